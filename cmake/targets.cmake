@@ -1,0 +1,41 @@
+# How every target of the project is declared.
+
+if(MIXWELL_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+  include(GoogleTest)
+endif()
+
+function(mixwell_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Contraction into FMA would make results depend on the compiler's choices.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+                                           -Wno-missing-field-initializers)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${MIXWELL_WARNINGS_AS_ERRORS})
+endfunction()
+
+# Adds each folder's sources to `library`, and builds its *_test.cpp files as the program <folder>_test.
+function(mixwell_folders library)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    set(tests ${sources})
+    list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+    list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
+    target_sources(${library} PRIVATE ${sources})
+    if(MIXWELL_TESTS AND tests)
+      cmake_path(GET folder FILENAME name)
+      mixwell_test(${name}_test ${library} ${tests})
+    endif()
+  endforeach()
+endfunction()
+
+function(mixwell_test name library)
+  add_executable(${name} ${ARGN})
+  mixwell_compile_options(${name})
+  # The work is done in the libraries; optimising the assertions would only slow the build.
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE MIXWELL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE ${library} GTest::gmock GTest::gtest_main rapidcheck)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()

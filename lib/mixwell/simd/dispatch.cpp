@@ -1,0 +1,39 @@
+#include "mixwell/simd/dispatch.h"
+
+#include <fmt/format.h>
+#include <hwy/highway.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "mixwell/error.h"
+
+namespace mixwell::simd {
+namespace {
+
+const std::vector<int64_t>& usable_targets() {
+  static const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  return targets;
+}
+
+std::string name_of(int64_t target) {
+  if (target == HWY_SCALAR || target == HWY_EMU128) return "portable";
+  return target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target);
+}
+
+}  // namespace
+
+std::vector<std::string> instruction_sets() {
+  std::vector<std::string> names;
+  for (const int64_t target : usable_targets()) names.push_back(name_of(target));
+  return names;
+}
+
+void use_instruction_set(std::string_view name) {
+  for (const int64_t target : usable_targets()) {
+    // Highway gives the wider targets the lower bits.
+    if (boost::iequals(name_of(target), name)) return hwy::DisableTargets(target - 1);
+  }
+  fail("this CPU has no instruction set '{}'; it has {}", name, fmt::join(instruction_sets(), ", "));
+}
+
+}  // namespace mixwell::simd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mixwell::simd {
+
+/// The instruction sets that this build can use on this CPU, widest first. The first is in use by default.
+[[nodiscard]] std::vector<std::string> instruction_sets();
+
+/// Makes later work use one of `instruction_sets()`. Call it before any other thread computes.
+void use_instruction_set(std::string_view name);
+
+}  // namespace mixwell::simd

@@ -1,0 +1,28 @@
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(mixwell_harness STATIC)
+add_library(mixwell::harness ALIAS mixwell_harness)
+mixwell_compile_options(mixwell_harness)
+target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mixwell_harness
+  PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
+  PRIVATE Boost::program_options)
+
+mixwell_folders(mixwell_harness formats experiment report cli)
+
+add_executable(mixwell main.cpp)
+mixwell_compile_options(mixwell)
+target_link_libraries(mixwell PRIVATE mixwell_harness)
+set_target_properties(mixwell PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*_benchmark.cpp)
+if(MIXWELL_BENCHMARKS AND benchmarks)
+  find_package(benchmark REQUIRED)
+  add_executable(mixwell_benchmarks ${benchmarks})
+  mixwell_compile_options(mixwell_benchmarks)
+  target_link_libraries(mixwell_benchmarks PRIVATE mixwell_harness benchmark::benchmark_main)
+  set_target_properties(mixwell_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mixwell::cli {
+
+/// The exit statuses. A command that cannot run throws an Error, which becomes `cannot_run`.
+enum Status : int { holds = 0, does_not_hold = 1, cannot_run = 2 };
+
+struct Option {
+  std::string name;   // without the dashes
+  std::string value;  // what the help calls its value; empty for a flag
+  std::string help;
+  bool repeats = false;
+};
+
+/// A parsed command line. `--threads` is already in force.
+struct Invocation {
+  std::vector<std::string> operands;
+  std::map<std::string, std::vector<std::string>> options;
+  std::istream& in;
+  std::ostream& out;
+  std::ostream& err;
+
+  [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
+  [[nodiscard]] std::optional<std::string> text(const std::string& option) const;
+  [[nodiscard]] std::vector<std::string> texts(const std::string& option) const;
+  [[nodiscard]] std::optional<double> number(const std::string& option) const;
+  [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& option,
+                                                          std::uint64_t least = 0) const;
+};
+
+/// Every command also takes `--help`, `--json` and `--threads`, and at least one operand.
+struct Command {
+  std::string name;
+  std::string operands;  // as the help shows them; ends in "..." if there may be several
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;
+  Status (*run)(const Invocation&);
+};
+
+}  // namespace mixwell::cli

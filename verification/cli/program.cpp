@@ -1,0 +1,146 @@
+#include "verification/cli/program.h"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <boost/program_options.hpp>
+#include <cstdlib>
+#include <iostream>
+
+#include "mixwell/error.h"
+#include "mixwell/simd/dispatch.h"
+#include "mixwell/spelling.h"
+#include "verification/cli/commands.h"
+
+namespace mixwell::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr std::uint64_t most_threads = 4096;
+
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options = command.options;
+  options.push_back({"json", "", "print one JSON document, and nothing else, on standard output"});
+  options.push_back({"threads", "N", "use N threads (default: all cores); results do not depend on it"});
+  options.push_back({"help", "", "print this help"});
+  return options;
+}
+
+po::options_description describe(const Command& command) {
+  po::options_description description("Options", 100);
+  for (const Option& option : options_of(command)) {
+    if (option.value.empty()) {
+      description.add_options()(option.name.c_str(), option.help.c_str());
+    } else {
+      description.add_options()(option.name.c_str(), po::value<std::string>()->value_name(option.value),
+                                option.help.c_str());
+    }
+  }
+  return description;
+}
+
+void print_overview(std::ostream& out) {
+  out << "mixwell checks claims about Markov chains and MCMC samplers.\n\nUsage: mixwell COMMAND ...\n\n";
+  for (const Command& command : commands()) {
+    out << fmt::format("  {:<10}{}\n  {:<10}$ {}\n", command.name, command.summary, "", command.example);
+  }
+  out << "\n'mixwell COMMAND --help' lists a command's options.\n"
+         "Exit status: 0, what it checks holds; 1, something does not or is inconclusive; 2, it could not run.\n";
+}
+
+void print_help(const Command& command, std::ostream& out) {
+  out << fmt::format("Usage: mixwell {} {} [OPTIONS]\n{}\n\n", command.name, command.operands, command.summary)
+      << describe(command) << "\nExample:\n  " << command.example << '\n';
+}
+
+void parse(const Command& command, const std::vector<std::string>& arguments, Invocation& invocation) {
+  const std::vector<Option> known = options_of(command);
+  const po::options_description description = describe(command);
+  // An abbreviation would stop working as soon as a later option shared it.
+  const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  po::command_line_parser parser(arguments);
+  for (const po::option& given : parser.options(description).style(style).allow_unregistered().run().options) {
+    if (given.position_key >= 0) {
+      invocation.operands.push_back(given.value.front());
+      continue;
+    }
+    const std::string name = given.string_key == "-h" ? "help" : given.string_key;
+    const auto option = std::ranges::find(known, name, &Option::name);
+    if (option == known.end()) {
+      std::vector<std::string> names;
+      for (const Option& each : known) names.push_back("--" + each.name);
+      fail("{} has no option '{}'; {}", command.name, given.original_tokens.front(),
+           suggestion(given.original_tokens.front(), names));
+    }
+    if (invocation.has(name) && !option->repeats) fail("--{} is given twice; keep one", name);
+    invocation.options[name].push_back(given.value.empty() ? "" : given.value.front());
+  }
+}
+
+Status run_command(const Command& command, const Invocation& invocation) {
+  if (invocation.operands.empty()) {
+    fail("{} needs {}, as in: {}", command.name, command.operands, command.example);
+  }
+  if (invocation.operands.size() > 1 && !command.operands.ends_with("...")) {
+    fail("{} takes one {}, but '{}' is a second", command.name, command.operands, invocation.operands[1]);
+  }
+  const std::uint64_t threads = invocation.whole_number("threads", 1).value_or(tbb::info::default_concurrency());
+  if (threads > most_threads) fail("--threads takes at most {}", most_threads);
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  return tbb::task_arena(static_cast<int>(threads)).execute([&] { return command.run(invocation); });
+}
+
+Status dispatch(const std::vector<std::string>& arguments, Invocation& invocation) {
+  if (arguments.empty()) {
+    print_overview(invocation.err);
+    return cannot_run;
+  }
+  const std::string& first = arguments.front();
+  if (first == "--help" || first == "-h" || first == "help") {
+    print_overview(invocation.out);
+    return holds;
+  }
+  if (first == "--version") {
+    invocation.out << "mixwell " MIXWELL_VERSION "\n";
+    return holds;
+  }
+  std::vector<std::string> names;
+  for (const Command& command : commands()) {
+    names.push_back(command.name);
+    if (command.name != first) continue;
+    parse(command, {arguments.begin() + 1, arguments.end()}, invocation);
+    if (!invocation.has("help")) return run_command(command, invocation);
+    print_help(command, invocation.out);
+    return holds;
+  }
+  fail("there is no command '{}'; {}", first, suggestion(first, names));
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
+                std::ostream& err) {
+  try {
+    if (const char* name = std::getenv("MIXWELL_SIMD")) {
+      at_place("MIXWELL_SIMD", [&] { simd::use_instruction_set(name); });
+    }
+    Invocation invocation{.in = in, .out = out, .err = err};
+    const Status status = dispatch(arguments, invocation);
+    if (!out.flush()) fail("cannot write to standard output");
+    return status;
+  } catch (const std::bad_alloc&) {
+    err << "mixwell: out of memory; make the job smaller, or use fewer --threads\n";
+  } catch (const std::exception& error) {
+    err << "mixwell: " << error.what() << '\n';
+  }
+  return cannot_run;
+}
+
+}  // namespace mixwell::cli
+
+int mixwell::main(int argc, char** argv) {
+  return cli::run_program({argv + 1, argv + argc}, std::cin, std::cout, std::cerr);
+}

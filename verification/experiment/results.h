@@ -1,0 +1,80 @@
+#pragma once
+
+// What checking an experiment yields. Every kind of output is a view of these.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "verification/experiment/figure.h"
+
+namespace mixwell {
+
+enum class Verdict { confirmed, refuted, inconclusive };
+
+inline const char* name_of(Verdict verdict) {
+  if (verdict == Verdict::inconclusive) return "inconclusive";
+  return verdict == Verdict::confirmed ? "confirmed" : "refuted";
+}
+
+/// Where nothing is random, `replicates` is 0 and the interval is a point. An unbounded end is infinite.
+struct Estimate {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+  std::size_t replicates = 0;
+};
+
+/// Where a case lies on one axis of the sweep.
+struct Coordinate {
+  std::string axis;
+  std::string value;  // JSON text: a number, or nested lists of numbers
+};
+
+/// One element of a claim at one sweep point. It has `expected` and `within`, or `above`, `below` or both.
+struct Case {
+  std::vector<Coordinate> at;
+  std::vector<std::size_t> element;  // indices from 1; empty for a scalar
+  Estimate estimate;
+  std::optional<double> expected, within, above, below;
+  Verdict verdict = Verdict::inconclusive;
+  std::string advice;  // for an inconclusive case: why, and what to change
+};
+
+struct ClaimResult {
+  std::string id;
+  std::string says;       // plain text
+  std::string statement;  // the formulas as written: "acceptance = 2 / pi * atan(2 / s) ± 0.002"
+  Verdict expect = Verdict::confirmed;
+  Verdict verdict = Verdict::inconclusive;
+  std::vector<Case> cases;
+
+  [[nodiscard]] bool passed() const { return verdict == expect; }
+};
+
+struct Table {
+  std::string name;
+  std::vector<std::string> columns;
+  std::vector<std::vector<Estimate>> rows;
+};
+
+/// A stretch of an experiment's markdown, and the values of the `{{...}}` after it, if there is one.
+struct Passage {
+  std::string markdown;
+  std::vector<Estimate> values;
+};
+
+struct ExperimentResult {
+  std::string name;  // unique in a run; folders and the file's stem, such as "lesson/five-state"
+  std::string file;  // relative to the working directory
+  std::string title;
+  std::vector<Passage> text;
+  std::string setup;  // JSON text: the definition's let, sweep, targets, runs, measures and summaries
+  std::uint64_t seed = 0;
+  std::vector<ClaimResult> claims;
+  std::vector<Figure> figures;
+  std::vector<Table> tables;
+};
+
+}  // namespace mixwell
