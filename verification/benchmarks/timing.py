@@ -1,0 +1,63 @@
+"""What the peer scripts share. Import it before NumPy, which reads its thread count when it loads."""
+
+import json
+import os
+import resource
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MIXWELL_BUILD", ROOT / "build"))
+MIXWELL = BUILD / "mixwell"
+
+for _library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+    os.environ[f"{_library}_NUM_THREADS"] = "1"
+
+
+def pin_to_one_core() -> None:
+    """Keeps this process, and the threads and programs that it starts later, on one core."""
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def _cpu_clock() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    """The least CPU time (user and system, child processes included) of several calls."""
+    times = []
+    for _ in range(repeats):
+        start = _cpu_clock()
+        work()
+        times.append(_cpu_clock() - start)
+    return min(times)
+
+
+def run(*command: str | Path) -> str:
+    """The standard output of a command that must succeed."""
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def benchmark_seconds(name: str, repeats: int = 3) -> float:
+    """The least CPU time of one iteration of a case of mixwell_benchmarks."""
+    output = run(
+        BUILD / "mixwell_benchmarks",
+        f"--benchmark_filter=^{name}$",
+        f"--benchmark_repetitions={repeats}",
+        "--benchmark_format=json",
+    )
+    units = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+    cases = [case for case in json.loads(output)["benchmarks"] if case["run_type"] == "iteration"]
+    return min(float(case["cpu_time"]) * units[case["time_unit"]] for case in cases)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints markdown, each row as soon as it is known, with floats to three digits."""
+    print("| " + " | ".join(header) + " |")
+    print("| --- " * len(header) + "|")
+    for row in rows:
+        cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("| " + " | ".join(cells) + " |", flush=True)
