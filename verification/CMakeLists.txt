@@ -1,6 +1,8 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)  # libcsv installs no CMake package
 
 add_library(mixwell_harness STATIC)
 add_library(mixwell::harness ALIAS mixwell_harness)
@@ -9,7 +11,7 @@ target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mixwell_harness
   PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
-  PRIVATE Boost::program_options)
+  PRIVATE Boost::program_options $<BUILD_INTERFACE:FastFloat::fast_float> ${CSV_LIBRARY})
 
 mixwell_folders(mixwell_harness formats experiment report cli)
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+
+namespace mixwell {
+
+/// The bytes of a file, and what messages call it.
+struct Input {
+  std::string name;
+  std::string bytes;
+};
+
+/// Reads a whole file. An Error names the file and says why it cannot be read.
+[[nodiscard]] Input read_file(const std::string& path);
+
+/// The same, except that the path "-" reads `standard_input`.
+[[nodiscard]] Input read_input(const std::string& path, std::istream& standard_input);
+
+}  // namespace mixwell
