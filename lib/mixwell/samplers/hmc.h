@@ -1,0 +1,49 @@
+#pragma once
+
+#include "mixwell/samplers/acceptance.h"
+#include "mixwell/samplers/leapfrog.h"
+
+namespace mixwell {
+
+/// Hamiltonian Monte Carlo with a fixed number of leapfrog steps and unit mass.
+class Hmc : public Kernel {
+ public:
+  Hmc(Target& target, double* position, Setting step, Setting leapfrogs);
+
+  void restart() override;
+  void step(Stream& stream) override;
+  const double* statistic(Statistic which) override;
+  const double* proposed() override { return end_.position.data(); }
+
+ protected:
+  /// Turns each chain's energy error into its log acceptance ratio.
+  virtual void judge(std::span<const double> energy_error, double* log_ratio) const;
+
+ private:
+  Target& target_;
+  double* position_;
+  Setting step_, leapfrogs_;
+  Leapfrog leapfrog_;
+  PhasePoint end_;
+  simd::Buffer gradient_, log_density_, energy_, end_energy_, energy_error_, divergent_;
+  Acceptance acceptance_;
+};
+
+/// The Metropolis-adjusted Langevin algorithm. Its proposal, x + step² g / 2 + step z, and its Hastings ratio
+/// are those of one leapfrog step.
+class Mala : public Hmc {
+ public:
+  Mala(Target& target, double* position, Setting step)
+      : Hmc(target, position, std::move(step), Setting(target.grid().chains, 1)) {}
+};
+
+/// The unadjusted Langevin algorithm, which is biased: it takes every proposal that the target can evaluate.
+class Ula final : public Mala {
+ public:
+  using Mala::Mala;
+
+ private:
+  void judge(std::span<const double> energy_error, double* log_ratio) const override;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "mixwell/random/stream.h"
+#include "mixwell/samplers/target.h"
+#include "mixwell/simd/buffer.h"
+
+namespace mixwell {
+
+/// What a kernel can tell of its last transition, with one value for each chain.
+enum class Statistic { accepted, accept_prob, energy, energy_error, divergent, leapfrogs, depth, step };
+
+/// A Markov transition for a batch of chains. It is built on an array of positions, indexed
+/// [element][chain], which it moves in place and which must outlive it.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  /// Comes before the first step, and again whenever something else has changed the positions or the target.
+  virtual void restart() {}
+
+  virtual void step(Stream& stream) = 0;
+
+  /// Null if this kind of kernel has no such statistic. Costly ones are worked out only when asked for.
+  virtual const double* statistic(Statistic /*which*/) { return nullptr; }
+
+  /// The points that the last step considered, laid out as the positions. Null if it has no single proposal.
+  virtual const double* proposed() { return nullptr; }
+};
+
+/// A number that steers a kernel, with a value for each chain: fixed, or drawn afresh at each iteration.
+class Setting {
+ public:
+  using Redraw = std::function<void(Stream&, double* values)>;
+
+  Setting(std::size_t chains, double value) : values_(chains, value) {}
+  Setting(std::size_t chains, Redraw redraw) : values_(chains), redraw_(std::move(redraw)) {}
+
+  /// A kernel calls this once at the start of a step.
+  void refresh(Stream& stream) {
+    if (redraw_) redraw_(stream, values_.data());
+  }
+
+  /// The address is the same for the setting's whole life.
+  [[nodiscard]] double* values() { return values_.data(); }
+
+ private:
+  simd::Buffer values_;
+  Redraw redraw_;
+};
+
+}  // namespace mixwell

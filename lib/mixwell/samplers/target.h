@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "mixwell/simd/loop.h"
+
+namespace mixwell {
+
+using simd::Grid;
+
+/// An unnormalised log density, evaluated for a batch of chains at once: -infinity or NaN outside its
+/// support. Positions and gradients are indexed [element][chain], chain fastest. One thread uses it at a time.
+class Target {
+ public:
+  explicit Target(Grid grid) : grid_(grid), selective_gradients_(grid.chains) {}
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  virtual ~Target() = default;
+
+  /// The dimension and the number of chains.
+  [[nodiscard]] Grid grid() const { return grid_; }
+
+  void log_density(const double* position, double* value) { evaluate(position, value, nullptr); }
+
+  /// `value` may be null where only the gradient is wanted.
+  void gradient(const double* position, double* value, double* gradient) {
+    ++gradients_;
+    evaluate(position, value, gradient);
+  }
+
+  /// The same where some chains have no use for the result: those with a 0 in `wanted` are not charged.
+  void gradient(const double* position, double* value, double* gradient, std::span<const double> wanted) {
+    for (std::size_t chain = 0; chain < grid_.chains; ++chain) selective_gradients_[chain] += wanted[chain];
+    evaluate(position, value, gradient);
+  }
+
+  /// How many gradients this chain has been given. A sampler's cost is counted here, not by the sampler.
+  [[nodiscard]] double gradients(std::size_t chain) const { return gradients_ + selective_gradients_[chain]; }
+
+ protected:
+  /// Either output may be null, but not both.
+  virtual void evaluate(const double* position, double* value, double* gradient) = 0;
+
+ private:
+  Grid grid_;
+  double gradients_ = 0;
+  std::vector<double> selective_gradients_;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,81 @@
+#pragma once
+
+// Arithmetic over a batch of chains. A batch's arrays are indexed [element][chain], chain fastest.
+
+#include <array>
+#include <cstddef>
+
+namespace mixwell::simd {
+
+struct Grid {
+  std::size_t elements = 1;
+  std::size_t chains = 1;
+
+  [[nodiscard]] std::size_t size() const { return elements * chains; }
+};
+
+/// An array that varies along the axes it names, and is repeated along the others.
+struct Operand {
+  const double* data = nullptr;
+  bool by_element = false;
+  bool by_chain = false;
+};
+
+inline Operand each(const double* data) { return {data, true, true}; }
+inline Operand each_chain(const double* data) { return {data, false, true}; }
+inline Operand everywhere(const double* data) { return {data, false, false}; }
+
+/// Comparisons give 0 or 1, and any value but 0 counts as true. `minimum` and `maximum` keep a NaN.
+enum class Op {
+  copy,
+  abs,
+  floor,
+  ceil,
+  sqrt,
+  exp,
+  expm1,
+  log,
+  log1p,
+  inv_logit,
+  log1p_exp,
+  add,
+  subtract,
+  multiply,
+  divide,
+  multiply_or_zero,  // 0 where the first operand is 0, even if the second is not finite
+  minimum,
+  maximum,
+  less,
+  less_equal,
+  equal,
+  both,
+  either,
+  accept,  // of a log acceptance ratio and an exponential variate; never of a NaN or infinite ratio
+  select,
+  multiply_add,  // rounded twice, so that fusing a product into a sum changes nothing
+  sum,           // over the elements, one result for each chain
+  dot,           // the same for the product of two operands
+};
+
+/// One operation with its arrays and the code for this CPU chosen, ready to be run many times.
+/// The output may be one of the inputs. The pointers may be changed between runs.
+struct Loop {
+  Loop() = default;
+  Loop(Op op, Grid grid, double* output, Operand a, Operand b = {}, Operand c = {});
+
+  void operator()() const { kernel(*this); }
+
+  void (*kernel)(const Loop&) = nullptr;
+  double* out = nullptr;
+  std::array<const double*, 3> in{};
+  std::size_t rows = 1;
+  std::size_t columns = 1;
+  std::array<std::size_t, 3> row_step{};
+};
+
+/// momentum += kick * gradient, then position += drift * momentum, with a kick and a drift for each chain.
+using KickAndDrift = void (*)(Grid grid, const double* kick, const double* drift, const double* gradient,
+                              double* momentum, double* position);
+[[nodiscard]] KickAndDrift kick_and_drift();
+
+}  // namespace mixwell::simd
