@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "mixwell/diagnostics/analysis.h"
+
+namespace mixwell::diagnostics {
+
+/// Everything about one variable. The fields mean what the functions of `diagnostics.h` return.
+struct Summary {
+  double mean = undefined, mcse_mean = undefined;
+  double sd = undefined, mcse_sd = undefined;
+  Quantile q5, q50, q95;
+  double rhat = undefined, rhat_bulk = undefined, rhat_folded = undefined;
+  double rhat_basic = undefined, rhat_classical = undefined, rhat_nested = undefined;
+  double ess_bulk = undefined, ess_tail = undefined, ess_mean = undefined;
+  double autocorrelation_time = undefined;
+  bool ess_capped = false;  // the bulk or mean ESS stopped at S log10(S)
+  bool constant = false;
+  std::size_t nans = 0, infinities = 0;
+  std::vector<std::size_t>
+      stuck_chains;  // from 0: those that never move, though the variable is not constant
+};
+
+/// Reusing one `workspace` for many variables saves time. With no `superchains` there is no nested R-hat.
+[[nodiscard]] Summary summarise(Chains chains, Analysis& workspace, std::size_t superchains = 0);
+[[nodiscard]] Summary summarise(Chains chains);
+
+}  // namespace mixwell::diagnostics
