@@ -1,0 +1,95 @@
+#include "verification/report/gnuplot.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "mixwell/error.h"
+#include "verification/report/testing.h"
+#include "verification/report/text.h"
+
+namespace mixwell::report {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::read_file;
+using testing::Scratch;
+using enum Series::Style;
+
+std::string draw(const Figure& figure, const Scratch& scratch) {
+  Folder folder;
+  const std::string stem = add_figure(folder, figure);
+  folder.publish(scratch.path());
+  return read_file(scratch.path(stem + ".svg"));
+}
+
+TEST(Gnuplot, TheScriptRedrawsTheSameBytes) {
+  const Scratch scratch;
+  const std::string svg =
+      draw({.name = "f",
+            .series = {{points, "a", 0, {1, 2}, {3, 4}, {2, 3}, {4, 5}}, {line, "b", 0, {1, 2}, {3, 4}}}},
+           scratch);
+  EXPECT_EQ(read_file(scratch.path("f.dat")),
+            "# x y low high: \"a\"\n1 3 2 4\n2 4 3 5\n\n\n# x y: \"b\"\n1 3\n2 4\n");
+  std::filesystem::remove(scratch.path("f.svg"));
+  ASSERT_EQ(std::system(("cd " + shell_word(scratch.path()) + " && gnuplot -d f.gp").c_str()), 0);
+  EXPECT_EQ(read_file(scratch.path("f.svg")), svg);
+}
+
+TEST(Gnuplot, LabelsStayText) {
+  const Scratch scratch;
+  for (const std::string text :
+       {"`echo x`", "\"; print 1; \"", "it's @data #1", "a\\nb\\", "x_1^{2} %s ~λ", "END"}) {
+    const std::string svg =
+        draw({.title = text, .x = {text}, .y = {text}, .series = {{line, text, 0, {1, 2}, {1, 2}}}}, scratch);
+    std::size_t found = 0;
+    for (std::size_t at = 0; (at = svg.find(">" + text + "</text>", at + 1)) != std::string::npos;) ++found;
+    EXPECT_EQ(found, 4) << text;
+  }
+  const std::string svg = draw({.title = "a\nb <i> & \x01\xFF ]]>"}, scratch);
+  EXPECT_THAT(svg, HasSubstr("a b &lt;i> &amp; \uFFFD\uFFFD"));
+  EXPECT_THAT(svg, Not(HasSubstr("]]>")));
+}
+
+TEST(Gnuplot, DrawsAwkwardValuesInEveryStyle) {
+  const Scratch scratch;
+  const std::vector<std::vector<double>> awkward{{},
+                                                 {0},
+                                                 {3, 3},
+                                                 {NAN, NAN},
+                                                 {1, NAN, HUGE_VAL, -HUGE_VAL, 2},
+                                                 {-1, 0},
+                                                 {1, 1 + 1e-15},
+                                                 {1, 1 + 1e-10},
+                                                 {3e9, 4e12},
+                                                 {5e-324, 1e-310},
+                                                 {-1e308, -1e289, 1e-289, 1e289, 1e308}};
+  Folder folder;
+  for (const std::vector<double>& values : awkward) {
+    for (const bool logarithmic : {false, true}) {
+      Figure figure{.x = {"x", logarithmic}, .y = {"y", logarithmic}, .equal_scales = values.size() == 2};
+      if (values.size() == 1) figure.x.range = {0, 0};
+      const std::vector<double> low(values.size(), -HUGE_VAL);
+      const std::vector<double> high(values.size(), NAN);
+      for (const auto style : {points, line, path, histogram, cloud, marks}) {
+        figure.series.push_back({style, "s", 0, values, values, low, high});
+      }
+      add_figure(folder, figure);
+    }
+  }
+  EXPECT_NO_THROW(folder.publish(scratch.path()));
+}
+
+TEST(Gnuplot, ItsAbsenceIsAnErrorThatSaysWhatToInstall) {
+  const Scratch scratch;
+  const char* const path_variable = std::getenv("PATH");
+  const std::string usual = path_variable != nullptr ? path_variable : "";
+  setenv("PATH", scratch.path().c_str(), 1);
+  EXPECT_THAT(require_gnuplot, ::testing::ThrowsMessage<Error>(HasSubstr("gnuplot-nox")));
+  setenv("PATH", usual.c_str(), 1);
+  EXPECT_NO_THROW(require_gnuplot());
+}
+
+}  // namespace
+}  // namespace mixwell::report
