@@ -35,6 +35,7 @@ std::string tidy(std::string text) {
 
 /// The shorter finite arm, or 0.
 double uncertainty_of(const Estimate& estimate) {
+  if (estimate.replicates == 0) return 0;
   double shortest = infinity;
   for (const double arm : {estimate.value - estimate.low, estimate.high - estimate.value}) {
     if (is_usable(arm)) shortest = std::min(shortest, arm);
@@ -89,15 +90,20 @@ std::string rounded(double value, double uncertainty) {
 }
 
 std::vector<std::string> numbers(const std::vector<Estimate>& estimates) {
-  double largest = 0;
+  // Noise stands far below all other values; the tail of a decaying series does not.
+  constexpr double gap = 1e5;
+  double smallest_signal = infinity;
   for (const Estimate& estimate : estimates) {
-    if (std::isfinite(estimate.value)) largest = std::max(largest, std::abs(estimate.value));
+    const double size = std::abs(estimate.value);
+    if (size >= rounding_noise) smallest_signal = std::min(smallest_signal, size);
   }
-  // Next to a huge value, an ordinary one is still no noise.
-  const double noise = rounding_noise * std::min(largest, 1.0);
+  const bool stands_apart = std::isfinite(smallest_signal) && smallest_signal > gap * rounding_noise;
   std::vector<std::string> texts;
   for (const Estimate& estimate : estimates) {
-    const bool is_noise = estimate.replicates == 0 && estimate.value != 0 && std::abs(estimate.value) < noise;
+    // A number of few digits, such as 1e-17, was meant.
+    const bool is_noise = stands_apart && estimate.replicates == 0 &&
+                          std::abs(estimate.value) < rounding_noise &&
+                          number(estimate.value) != number(estimate.value, all_digits);
     texts.push_back(is_noise ? "≈0" : rounded(estimate.value, uncertainty_of(estimate)));
   }
   return texts;

@@ -1,0 +1,170 @@
+#include "verification/report/page.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "verification/report/gnuplot.h"
+#include "verification/report/markdown.h"
+#include "verification/report/numbers.h"
+#include "verification/report/text.h"
+#include "verification/report/wording.h"
+
+namespace mixwell::report {
+namespace {
+
+using markdown::escape;
+
+// GitHub stops rendering a page at about 500 kB, and a reader well before that.
+constexpr std::size_t most_open_rows = 12;
+constexpr std::size_t most_folded_cases = 100;
+constexpr std::size_t most_table_rows = 1000;
+constexpr std::size_t most_setup_bytes = 20'000;
+constexpr std::size_t most_quoted_values = 100;
+
+std::string text_of(const ExperimentResult& experiment) {
+  std::string text;
+  for (const Passage& passage : experiment.text) {
+    std::vector<std::string> values = numbers(passage.values);
+    if (values.size() > most_quoted_values) {
+      values.resize(most_quoted_values);
+      values.push_back(fmt::format("… ({} values)", passage.values.size()));
+    }
+    text += fmt::format("{}{}", passage.markdown, fmt::join(values, ", "));
+  }
+  return text.empty() ? "" : text + "\n\n";
+}
+
+/// Leaves out the columns that would be empty.
+std::string case_table(const std::vector<const Case*>& cases) {
+  std::vector<markdown::Column> columns{{"Where"},    {"Estimate", true},   {"Interval"},
+                                        {"Expected"}, {"Replicates", true}, {"Verdict"}};
+  std::vector<std::vector<std::string>> rows;
+  for (const Case* checked : cases) {
+    const CaseText text = describe(*checked);
+    const std::size_t replicates = checked->estimate.replicates;
+    const std::string verdict = name_of(checked->verdict);
+    rows.push_back({escape(where(*checked)), text.estimate, text.interval, text.expectation,
+                    replicates > 0 ? std::to_string(replicates) : "",
+                    checked->verdict == Verdict::confirmed ? verdict : "**" + verdict + "**"});
+  }
+  if (std::ranges::all_of(cases, [](const Case* checked) { return checked->estimate.replicates == 0; })) {
+    columns[1].heading = "Computed";
+  }
+  for (auto column = std::ssize(columns); column-- > 0;) {
+    if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].empty(); })) continue;
+    columns.erase(columns.begin() + column);
+    for (auto& row : rows) row.erase(row.begin() + column);
+  }
+  return rows.empty() ? "" : markdown::table(columns, rows);
+}
+
+std::string cases_of(const ClaimResult& claim, const std::string& top) {
+  constexpr std::size_t worst_shown = 5;
+  const std::size_t count = claim.cases.size();
+  std::vector<const Case*> in_order;
+  for (const Case& checked : claim.cases) in_order.push_back(&checked);
+  if (count <= most_open_rows) return case_table(in_order);
+
+  std::vector<std::string> counts;
+  for (const Verdict verdict : {Verdict::refuted, Verdict::inconclusive, Verdict::confirmed}) {
+    const auto cases = std::ranges::count(claim.cases, verdict, &Case::verdict);
+    if (cases > 0) counts.push_back(fmt::format("{} {}", cases, name_of(verdict)));
+  }
+  const std::string worst =
+      fmt::format("Of {} cases ({}), these are the {} worst:\n\n{}", count, fmt::join(counts, ", "),
+                  worst_shown, case_table(worst_cases(claim, worst_shown)));
+  if (count <= most_folded_cases)
+    return worst + markdown::folded(fmt::format("All {} cases", count), case_table(in_order));
+  return worst + markdown::folded(fmt::format("The {} worst cases", most_folded_cases),
+                                  case_table(worst_cases(claim, most_folded_cases)) +
+                                      fmt::format("All are in [results.json]({}results.json).\n\n", top));
+}
+
+std::string section_of(const ClaimResult& claim, const std::string& anchor, const std::string& top) {
+  constexpr std::size_t longest_statement = 1000;
+  std::string text =
+      fmt::format("### <a id=\"{}\"></a>{} {}\n\n", anchor, mark(claim.passed()), escape(claim.id));
+  if (!claim.says.empty()) text += "> " + escape(claim.says) + "\n\n";
+  text += fmt::format("Verdict: **{}**. Checked: {}\n\n", outcome(claim),
+                      markdown::code(shortened(claim.statement, longest_statement)));
+  text += cases_of(claim, top);
+  for (const std::string& piece : advice(claim)) text += "Advice: " + escape(piece) + "\n\n";
+  return text;
+}
+
+std::string section_of(const Table& table) {
+  constexpr std::size_t most_open_table_rows = 40;
+  std::vector<markdown::Column> columns;
+  std::vector<std::vector<std::string>> rows(std::min(table.rows.size(), most_table_rows));
+  for (std::size_t j = 0; j < table.columns.size(); ++j) {
+    columns.push_back({escape(table.columns[j]), true});
+    std::vector<Estimate> column;
+    for (std::size_t i = 0; i < rows.size(); ++i) column.push_back(table.rows[i].at(j));
+    const std::vector<std::string> values = numbers(column);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].push_back(values[i]);
+      if (column[i].low < column[i].high) rows[i].back().append(" ").append(interval(column[i]));
+    }
+  }
+  const std::string heading = "### " + escape(table.name) + "\n\n";
+  const std::string body = markdown::table(columns, rows);
+  if (rows.size() <= most_open_table_rows) return heading + body;
+  const std::string cut = rows.size() < table.rows.size() ? fmt::format("The first {} of ", rows.size()) : "";
+  return heading + markdown::folded(cut + counted(table.rows.size(), "row"), body);
+}
+
+std::string setup_of(const ExperimentResult& experiment) {
+  std::string text =
+      fmt::format("## Setup\n\nFrom {}, with seed {}. To replay it:\n\n{}", markdown::code(experiment.file),
+                  experiment.seed, markdown::fenced(replay_command(experiment), "sh"));
+  const std::string& setup = experiment.setup;
+  if (setup.empty() || setup == "{}") return text;
+  if (setup.size() > most_setup_bytes)
+    return text + "The definition is too long to show here; see that file.\n\n";
+  const std::string definition = markdown::fenced(setup, "json");
+  constexpr int most_open_lines = 40;
+  return text + (std::ranges::count(setup, '\n') > most_open_lines
+                     ? markdown::folded("Definition", definition)
+                     : definition);
+}
+
+}  // namespace
+
+const char* mark(bool passed) { return passed ? "✅" : "❌"; }
+
+PageLinks add_page(Folder& folder, const ExperimentResult& experiment, const std::string& stem) {
+  std::string top;
+  for (auto depth = std::ranges::count(stem, '/'); depth > 0; --depth) top += "../";
+  PageLinks links{stem + ".md"};
+  Folder anchors;  // for its portable, unique names
+  std::string failures;
+  std::string claims;
+  for (const ClaimResult& claim : experiment.claims) {
+    const std::string anchor = anchors.unique_stem("claim " + claim.id);
+    links.claims.push_back(links.page + '#' + anchor);
+    claims += section_of(claim, anchor, top);
+    if (claim.passed()) continue;
+    failures += fmt::format("- {}: {}\n", markdown::link(escape(claim.id), '#' + anchor), outcome(claim));
+  }
+
+  const Tally tally(experiment);
+  std::string page =
+      fmt::format("# {}\n\n{} **{}:** {}. [All experiments]({}README.md)\n\n", escape(experiment.title),
+                  mark(tally.failed() == 0), tally.headline(), tally.breakdown(), top);
+  if (!failures.empty()) page += failures + '\n';
+  page += text_of(experiment);
+  for (const Figure& figure : experiment.figures) {
+    const std::string from_page = add_figure(folder, figure, stem).substr(stem.rfind('/') + 1);
+    page += markdown::figure(figure.title.empty() ? figure.name : figure.title, from_page);
+  }
+  page += "## Claims\n\n" + claims;
+  if (!experiment.tables.empty()) page += "## Tables\n\n";
+  for (const Table& table : experiment.tables) page += section_of(table);
+  page += setup_of(experiment);
+  page.pop_back();
+  folder.add(links.page, std::move(page));
+  return links;
+}
+
+}  // namespace mixwell::report

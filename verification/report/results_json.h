@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "verification/experiment/results.h"
+
+namespace mixwell::report {
+
+/// What `mixwell run --json` prints and results.json holds. A case takes one line, which keeps diffs short.
+[[nodiscard]] std::string json_of(const std::vector<ExperimentResult>& experiments);
+
+}  // namespace mixwell::report

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "verification/experiment/results.h"
+#include "verification/report/folder.h"
+
+namespace mixwell::report {
+
+/// The report of `mixwell run`: the index README.md, a page for each experiment, and results.json.
+[[nodiscard]] Folder report_of(const std::vector<ExperimentResult>& experiments);
+
+}  // namespace mixwell::report
