@@ -46,7 +46,7 @@ std::string junit_of(const std::vector<ExperimentResult>& experiments) {
   const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
   set(declaration, "version", "1.0");
   set(declaration, "encoding", "UTF-8");
-  const pugi::xml_node suites = add_group(document, "testsuites", "mixwell", Tally(experiments));
+  const pugi::xml_node suites = add_group(document.root(), "testsuites", "mixwell", Tally(experiments));
   for (const ExperimentResult& experiment : experiments) {
     const pugi::xml_node suite = add_group(suites, "testsuite", experiment.name, Tally(experiment));
     for (const ClaimResult& claim : experiment.claims) add_test(suite, experiment, claim);

@@ -1,0 +1,3 @@
+#include <verification/cli/program.h>
+
+int main(int argc, char** argv) { return mixwell::main(argc, argv); }
