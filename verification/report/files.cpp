@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 #include <random>
 #include <system_error>
 
@@ -22,6 +23,7 @@ namespace fs = std::filesystem;
 constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
 std::array<struct sigaction, stop_signals.size()> usual_actions;
 std::atomic<int> waiting_signal;
+std::mutex deferring;
 int deferrals = 0;
 
 [[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
@@ -70,6 +72,7 @@ void replace(const fs::path& file, std::string_view bytes) {
 }  // namespace
 
 DeferredSignals::DeferredSignals() {
+  const std::lock_guard lock(deferring);
   if (deferrals++ > 0) return;
   // A handler, not a mask: any of the worker threads may be the one to receive a signal.
   struct sigaction note {};
@@ -84,6 +87,7 @@ DeferredSignals::DeferredSignals() {
 }
 
 DeferredSignals::~DeferredSignals() {
+  const std::lock_guard lock(deferring);
   if (--deferrals > 0) return;
   for (std::size_t i = 0; i < stop_signals.size(); ++i)
     sigaction(stop_signals[i], &usual_actions[i], nullptr);

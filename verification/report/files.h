@@ -6,7 +6,6 @@
 namespace mixwell::report {
 
 /// While one exists, Ctrl-C and the other signals that ask the program to stop wait for its end.
-/// Only one thread may make them.
 class DeferredSignals {
  public:
   DeferredSignals();

@@ -120,7 +120,7 @@ class Lock {
 };
 
 /// Changes to a folder that are undone unless `commit` ends. All the writing comes first, into a staging
-/// folder, so that what remains is renaming, which a full disk does not stop and which can be reversed.
+/// folder, so that what remains is renaming, which is quick and can be reversed.
 class Transaction {
  public:
   explicit Transaction(const fs::path& directory)
@@ -132,7 +132,10 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction() {
     std::error_code ignored;
-    for (; !done_.empty(); done_.pop_back()) fs::rename(done_.back().second, done_.back().first, ignored);
+    while (done_ > 0) {
+      const Step& step = steps_[--done_];
+      put(step.before, step.path, ignored);
+    }
     fs::remove_all(staging_, ignored);
     for (const Step& step : steps_) {
       fs::path parent = fs::path(step.path).parent_path();
@@ -140,41 +143,50 @@ class Transaction {
     }
   }
 
-  void write(const std::string& path, std::string_view bytes) {
+  void remove(const std::string& path) {
     DeferredSignals::stop_if_asked();
-    steps_.push_back({path, staging_ / fmt::format("new-{}", steps_.size())});
-    create_file(steps_.back().draft, bytes);
+    steps_.push_back({path});
+    if (!is_file(directory_, path)) return;
+    steps_.back().before = staging_ / fmt::format("old-{}", steps_.size());
+    fs::copy_file(directory_ / path, steps_.back().before);
   }
 
-  void remove(const std::string& path) { steps_.push_back({path, {}}); }
+  void write(const std::string& path, std::string_view bytes) {
+    remove(path);
+    steps_.back().after = staging_ / fmt::format("new-{}", steps_.size());
+    create_file(steps_.back().after, bytes);
+  }
 
   void commit() {
     DeferredSignals::stop_if_asked();
     for (const Step& step : steps_) {
-      const fs::path file = directory_ / step.path;
-      if (is_file(directory_, step.path)) move(file, staging_ / fmt::format("old-{}", done_.size()));
-      if (step.draft.empty()) continue;
-      fs::create_directories(file.parent_path());
-      move(step.draft, file);
+      fs::create_directories((directory_ / step.path).parent_path());
+      std::error_code error;
+      put(step.after, step.path, error);
+      if (error) throw std::system_error(error);
+      ++done_;
     }
-    done_.clear();
+    done_ = 0;
   }
 
  private:
   struct Step {
     std::string path;
-    fs::path draft;  // empty for a removal
+    fs::path before, after;  // staged copies; empty where there is no file
   };
 
-  void move(const fs::path& from, const fs::path& to) {
-    fs::rename(from, to);
-    done_.emplace_back(from, to);
+  void put(const fs::path& staged, const std::string& path, std::error_code& error) const {
+    if (staged.empty()) {
+      fs::remove(directory_ / path, error);
+    } else {
+      fs::rename(staged, directory_ / path, error);
+    }
   }
 
   DeferredSignals deferred_;
   fs::path directory_, staging_;
   std::vector<Step> steps_;
-  std::vector<std::pair<fs::path, fs::path>> done_;
+  std::size_t done_ = 0;
 };
 
 std::vector<std::string> replace_report(const fs::path& directory,

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <thread>
 
 #include "mixwell/error.h"
 #include "verification/report/files.h"
@@ -113,6 +114,18 @@ TEST(Folder, KeepsTheEarlierReportAfterCtrlC) {
   EXPECT_TRUE(delivered == 1);
   std::signal(SIGINT, usual);
   EXPECT_EQ(contents(scratch.path()), first);
+}
+
+TEST(Folder, TwoRunsAtOnceDoNotMix) {
+  const Scratch scratch;
+  const Files second{{"README.md", "two"}, {"c/page.md", "new"}};
+  const auto publish_often = [&](const Files& files) {
+    for (int i = 0; i < 20; ++i) EXPECT_NO_THROW(folder_of(files).publish(scratch.path()));
+  };
+  std::thread other(publish_often, second);
+  publish_often(first);
+  other.join();
+  EXPECT_THAT(contents(scratch.path()), ::testing::AnyOf(first, second));
 }
 
 TEST(Folder, ComparesTextByItsBytesAndDrawingsByPresence) {

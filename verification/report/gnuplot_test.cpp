@@ -81,6 +81,21 @@ TEST(Gnuplot, DrawsAwkwardValuesInEveryStyle) {
   EXPECT_NO_THROW(folder.publish(scratch.path()));
 }
 
+TEST(Gnuplot, ALongTraceKeepsItsSpikesAndGapsInASmallFile) {
+  Series trace{path};
+  for (int i = 0; i < 100'000; ++i) {
+    trace.x.push_back(i);
+    trace.y.push_back(i % 7);
+  }
+  trace.y[12'345] = 99;
+  trace.y[54'321] = NAN;
+  Folder folder;
+  const std::string data = folder.texts().at(add_figure(folder, {.series = {trace}}) + ".dat");
+  EXPECT_THAT(data, HasSubstr("\n12345 99\n"));
+  EXPECT_THAT(data, HasSubstr("\n\n"));
+  EXPECT_LT(data.size(), 20'000);
+}
+
 TEST(Gnuplot, ItsAbsenceIsAnErrorThatSaysWhatToInstall) {
   const Scratch scratch;
   const char* const path_variable = std::getenv("PATH");

@@ -131,7 +131,7 @@ std::string setup_of(const ExperimentResult& experiment) {
 
 }  // namespace
 
-const char* mark(bool passed) { return passed ? "✅" : "❌"; }
+const char* mark(bool passed) { return passed ? "✓" : "✗"; }
 
 PageLinks add_page(Folder& folder, const ExperimentResult& experiment, const std::string& stem) {
   std::string top;

@@ -22,7 +22,8 @@ constexpr std::array colours{"0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "
 constexpr std::array point_types{7, 5, 9, 13, 11, 15};
 constexpr std::size_t dash_types = 4;
 
-constexpr std::size_t most_dots = 3000;
+constexpr std::size_t most_dots = 2000;
+constexpr std::size_t trace_slices = 1000;  // more than the figure has pixels across
 constexpr std::size_t most_legend_entries = 40;
 constexpr std::size_t line_length = 72;
 constexpr std::size_t line_height = 20;
@@ -92,12 +93,47 @@ std::pair<Scale, Scale> scales_of(const Figure& figure) {
   return scales;
 }
 
+/// The extremes of each slice of a long trace, and its gaps, draw the same picture as all its values.
+std::vector<std::size_t> outline_of(const Figure& figure, const Series& trace) {
+  std::vector<std::size_t> kept{0, size_of(trace) - 1};
+  for (std::size_t slice = 0; slice < trace_slices; ++slice) {
+    const std::size_t first = slice * size_of(trace) / trace_slices;
+    std::size_t lowest = first;
+    std::size_t highest = first;
+    std::size_t gap = first;
+    for (std::size_t i = first; i < (slice + 1) * size_of(trace) / trace_slices; ++i) {
+      if (!is_shown(figure, trace, i)) {
+        gap = i;
+        continue;
+      }
+      if (!is_shown(figure, trace, lowest)) lowest = highest = i;
+      if (trace.y[i] < trace.y[lowest]) lowest = i;
+      if (trace.y[i] > trace.y[highest]) highest = i;
+    }
+    kept.insert(kept.end(), {lowest, highest});
+    if (!is_shown(figure, trace, gap)) kept.push_back(gap);
+  }
+  std::sort(kept.begin(), kept.end());
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  return kept;
+}
+
+/// The indices of the values to draw: all, but for clouds and traces that would make a large file.
+std::vector<std::size_t> kept_of(const Figure& figure, const Series& series) {
+  const std::size_t size = size_of(series);
+  const bool is_trace = series.style == Style::path && !figure.x.logarithmic && !figure.x.range &&
+                        std::is_sorted(series.x.begin(), series.x.end());
+  if (is_trace && size > 2 * trace_slices) return outline_of(figure, series);
+  std::vector<std::size_t> kept(series.style == Style::cloud ? std::min(size, most_dots) : size);
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = i * size / kept.size();
+  return kept;
+}
+
 /// The lines of a series in the data file; none if it has nothing to draw.
 std::string rows_of(const Figure& figure, const Series& series, const Scale& x, const Scale& y) {
-  const std::size_t stride = series.style == Style::cloud ? (size_of(series) + most_dots - 1) / most_dots : 1;
   std::string rows;
   bool after_gap = false;
-  for (std::size_t i = 0; i < size_of(series); i += stride) {
+  for (const std::size_t i : kept_of(figure, series)) {
     if (!is_shown(figure, series, i)) {
       after_gap = !rows.empty();
       continue;
@@ -152,7 +188,7 @@ std::string page_of(const Figure& figure, const std::vector<std::string>& legend
       "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'\n"
       "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset errorbars 0.8\nset pointintervalbox 0\nset clip two\n"
       "set key below Left reverse samplen 2 width 1 maxcols {}\n"
-      "set title {}\nset xlabel {}\nset ylabel {}\n",
+      "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
       (figure.equal_scales ? 560 : 420) + line_height * rows, columns, label(figure.title, line_length),
       label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
   if (figure.equal_scales) script += "set size ratio -1\n";

@@ -53,7 +53,8 @@ std::string Tally::headline() const {
 }
 
 std::string Tally::breakdown() const {
-  std::vector<std::string> parts{fmt::format("{} confirmed", confirmed)};
+  std::vector<std::string> parts;
+  if (confirmed > 0 || claims() == 0) parts.push_back(fmt::format("{} confirmed", confirmed));
   if (errata > 0) parts.push_back(fmt::format("{} refuted as expected", errata));
   if (refuted > 0) parts.push_back(fmt::format("{} refuted", refuted));
   if (not_refuted > 0) parts.push_back(fmt::format("{} confirmed against expectation", not_refuted));
