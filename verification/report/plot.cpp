@@ -72,27 +72,6 @@ double bar_width(const Series& series) {
   return std::isnormal(width) ? width : 1;
 }
 
-std::pair<Scale, Scale> scales_of(const Figure& figure) {
-  std::vector<double> x;
-  std::vector<double> y;
-  bool has_bars = false;
-  for (const Series& series : figure.series) {
-    for (std::size_t i = 0; i < size_of(series); ++i) {
-      if (!is_shown(figure, series, i)) continue;
-      x.push_back(series.x[i]);
-      y.push_back(series.y[i]);
-      if (has_intervals(series)) y.insert(y.end(), {series.low[i], series.high[i]});
-      if (series.style != Style::histogram) continue;
-      x.insert(x.end(), {series.x[i] - bar_width(series) / 2, series.x[i] + bar_width(series) / 2});
-      has_bars = true;
-    }
-  }
-  if (has_bars) y.push_back(0);
-  std::pair scales{Scale(figure.x, x), Scale(figure.y, y)};
-  if (has_bars) scales.second.rest_on_zero();
-  return scales;
-}
-
 /// The extremes of each slice of a long trace, and its gaps, draw the same picture as all its values.
 std::vector<std::size_t> outline_of(const Figure& figure, const Series& trace) {
   std::vector<std::size_t> kept{0, size_of(trace) - 1};
@@ -127,6 +106,27 @@ std::vector<std::size_t> kept_of(const Figure& figure, const Series& series) {
   std::vector<std::size_t> kept(series.style == Style::cloud ? std::min(size, most_dots) : size);
   for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = i * size / kept.size();
   return kept;
+}
+
+std::pair<Scale, Scale> scales_of(const Figure& figure) {
+  std::vector<double> x;
+  std::vector<double> y;
+  bool has_bars = false;
+  for (const Series& series : figure.series) {
+    for (const std::size_t i : kept_of(figure, series)) {
+      if (!is_shown(figure, series, i)) continue;
+      x.push_back(series.x[i]);
+      y.push_back(series.y[i]);
+      if (has_intervals(series)) y.insert(y.end(), {series.low[i], series.high[i]});
+      if (series.style != Style::histogram) continue;
+      x.insert(x.end(), {series.x[i] - bar_width(series) / 2, series.x[i] + bar_width(series) / 2});
+      has_bars = true;
+    }
+  }
+  if (has_bars) y.push_back(0);
+  std::pair scales{Scale(figure.x, x), Scale(figure.y, y)};
+  if (has_bars) scales.second.rest_on_zero();
+  return scales;
 }
 
 /// The lines of a series in the data file; none if it has nothing to draw.
@@ -172,7 +172,7 @@ std::string style_of(const Series& series) {
     case Style::marks:
       break;
   }
-  return fmt::format("using 1:2 with points pt 2 ps 0.9 lw 2 lc rgb '#{}'", colour);
+  return fmt::format("using 1:2 with points pt 13 ps 0.9 lc rgb '#{}'", colour);
 }
 
 /// The page. It has a white ground of its own, and grows to hold the legend, which lies below the axes.
@@ -187,9 +187,9 @@ std::string page_of(const Figure& figure, const std::vector<std::string>& legend
       "background '#FFFFFF'\n"
       "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'\n"
       "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset errorbars 0.8\nset pointintervalbox 0\nset clip two\n"
-      "set key below Left reverse samplen 2 width 1 maxcols {}\n"
+      "set key below Left reverse samplen 2 width 1 height 1 maxcols {}\n"
       "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
-      (figure.equal_scales ? 560 : 420) + line_height * rows, columns, label(figure.title, line_length),
+      (figure.equal_scales ? 570 : 430) + line_height * rows, columns, label(figure.title, line_length),
       label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
   if (figure.equal_scales) script += "set size ratio -1\n";
   return script;
