@@ -5,7 +5,7 @@ find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)  # libcsv installs no CMake package
 
-add_library(mixwell_harness STATIC)
+add_library(mixwell_harness STATIC parallel.cpp)
 add_library(mixwell::harness ALIAS mixwell_harness)
 mixwell_compile_options(mixwell_harness)
 target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
@@ -15,6 +15,9 @@ target_link_libraries(mixwell_harness
   PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float> ${CSV_LIBRARY})
 
 mixwell_folders(mixwell_harness formats experiment report cli)
+if(MIXWELL_TESTS)
+  mixwell_test(parallel_test mixwell_harness parallel_test.cpp)
+endif()
 
 add_executable(mixwell main.cpp)
 mixwell_compile_options(mixwell)

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <tbb/parallel_for_each.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <sstream>
 
 #include "mixwell/error.h"
+#include "verification/parallel.h"
 #include "verification/report/files.h"
 
 namespace mixwell::report {
@@ -248,12 +248,13 @@ void Folder::add_drawing(const std::string& path, std::function<std::string()> d
 
 std::vector<std::string> Folder::publish(const fs::path& directory) const {
   require_writable_folder(directory);
-  std::map<std::string, std::string> drawn;
-  for (const auto& drawing : drawings_) drawn[drawing.first];
-  tbb::parallel_for_each(drawn,
-                         [&](auto& file) { file.second = at_place(file.first, drawings_.at(file.first)); });
+  const std::vector<std::pair<std::string, std::function<std::string()>>> drawings(drawings_.begin(),
+                                                                                   drawings_.end());
+  std::vector<std::string> drawn(drawings.size());
+  for_each_index(drawn.size(),
+                 [&](std::size_t i) { drawn[i] = at_place(drawings[i].first, drawings[i].second); });
   std::map<std::string, std::string_view> files(texts_.begin(), texts_.end());
-  files.insert(drawn.begin(), drawn.end());
+  for (std::size_t i = 0; i < drawn.size(); ++i) files[drawings[i].first] = drawn[i];
   try {
     return replace_report(directory, files);
   } catch (const std::system_error& error) {
