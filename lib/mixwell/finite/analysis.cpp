@@ -1,0 +1,183 @@
+#include "mixwell/finite/analysis.h"
+
+#include <numeric>
+
+#include "mixwell/finite/absorption.h"
+#include "mixwell/finite/balance.h"
+#include "mixwell/finite/pagerank.h"
+#include "mixwell/finite/radius.h"
+#include "mixwell/finite/solver.h"
+#include "mixwell/finite/spectrum.h"
+
+namespace mixwell::finite {
+namespace {
+
+constexpr Index most_table_entries = 20'000'000;
+
+auto attempt(auto work) -> Answer<decltype(work())> {
+  try {
+    return {work(), ""};
+  } catch (const Unsolved& unsolved) {
+    return {std::nullopt, unsolved.what()};
+  }
+}
+
+Index count_empty_rows(const SparseMatrix& walk) {
+  Index count = 0;
+  for (Index i = 0; i < walk.rows(); ++i) count += walk.row(i).nonZeros() == 0 ? 1 : 0;
+  return count;
+}
+
+enum class DeadEnd { stays, restarts };
+
+void fill_empty_rows(SparseMatrix& walk, DeadEnd rule) {
+  const Index empty = count_empty_rows(walk);
+  if (empty == 0) return;
+  const Index size = walk.rows();
+  const Index width = rule == DeadEnd::stays ? 1 : size;
+  if (empty * width > most_table_entries) {
+    fail("a damping of 1 links each of {} dead ends to all {} states, which is too many; use one below 1",
+         empty, size);
+  }
+  SparseMatrix filled(size, size);
+  filled.reserve(walk.nonZeros() + empty * width);
+  for (Index i = 0; i < size; ++i) {
+    filled.startVec(i);
+    for (Move move(walk, i); move; ++move) filled.insertBack(i, move.col()) = move.value();
+    if (walk.row(i).nonZeros() > 0) continue;
+    const Index first = rule == DeadEnd::stays ? i : 0;
+    for (Index j = first; j < first + width; ++j) filled.insertBack(i, j) = 1 / static_cast<double>(width);
+  }
+  filled.finalize();
+  walk.swap(filled);
+}
+
+/// Returns the weights of the closed classes, as far as they were found.
+std::vector<Weights> find_equilibria(const SparseMatrix& transitions, Analysis& analysis, Budget budget) {
+  const Classes& classes = analysis.classes;
+  std::vector<Weights> weights;
+  bool reversible = true;
+  analysis.stationary = attempt([&] {
+    Vector laws = Vector::Zero(transitions.rows());
+    SparseMatrix storage;
+    for (const int index : classes.closed) {
+      Equilibrium found = solve_closed_class(moves_within(transitions, classes, index, storage), budget);
+      const Vector law = normalised(found.weights);
+      for (Index i = 0; i < law.size(); ++i) laws[classes.list[index].states[i]] = law[i];
+      reversible = reversible && found.reversible;
+      weights.push_back(std::move(found.weights));
+    }
+    return laws;
+  });
+  SparseMatrix storage;
+  for (; weights.size() < classes.closed.size(); weights.emplace_back()) {
+    const SparseMatrix& moves = moves_within(transitions, classes, classes.closed[weights.size()], storage);
+    reversible = reversible && find_balance(moves).holds();
+  }
+  analysis.reversible.value = reversible;
+  return weights;
+}
+
+void find_absorption(const SparseMatrix& transitions, Analysis& analysis, Budget budget) {
+  const Classes& classes = analysis.classes;
+  if (classes.closed.size() == classes.list.size()) {
+    analysis.mean_steps_to_absorption.value.emplace();
+    analysis.absorption_probabilities.value.emplace();
+    return;
+  }
+  const Index ends = std::ssize(classes.closed);
+  analysis.absorption_probabilities = attempt([&] {
+    if (ends * transitions.rows() > most_table_entries) {
+      throw Unsolved(
+          fmt::format("{} states by {} closed classes is too large a table", transitions.rows(), ends));
+    }
+    Absorption found = absorption(transitions, classes, true, budget);
+    analysis.mean_steps_to_absorption.value = std::move(found.mean_steps);
+    return std::move(found.probabilities);
+  });
+  if (analysis.mean_steps_to_absorption.value) return;
+  if (ends == 1) {
+    analysis.mean_steps_to_absorption.reason = analysis.absorption_probabilities.reason;
+    analysis.absorption_probabilities = {Matrix::Ones(transitions.rows(), 1), ""};
+    return;
+  }
+  analysis.mean_steps_to_absorption =
+      attempt([&] { return absorption(transitions, classes, false, budget).mean_steps; });
+}
+
+/// Of the walk in which a dead end restarts. The surfer's other eigenvalues are these times the damping.
+double undamped_modulus(const SparseMatrix& walk, Budget budget) {
+  constexpr Index few_states = 200;
+  const Index size = walk.rows();
+  if (size <= few_states) return second_eigenvalue_modulus(google_matrix(walk, 1));
+  const Classes classes = classify(walk);
+  Index traps = 0;
+  for (const int index : classes.closed) {
+    const int period = classes.list[index].period;  // 0 for a dead end
+    if (period > 1 || (period == 1 && ++traps > 1)) return 1;
+  }
+  if (traps == std::ssize(classes.closed))
+    return largest_modulus_below_one(walk, classes, {Weights()}, budget);
+  // Taking the uniform law from every row turns the eigenvalue 1 into 0, and empties the dead ends' rows.
+  return general_radius(walk, row_sums(walk), Vector::Constant(size, 1 / static_cast<double>(size)), budget);
+}
+
+Classes one_aperiodic_class(Index size) {
+  std::vector<int> states(size);
+  std::iota(states.begin(), states.end(), 0);
+  return {.list = {{.states = states, .closed = true, .period = 1}},
+          .class_of = std::vector<int>(size),
+          .position = states,
+          .closed = {0},
+          .downstream_first = {0}};
+}
+
+}  // namespace
+
+Analysis analyse(SparseMatrix&& walk, Budget budget) {
+  fill_empty_rows(walk, DeadEnd::stays);
+  Analysis analysis{.classes = classify(walk)};
+  const Classes& classes = analysis.classes;
+  analysis.period.value = classes.period();
+  if (!analysis.period.value) analysis.period.reason = "it is above 2^63";
+  const std::vector<Weights> weights = find_equilibria(walk, analysis, budget);
+  // Where the second modulus is known to be 1, the next is worth only a little work.
+  const bool converges = classes.converges_to_one_law();
+  analysis.largest_modulus_below_one = attempt([&] {
+    constexpr Index most_states = 20'000;
+    if (!converges && walk.rows() > most_states) {
+      throw Unsolved(
+          fmt::format("it is sought beside a second modulus of 1 for up to {} states", most_states));
+    }
+    return largest_modulus_below_one(walk, classes, weights, budget);
+  });
+  analysis.second_eigenvalue_modulus =
+      converges ? analysis.largest_modulus_below_one : Answer<double>{1.0, ""};
+  find_absorption(walk, analysis, budget);
+  return analysis;
+}
+
+Analysis analyse_surfer(SparseMatrix&& walk, double damping, Budget budget) {
+  check_damping(damping);
+  if (damping == 1) {
+    fill_empty_rows(walk, DeadEnd::restarts);
+    return analyse(std::move(walk), budget);
+  }
+  Analysis analysis{.classes = one_aperiodic_class(walk.rows()), .period = {1, ""}};
+  analysis.stationary = attempt([&] { return pagerank(walk, damping, budget); });
+  if (const auto& ranks = analysis.stationary.value) {
+    analysis.reversible.value = surfer_is_reversible(walk, damping, *ranks);
+  } else {
+    analysis.reversible.reason = "it depends on the stationary law";
+  }
+  analysis.second_eigenvalue_modulus =
+      attempt([&] { return damping == 0 ? 0 : damping * undamped_modulus(walk, budget); });
+  if (!analysis.second_eigenvalue_modulus.value) {
+    analysis.second_eigenvalue_modulus.reason += "; it is at most the damping";
+  }
+  analysis.largest_modulus_below_one = analysis.second_eigenvalue_modulus;
+  find_absorption(walk, analysis, budget);
+  return analysis;
+}
+
+}  // namespace mixwell::finite

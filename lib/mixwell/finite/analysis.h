@@ -1,0 +1,38 @@
+#pragma once
+
+// Everything that is asked of a chain at once, for chains of any size.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mixwell/finite/classes.h"
+
+namespace mixwell::finite {
+
+/// A value, or the reason why there is none.
+template <class Value>
+struct Answer {
+  std::optional<Value> value;
+  std::string reason;
+};
+
+struct Analysis {
+  Classes classes;
+  Answer<std::int64_t> period;
+  Answer<bool> reversible;
+  Answer<Vector> stationary;  // for each state, its probability under the law of its own class
+  Answer<double> second_eigenvalue_modulus;
+  Answer<double> largest_modulus_below_one;
+  // With a row for every state; they are empty if no state is transient.
+  Answer<Vector> mean_steps_to_absorption;
+  Answer<Matrix> absorption_probabilities;
+};
+
+/// A state with an empty row is never left. Each question that needs iteration gets the whole `budget`.
+[[nodiscard]] Analysis analyse(SparseMatrix&& walk, Budget budget = Budget());
+
+/// Of the random surfer of pagerank.h, whose stationary law is the PageRank.
+[[nodiscard]] Analysis analyse_surfer(SparseMatrix&& walk, double damping, Budget budget = Budget());
+
+}  // namespace mixwell::finite

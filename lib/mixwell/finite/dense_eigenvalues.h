@@ -1,0 +1,19 @@
+#pragma once
+
+// Eigen's solvers, which are slow to compile, in one place. All throw Unsolved if they do not converge.
+
+#include "mixwell/finite/types.h"
+
+namespace mixwell::finite {
+
+[[nodiscard]] Vector symmetric_eigenvalues(const Matrix& matrix);
+[[nodiscard]] Eigen::VectorXcd general_eigenvalues(const Matrix& matrix);
+
+struct Dominant {
+  double modulus;
+  double last_component;  // the size of that of its eigenvector of unit length
+};
+
+[[nodiscard]] Dominant dominant_eigenvalue(const Matrix& matrix);
+
+}  // namespace mixwell::finite

@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "mixwell/finite/dense_eigenvalues.h"
+#include "mixwell/finite/radius.h"
+
+// The eigenvalues of a chain often crowd a circle, and Arnoldi's iteration then settles on one that is not
+// the largest. So it is run on ever higher powers of the matrix, which pull the moduli apart, and a result
+// counts only if the transposed matrix gives it too.
+
+namespace mixwell::finite {
+namespace {
+
+constexpr double residual_tolerance = 1e-9;
+constexpr double agreement_tolerance = 1e-7;
+constexpr double negligible = 1e-14;
+constexpr Index most_dense_states = 3000;
+constexpr int most_doublings = 40;
+
+/// B^exponent / exp(log_scale), where B = A - left rightᵀ. It is stored whole once squaring is the cheaper
+/// way.
+class Power {
+ public:
+  Power(const SparseMatrix& matrix, const Vector& left, const Vector& right)
+      : matrix_(matrix), left_(left), right_(right) {}
+
+  /// `modulus` is a rough value of the radius of the present power, which keeps the next one in range.
+  [[nodiscard]] bool square(double modulus, Index products, Budget& budget) {
+    const auto size = static_cast<double>(matrix_.rows());
+    const double squaring_work = size * size * size / 100;
+    if (dense_.size() == 0 && size <= most_dense_states &&
+        2 * work() * static_cast<double>(products) > squaring_work) {
+      dense_ = matrix_;
+      for (Index j = 0; j < dense_.cols(); ++j) dense_.col(j) -= right_[j] * left_;
+      dense_ *= std::exp(-log_scale_ / exponent_);
+      for (int done = 1; done < exponent_; done *= 2) dense_ = product(dense_, dense_);
+    }
+    if (dense_.size() > 0) {
+      if (!budget.spend(squaring_work)) return false;
+      dense_ /= modulus;
+      dense_ = product(dense_, dense_);
+    }
+    log_scale_ = 2 * (log_scale_ + std::log(modulus));
+    exponent_ *= 2;
+    return true;
+  }
+
+  [[nodiscard]] Vector apply(Vector x, bool transpose) {
+    if (dense_.size() > 0)
+      return transpose ? Vector(product(x.transpose(), dense_).transpose()) : Vector(product(dense_, x));
+    if (transpose && transpose_.rows() == 0) transpose_ = transposed(matrix_);
+    const double scale = std::exp(-log_scale_ / exponent_);
+    Vector y;
+    for (int step = 0; step < exponent_; ++step) {
+      multiply(transpose ? transpose_ : matrix_, x, y);
+      const double along = (transpose ? left_ : right_).dot(x);
+      x = scale * (y - along * (transpose ? right_ : left_));
+    }
+    return x;
+  }
+
+  [[nodiscard]] double work() const {
+    return dense_.size() > 0 ? static_cast<double>(dense_.size()) / 8 : exponent_ * step_work(matrix_);
+  }
+  /// The modulus for B that corresponds to one for this power.
+  [[nodiscard]] double root(double modulus) const {
+    return std::exp((std::log(modulus) + log_scale_) / exponent_);
+  }
+
+ private:
+  const SparseMatrix& matrix_;
+  const Vector& left_;
+  const Vector& right_;
+  SparseMatrix transpose_;
+  Matrix dense_;
+  double exponent_ = 1;
+  double log_scale_ = 0;
+};
+
+struct Estimate {
+  double modulus;
+  bool converged;
+};
+
+/// Also moves `start` on by the power to the `steps`, which can only strengthen the largest eigenvalue in it.
+Estimate arnoldi(Power& power, bool transpose, Index steps, Vector& start) {
+  Matrix basis(start.size(), steps);
+  Matrix projection = Matrix::Zero(steps + 1, steps);
+  Vector next = start.normalized();
+  Index size = 0;
+  while (size < steps) {
+    basis.col(size++) = next;
+    next = power.apply(std::move(next), transpose);
+    const double length = next.norm();
+    for (int pass = 0; pass < 2; ++pass) {
+      const Vector parts = product(next.transpose(), basis.leftCols(size)).transpose();
+      next -= product(basis.leftCols(size), parts);
+      projection.col(size - 1).head(size) += parts;
+    }
+    const double rest = projection(size, size - 1) = next.norm();
+    if (rest <= negligible * length) break;
+    next /= rest;
+  }
+  const Matrix square = projection.topLeftCorner(size, size);
+  Vector filtered = Vector::Unit(size, 0);
+  for (Index step = 1; step < size; ++step) filtered = product(square, filtered).normalized();
+  start = product(basis.leftCols(size), filtered);
+  const auto [modulus, last_component] = dominant_eigenvalue(square);
+  return {modulus, projection(size, size - 1) * last_component <= residual_tolerance * modulus};
+}
+
+}  // namespace
+
+double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right, Budget& budget) {
+  const Index size = matrix.rows();
+  const Index steps = std::min(size, std::clamp<Index>(16'000'000 / size, 12, 48));
+  Power power(matrix, left, right);
+  const auto afford_a_run = [&] {
+    return budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size)));
+  };
+  Vector forward = scattered(size).array() - 0.5;
+  Vector backward = forward.reverse();
+  for (int doublings = 0; doublings < most_doublings && afford_a_run(); ++doublings) {
+    const Estimate estimate = arnoldi(power, false, steps, forward);
+    if (power.root(estimate.modulus) <= negligible) return 0;
+    if (estimate.converged && afford_a_run()) {
+      const Estimate check = arnoldi(power, true, steps, backward);
+      if (std::abs(check.modulus - estimate.modulus) <= agreement_tolerance * estimate.modulus) {
+        return power.root(estimate.modulus);
+      }
+    }
+    if (!power.square(estimate.modulus, steps, budget)) break;
+  }
+  throw Unsolved("Arnoldi's iteration did not converge within its limit");
+}
+
+}  // namespace mixwell::finite

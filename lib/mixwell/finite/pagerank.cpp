@@ -1,0 +1,113 @@
+#include "mixwell/finite/pagerank.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "mixwell/finite/balance.h"
+#include "mixwell/finite/fronts.h"
+#include "mixwell/finite/solver.h"
+#include "mixwell/finite/stationary.h"
+#include "mixwell/finite/validation.h"
+
+namespace mixwell::finite {
+namespace {
+
+constexpr double tolerance = 1e-12;  // on the sum of the errors
+
+Vector chances_of_restarting(const SparseMatrix& walk, double damping) {
+  Vector chances(walk.rows());
+  for (Index i = 0; i < walk.rows(); ++i) chances[i] = walk.row(i).nonZeros() == 0 ? 1 : 1 - damping;
+  return chances;
+}
+
+/// Each step shrinks the error by the damping at least, so the last change bounds what is left.
+std::optional<Vector> ranks_by_iteration(const SparseMatrix& walk, double damping, Budget budget) {
+  const SparseMatrix arrivals = transposed(walk);
+  const auto size = static_cast<double>(walk.rows());
+  Vector ranks = Vector::Constant(walk.rows(), 1 / size);
+  Vector next;
+  const Vector restarting = chances_of_restarting(walk, damping) / size;
+  constexpr int most_steps = 3000;
+  for (int step = 0; step < most_steps && budget.spend(step_work(walk)); ++step) {
+    multiply(arrivals, ranks, next);
+    next = damping * next.array() + restarting.dot(ranks);
+    next /= next.sum();
+    const double change = (next - ranks).lpNorm<1>();
+    ranks.swap(next);
+    if (change * damping <= tolerance * (1 - damping)) return ranks;
+  }
+  return std::nullopt;
+}
+
+/// Restarts that pass through one extra state keep the chain sparse.
+Vector ranks_by_solving(const SparseMatrix& walk, double damping, Budget budget) {
+  const Index size = walk.rows();
+  const Vector restarting = chances_of_restarting(walk, damping);
+  SparseMatrix moves(size + 1, size + 1);
+  moves.reserve(walk.nonZeros() + 2 * size);
+  for (Index i = 0; i < size; ++i) {
+    moves.startVec(i);
+    for (Move move(walk, i); move; ++move) {
+      if (const double chance = damping * move.value(); chance > 0) moves.insertBack(i, move.col()) = chance;
+    }
+    moves.insertBack(i, size) = restarting[i];
+  }
+  moves.startVec(size);
+  for (Index j = 0; j < size; ++j) moves.insertBack(size, j) = 1 / static_cast<double>(size);
+  moves.finalize();
+  Weights weights = solve_closed_class(moves, budget).weights;
+  weights.pop_back();
+  return normalised(weights);
+}
+
+}  // namespace
+
+void check_damping(double damping) {
+  if (!(damping >= 0 && damping <= 1)) fail("the damping is a probability such as 0.85, not {}", damping);
+}
+
+Matrix google_matrix(const Matrix& links, double damping) {
+  check_damping(damping);
+  SparseMatrix walk = to_sparse(links);
+  check_weights(walk);
+  normalise_rows(walk);
+  Matrix surfer = walk;
+  surfer *= damping;
+  surfer.colwise() += (chances_of_restarting(walk, damping) / static_cast<double>(walk.rows())).eval();
+  return surfer;
+}
+
+Vector pagerank(const Matrix& links, double damping) { return stationary(google_matrix(links, damping)); }
+
+Vector pagerank(const SparseMatrix& walk, double damping, Budget budget) {
+  if (!fits_one_front(walk)) {
+    if (std::optional<Vector> ranks = ranks_by_iteration(walk, damping, budget)) return std::move(*ranks);
+  }
+  return ranks_by_solving(walk, damping, budget);
+}
+
+bool surfer_is_reversible(const SparseMatrix& walk, double damping, const Vector& ranks) {
+  const Index size = walk.rows();
+  const Vector restarts =
+      ranks.cwiseProduct(chances_of_restarting(walk, damping)) / static_cast<double>(size);
+  const auto equal = [](double a, double b) { return std::abs(a - b) <= balance_tolerance * a; };
+  const auto flow = [&](Index i, Index j) { return restarts[i] + damping * ranks[i] * walk.coeff(i, j); };
+  for (Index i = 0; i < size; ++i) {
+    for (Move move(walk, i); move; ++move) {
+      if (!equal(flow(i, move.col()), flow(move.col(), i))) return false;
+    }
+  }
+  // That leaves the pairs with unequal restarts. Only a link can balance one, so the loops end soon.
+  std::vector<Index> order(size);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](Index i) { return restarts[i]; });
+  for (Index low = 0; low < size; ++low) {
+    for (Index high = size - 1; !equal(restarts[order[low]], restarts[order[high]]); --high) {
+      if (!equal(flow(order[low], order[high]), flow(order[high], order[low]))) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace mixwell::finite

@@ -1,0 +1,22 @@
+#pragma once
+
+// The spectral radius of a large matrix whose eigenvalues lie in the unit disc. The iterations throw Unsolved
+// unless they converge.
+
+#include "mixwell/finite/types.h"
+
+namespace mixwell::finite {
+
+[[nodiscard]] bool is_tridiagonal(const SparseMatrix& matrix);
+
+/// Of a symmetric tridiagonal matrix without its `on_circle` eigenvalues 1 and -1, by bisection.
+[[nodiscard]] double tridiagonal_radius(const SparseMatrix& matrix, Index on_circle);
+
+/// Of the symmetric A - top topᵀ, by Lanczos's iteration. `top` is an eigenvector of 1, or zero.
+[[nodiscard]] double symmetric_radius(const SparseMatrix& matrix, const Vector& top, Budget& budget);
+
+/// Of A - left rightᵀ, by Arnoldi's iteration.
+[[nodiscard]] double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right,
+                                    Budget& budget);
+
+}  // namespace mixwell::finite

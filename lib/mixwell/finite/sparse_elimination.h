@@ -1,0 +1,18 @@
+#pragma once
+
+// The two linear problems of one class, solved by elimination. Each gives nothing if that is too much work.
+
+#include <optional>
+
+#include "mixwell/finite/wide.h"
+
+namespace mixwell::finite {
+
+/// The stationary weights of a closed class.
+[[nodiscard]] std::optional<Weights> weights_by_elimination(const SparseMatrix& moves);
+
+/// The expected totals of some rewards until a transient class is left. Each state has a column of `steps`:
+/// its chance of leaving the class, and then its rewards for one step. The result has the rewards' shape.
+[[nodiscard]] std::optional<Matrix> totals_by_elimination(const SparseMatrix& moves, const Matrix& steps);
+
+}  // namespace mixwell::finite

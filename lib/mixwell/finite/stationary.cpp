@@ -1,0 +1,106 @@
+#include "mixwell/finite/stationary.h"
+
+#include <algorithm>
+
+#include "mixwell/finite/balance.h"
+#include "mixwell/finite/classes.h"
+#include "mixwell/finite/elimination.h"
+#include "mixwell/finite/solver.h"
+#include "mixwell/finite/validation.h"
+
+namespace mixwell::finite {
+namespace {
+
+Matrix front_of(const Matrix& transitions) {
+  constexpr Index strip = 16;  // rows at a time, so that every cache line that is read is used whole
+  const Index size = transitions.rows();
+  Matrix front(size, size);
+  for (Index first = 0; first < size; first += strip) {
+    const Index last = std::min(first + strip, size);
+    for (Index j = 0; j < size; ++j) {
+      for (Index i = first; i < last; ++i) front(j, i) = transitions(i, j);
+    }
+  }
+  return front;
+}
+
+/// Calls `use` with each closed class's states and their stationary weights.
+void for_closed_classes(const SparseMatrix& transitions, const Classes& classes, auto use) {
+  Budget budget;
+  SparseMatrix storage;
+  for (const int index : classes.closed) {
+    use(classes.list[index].states,
+        solve_closed_class(moves_within(transitions, classes, index, storage), budget).weights);
+  }
+}
+
+}  // namespace
+
+Matrix stationary_laws(const Matrix& transitions) {
+  const Index size = transitions.rows();
+  // This succeeds if every state leads to the last, and then there is one closed class.
+  if (Matrix front = front_of(transitions); eliminate(front, size - 1)) {
+    Weights weights(size);
+    weights.back() = Wide(1);
+    restore_weights(front.topRows(size - 1), weights);
+    return normalised(weights).transpose();
+  }
+  const SparseMatrix sparse = to_sparse(transitions);
+  const Classes classes = classify(sparse);
+  Matrix laws = Matrix::Zero(std::ssize(classes.closed), size);
+  Index row = 0;
+  for_closed_classes(sparse, classes, [&](const std::vector<int>& states, const Weights& weights) {
+    const Vector law = normalised(weights);
+    for (Index i = 0; i < law.size(); ++i) laws(row, states[i]) = law[i];
+    ++row;
+  });
+  return laws;
+}
+
+Vector stationary(const Matrix& transitions) {
+  const Matrix laws = stationary_laws(transitions);
+  if (laws.rows() > 1) {
+    fail(
+        "the chain has {} closed classes, each with a stationary law; ask for all, or for the limit from a "
+        "start",
+        laws.rows());
+  }
+  return laws.transpose();
+}
+
+Vector return_times(const Matrix& transitions) {
+  return stationary_laws(transitions).colwise().sum().cwiseInverse().transpose();
+}
+
+Matrix flows(const Matrix& transitions, const Vector& law) {
+  return checked_distribution(law, transitions.rows()).asDiagonal() * transitions;
+}
+
+bool is_reversible(const Matrix& transitions) {
+  const SparseMatrix sparse = to_sparse(transitions);
+  const Classes classes = classify(sparse);
+  SparseMatrix storage;
+  return std::ranges::all_of(classes.closed, [&](int index) {
+    return find_balance(moves_within(sparse, classes, index, storage)).holds();
+  });
+}
+
+Matrix reversal(const Matrix& transitions) {
+  const SparseMatrix sparse = to_sparse(transitions);
+  const Classes classes = classify(sparse);
+  for (const Class& each : classes.list) {
+    if (!each.closed) fail("state {} is transient, so the chain has no reversal", each.states.front() + 1);
+  }
+  Matrix reversed = Matrix::Zero(transitions.rows(), transitions.cols());
+  for_closed_classes(sparse, classes, [&](const std::vector<int>& states, const Weights& weights) {
+    for (const int from : states) {
+      for (Move move(sparse, from); move; ++move) {
+        const Wide flow = weights[classes.position[from]] * Wide(move.value());
+        reversed(move.col(), from) = (flow / weights[classes.position[move.col()]]).narrow();
+      }
+    }
+  });
+  return reversed;
+}
+
+}  // namespace mixwell::finite

@@ -1,0 +1,56 @@
+#pragma once
+
+// Row i of a transition matrix holds the probabilities of leaving state i. States are numbered from 0, except
+// in messages. Functions expect a matrix that has passed validation.h, and a sparse one to store no zeros.
+
+#include <Eigen/Core>
+#include <Eigen/SparseCore>
+
+#include "mixwell/error.h"
+
+namespace mixwell::finite {
+
+using Eigen::Index;
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+using SparseMatrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
+using Move = SparseMatrix::InnerIterator;
+
+/// The question is sound, but its answer could not be found to a precision that deserves trust.
+class Unsolved : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The work that one question may still spend on iterating, counted in visits to a sparse matrix's entries.
+/// It is not a time, so that the answer does not depend on the machine.
+class Budget {
+ public:
+  explicit Budget(double effort = 1) : left_(effort * 3e9) {}
+
+  [[nodiscard]] bool covers(double work) const { return work <= left_; }
+  [[nodiscard]] bool spend(double work) {
+    if (!covers(work)) return false;
+    left_ -= work;
+    return true;
+  }
+
+ private:
+  double left_;
+};
+
+[[nodiscard]] SparseMatrix to_sparse(const Matrix& matrix);
+[[nodiscard]] SparseMatrix transposed(const SparseMatrix& matrix);
+[[nodiscard]] Vector row_sums(const SparseMatrix& matrix);
+
+/// y = A x.
+void multiply(const SparseMatrix& a, const Vector& x, Vector& y);
+[[nodiscard]] Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
+
+/// The work of `multiply` and a few passes over its vectors, for a Budget.
+[[nodiscard]] double step_work(const SparseMatrix& a);
+
+/// A fixed start for an iteration, with entries in (0, 1) that follow no pattern a chain could share.
+[[nodiscard]] Vector scattered(Index size);
+
+}  // namespace mixwell::finite

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "mixwell/finite/types.h"
+
+namespace mixwell::finite {
+
+/// The names of the states for messages; may be empty.
+using Names = std::span<const std::string>;
+
+/// Fails unless the matrix is square, with finite entries and no negative one.
+void check_weights(const SparseMatrix& weights, Names names = {});
+
+/// Whether every row sums to 1, as nearly as the digits of its entries allow.
+[[nodiscard]] bool rows_sum_to_one(const SparseMatrix& matrix);
+
+/// Checks a transition matrix, and rescales the rows that miss 1 because their entries were rounded. Returns
+/// a sentence for the user if it rescaled any, or else nothing. Any other row is an Error.
+[[nodiscard]] std::string make_stochastic(Matrix& transitions);
+[[nodiscard]] std::string make_stochastic(SparseMatrix& transitions, Names names = {},
+                                          bool allow_empty_rows = false);
+
+/// A distribution over `states` states, rescaled under the same rule.
+[[nodiscard]] Vector checked_distribution(const Vector& distribution, Index states);
+
+/// Turns a graph's weights into the walk that follows them. Empty rows stay empty.
+void normalise_rows(SparseMatrix& weights);
+
+}  // namespace mixwell::finite
