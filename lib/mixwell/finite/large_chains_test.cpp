@@ -1,0 +1,146 @@
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+#include "mixwell/finite/analysis.h"
+#include "mixwell/finite/iteration.h"
+#include "mixwell/finite/pagerank.h"
+#include "mixwell/finite/sparse_elimination.h"
+#include "mixwell/finite/spectrum.h"
+#include "mixwell/finite/stationary.h"
+#include "mixwell/finite/testing.h"
+
+namespace mixwell::finite::testing {
+namespace {
+
+using std::numbers::pi;
+
+Graph tangled(int size) {
+  Graph graph(size);
+  for (int n = 0; n < 3; ++n) graph.cycle(0, size, 1);
+  for (int n = 1; n < 4; ++n) graph.cycle(n, size / (n + 1), n);
+  return graph;
+}
+
+/// Moves by each of the offsets round a ring, so its eigenvalues are sums of roots of 1.
+std::pair<SparseMatrix, double> circulant(int size, const std::vector<int>& offsets) {
+  Graph graph(size);
+  double modulus = 0;
+  for (int i = 0; i < size; ++i) {
+    std::complex<double> sum;
+    for (const int offset : offsets) {
+      graph.link(i, (i + size + offset) % size);
+      sum += std::polar(1.0, 2 * pi * i * offset / size);
+    }
+    if (i > 0) modulus = std::max(modulus, std::abs(sum) / static_cast<double>(offsets.size()));
+  }
+  return {graph.walk(), modulus};
+}
+
+TEST(StationaryLaw, IsTheSameByEveryMethod) {
+  const Graph graph = tangled(500);
+  Budget budget;
+  EXPECT_THAT(stationary(Matrix(graph.walk())), Is(graph.shares(), 1e-16));
+  EXPECT_THAT(normalised(weights_by_elimination(graph.walk()).value()), Is(graph.shares(), 1e-16));
+  EXPECT_THAT(normalised(weights_by_iteration(graph.walk(), budget).value()), Is(graph.shares(), 1e-13));
+}
+
+TEST(StationaryLaw, IsNotTakenFromAnIterationThatOnlyLooksSettled) {
+  Graph graph(400);
+  for (int n = 0; n < 6; ++n) graph.cycle(n % 2 * 200, 200, 1 + n % 2);
+  graph.link(0, 399, 1e-20);
+  graph.link(399, 0, 1e-20);
+  Budget budget;
+  EXPECT_FALSE(weights_by_iteration(graph.walk(), budget));
+  EXPECT_THAT(analyse(graph.walk()).stationary.value.value(), Is(graph.shares(), 1e-16));
+}
+
+TEST(LongChain, NeedsNoDeepStack) {
+  constexpr int size = 100'000;
+  const Analysis ring = analyse(circulant(size, {1}).first);
+  EXPECT_EQ(ring.period.value, size);
+  EXPECT_THAT(ring.stationary.value.value(), Is(std::vector<double>(size, 1.0 / size), 1e-18));
+  const Analysis line = analyse(queue(size, 2, 1).walk());
+  EXPECT_NEAR(line.stationary.value.value()[size - 1], 0.5, 1e-15);
+  EXPECT_NEAR(line.second_eigenvalue_modulus.value.value(), std::sqrt(8) / 3 * std::cos(pi / size), 1e-14);
+}
+
+TEST(Absorption, SolvesTheGamblersRuin) {
+  constexpr int goal = 1000;
+  Graph graph(goal + 1);
+  for (int i = 1; i < goal; ++i) {
+    graph.link(i, i - 1);
+    graph.link(i, i + 1);
+  }
+  const Analysis ruin = analyse(graph.walk());
+  for (int i = 0; i <= goal; ++i) {
+    ASSERT_NEAR(ruin.mean_steps_to_absorption.value.value()[i], i * (goal - i), 1e-8);
+    ASSERT_NEAR(ruin.absorption_probabilities.value.value()(i, 1), 1.0 * i / goal, 1e-13);
+  }
+}
+
+TEST(Absorption, IsTheSameByEliminationAndIteration) {
+  SparseMatrix moves = tangled(400).walk();
+  Matrix steps = Matrix::Zero(3, 400);
+  for (const int leaky : {7, 300}) {
+    for (Move move(moves, leaky); move; ++move) move.valueRef() /= 2;
+    steps(0, leaky) = 0.5;
+  }
+  steps.row(1).setOnes();
+  steps(2, 7) = 0.5;
+  Budget budget;
+  const Matrix ratios = totals_by_iteration(moves, steps, budget)
+                            .value()
+                            .cwiseQuotient(totals_by_elimination(moves, steps).value());
+  EXPECT_THAT(ratios, Is(std::vector<double>(800, 1), 1e-8));
+}
+
+TEST(SecondModulus, MatchesTheRootsOfUnity) {
+  for (const auto& offsets :
+       std::vector<std::vector<int>>{{1, -1}, {0, 1, -1}, {1, -1, 40, -40}, {0, 1}, {1, 17, 95, 230}}) {
+    for (const int size : {51, 401}) {
+      auto [walk, modulus] = circulant(size, offsets);
+      EXPECT_NEAR(analyse(std::move(walk)).second_eigenvalue_modulus.value.value_or(-1), modulus, 1e-9)
+          << size << ' ' << offsets.back();
+    }
+  }
+}
+
+TEST(SecondModulus, IsZeroForIndependentDraws) {
+  EXPECT_NEAR(second_eigenvalue_modulus(Matrix::Constant(300, 300, 1.0 / 300)), 0, 1e-13);
+}
+
+TEST(SecondModulus, IsWithheldUnlessItConverged) {
+  for (const auto& offsets : std::vector<std::vector<int>>{{0, 1, -1}, {0, 1}}) {
+    const Analysis ring = analyse(circulant(5000, offsets).first, Budget(1e-3));
+    EXPECT_FALSE(ring.second_eigenvalue_modulus.value);
+    EXPECT_THAT(ring.second_eigenvalue_modulus.reason, ::testing::HasSubstr("did not converge"));
+  }
+}
+
+TEST(Surfer, AgreesWithTheWholeGoogleMatrix) {
+  Graph dead_ends(260);
+  dead_ends.cycle(0, 250, 1);
+  for (int i = 0; i < 250; i += 3) dead_ends.link(i, i * i % 260);
+  Graph star(260);
+  for (int i = 1; i < 260; ++i) {
+    star.link(0, i);
+    star.link(i, 0);
+  }
+  for (const Graph& graph : {dead_ends, star, queue(260, 1, 1), queue(260, 2, 1)}) {
+    for (const double damping : {0.85, 0.9999}) {
+      const Matrix google = google_matrix(graph.walk(), damping);
+      const Vector ranks = stationary(google);
+      const Analysis surfer = analyse_surfer(graph.walk(), damping);
+      EXPECT_THAT(surfer.stationary.value.value(), Is({ranks.begin(), ranks.end()}, 1e-12));
+      EXPECT_EQ(surfer.reversible.value, is_reversible(google));
+    }
+  }
+  Vector moduli = eigenvalues(google_matrix(dead_ends.walk(), 0.85)).cwiseAbs();
+  std::sort(moduli.begin(), moduli.end());
+  EXPECT_NEAR(analyse_surfer(dead_ends.walk(), 0.85).second_eigenvalue_modulus.value.value(), moduli[258],
+              1e-9);
+}
+
+}  // namespace
+}  // namespace mixwell::finite::testing
