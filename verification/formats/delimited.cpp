@@ -200,7 +200,8 @@ std::optional<double> Delimited::number(std::string_view cell) const {
   return to_number(cell, dialect_.decimal_mark);
 }
 
-bool Delimited::numbers(const Line& row, std::vector<double>& values) const {
+bool Delimited::numbers(const Line& row, std::vector<double>& values,
+                        std::optional<double> (*word)(std::string_view)) const {
   values.clear();
   const auto [separator, decimal_mark] = dialect_;
   if (separator == decimal_mark) return false;
@@ -215,8 +216,15 @@ bool Delimited::numbers(const Line& row, std::vector<double>& values) const {
     skip_blanks();
     const bool quoted = at != last && *at == '"';
     double value = 0;
-    at = read_number(quoted ? at + 1 : at, last, decimal_mark, value);
-    if (at == nullptr || (quoted && (at == last || *at++ != '"'))) return false;
+    const char* end = read_number(quoted ? at + 1 : at, last, decimal_mark, value);
+    if (end == nullptr) {
+      end = std::find(at, last, dialect_.separator);
+      const auto meaning = word != nullptr ? word({at, end}) : std::nullopt;
+      if (!meaning) return false;
+      value = *meaning;
+    }
+    at = end;
+    if (quoted && (at == last || *at++ != '"')) return false;
     values.push_back(value);
     const bool spaced = skip_blanks();
     if (at == last) return true;

@@ -41,7 +41,9 @@ class Delimited {
   [[nodiscard]] std::optional<double> number(std::string_view cell) const;
 
   /// The quick way to read a row of nothing but numbers into `values`. On false, look at its `cells`.
-  [[nodiscard]] bool numbers(const Line& row, std::vector<double>& values) const;
+  /// `word` may give a value to other unquoted cells, such as NA.
+  [[nodiscard]] bool numbers(const Line& row, std::vector<double>& values,
+                             std::optional<double> (*word)(std::string_view) = nullptr) const;
 
  private:
   std::vector<Line> rows_;

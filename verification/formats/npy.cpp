@@ -1,0 +1,186 @@
+#include "verification/formats/npy.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+#include "mixwell/error.h"
+#include "verification/formats/delimited.h"
+
+namespace mixwell {
+namespace {
+
+using Sizes = std::vector<std::size_t>;
+using Loader = double (*)(const char*);
+constexpr std::string_view magic = "\x93NUMPY";
+
+template <class Number, std::endian Order>
+double load(const char* at) {
+  std::array<char, sizeof(Number)> bytes{};
+  std::memcpy(bytes.data(), at, bytes.size());
+  if (Order != std::endian::native) std::ranges::reverse(bytes);
+  return static_cast<double>(std::bit_cast<Number>(bytes));
+}
+
+template <std::endian Order>
+Loader loader_of(std::string_view type) {
+  const std::array<std::pair<std::string_view, Loader>, 11> loaders{{
+      {"f8", load<double, Order>},
+      {"f4", load<float, Order>},
+      {"i8", load<std::int64_t, Order>},
+      {"i4", load<std::int32_t, Order>},
+      {"i2", load<std::int16_t, Order>},
+      {"i1", load<std::int8_t, Order>},
+      {"u8", load<std::uint64_t, Order>},
+      {"u4", load<std::uint32_t, Order>},
+      {"u2", load<std::uint16_t, Order>},
+      {"u1", load<std::uint8_t, Order>},
+      {"b1", load<std::uint8_t, Order>},
+  }};
+  const auto found = std::ranges::find_if(loaders, [&](const auto& loader) { return loader.first == type; });
+  return found == loaders.end() ? nullptr : found->second;
+}
+
+struct Array {
+  Sizes shape;
+  Sizes strides;  // in bytes
+  Loader load;
+  std::string_view data;
+};
+
+[[noreturn]] void damaged() { fail("its .npy header is damaged; save the array again with numpy.save"); }
+
+/// The text between `open` and `close` after a key of the header, which is a Python dictionary.
+std::string_view field(std::string_view header, std::string_view key, char open, std::string_view close) {
+  const std::size_t at = header.find(key);
+  const std::size_t start = at == std::string_view::npos ? at : header.find(open, at + key.size());
+  if (start == std::string_view::npos) damaged();
+  return header.substr(start + 1, header.find_first_of(close, start + 1) - start - 1);
+}
+
+Sizes shape_in(std::string_view tuple) {
+  Sizes shape;
+  while (true) {
+    tuple.remove_prefix(std::min(tuple.find_first_not_of(" ,L"), tuple.size()));
+    if (tuple.empty()) return shape;
+    const auto [end, error] =
+        std::from_chars(tuple.data(), tuple.data() + tuple.size(), shape.emplace_back());
+    constexpr std::size_t most_axes = 64;
+    if (error != std::errc{} || shape.size() > most_axes) damaged();
+    tuple.remove_prefix(end - tuple.data());
+  }
+}
+
+Array parse(std::string_view bytes) {
+  constexpr std::size_t length_at = magic.size() + 2;
+  if (bytes.size() < length_at + 4) damaged();
+  const bool first_version = bytes[magic.size()] == 1;
+  const std::size_t start = length_at + (first_version ? 2 : 4);
+  const auto length = static_cast<std::size_t>(
+      loader_of<std::endian::little>(first_version ? "u2" : "u4")(&bytes[length_at]));
+  if (length > bytes.size() - start) damaged();
+  const std::string_view header = bytes.substr(start, length);
+
+  const std::string_view type = field(header, "'descr'", '\'', "'");
+  const bool has_fields = field(header, "'descr'", ':', "'").find('[') != std::string_view::npos;
+  Array array{.shape = shape_in(field(header, "'shape'", '(', ")")), .data = bytes.substr(start + length)};
+  if (!has_fields && !type.empty()) {
+    array.load =
+        (type[0] == '>' ? loader_of<std::endian::big> : loader_of<std::endian::little>)(type.substr(1));
+  }
+  if (array.load == nullptr) {
+    fail("its elements are {}; save a plain array of real numbers, as in numpy.save(file, x.astype(float))",
+         has_fields ? "records" : "of type " + excerpt(type));
+  }
+  if (array.shape.empty() || std::ranges::count(array.shape, 0) > 0) fail("the array holds no draws");
+
+  const bool first_axis_fastest =
+      field(header, "'fortran_order'", ':', ",}").find("True") != std::string_view::npos;
+  const std::size_t axes = array.shape.size();
+  array.strides.resize(axes);
+  std::size_t stride = type.back() - '0';
+  for (std::size_t i = 0; i < axes; ++i) {
+    const std::size_t axis = first_axis_fastest ? i : axes - 1 - i;
+    if (array.shape[axis] > array.data.size() / stride) {
+      fail("it is cut short: {} bytes cannot hold an array of shape ({}); save it again", array.data.size(),
+           fmt::join(array.shape, ", "));
+    }
+    array.strides[axis] = stride;
+    stride *= array.shape[axis];
+  }
+  if (stride != array.data.size()) {
+    fail("{} bytes follow the array, perhaps from further calls of numpy.save; save one array a file",
+         array.data.size() - stride);
+  }
+  return array;
+}
+
+/// Draws outnumber chains, and as a rule variables. Where they do not, only the user can tell.
+Axes axes_of(const Sizes& shape) {
+  constexpr std::size_t most_chains_in_a_matrix = 64;
+  if (shape.size() == 1 || (shape.size() == 2 && shape[0] > shape[1])) return Axes::draw;
+  if (shape[0] < shape[1] && (shape.size() > 2 || shape[0] <= most_chains_in_a_matrix))
+    return Axes::chain_draw;
+  fail(
+      "the shape ({}) does not show which axis counts the draws; add --axes chain,draw (NumPyro, PyMC), "
+      "--axes draw,chain (emcee) or --axes draw (one chain)",
+      fmt::join(shape, ", "));
+}
+
+}  // namespace
+
+bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
+
+NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes) {
+  Array array = parse(bytes);
+  const std::string given = fmt::format("({})", fmt::join(array.shape, ", "));
+  const bool guessed = axes == Axes::by_shape && array.shape.size() > 1;
+  if (axes == Axes::by_shape) axes = axes_of(array.shape);
+  if (axes == Axes::draw) {
+    array.shape.insert(array.shape.begin(), 1);
+    array.strides.insert(array.strides.begin(), 0);
+  }
+  if (array.shape.size() < 2) fail("the array has one axis, but --axes names two");
+  if (axes == Axes::draw_chain) {
+    std::swap(array.shape[0], array.shape[1]);
+    std::swap(array.strides[0], array.strides[1]);
+  }
+
+  Draws draws{.chains = array.shape[0], .length = array.shape[1]};
+  for (std::size_t c = 0; c < draws.chains; ++c) {
+    draws.origins.push_back(axes == Axes::draw ? "its rows" : fmt::format("the rows of chain {}", c + 1));
+  }
+  if (guessed) {
+    draws.notes.push_back(
+        fmt::format("took the shape {} as {} of {} draws; --axes changes that", given,
+                    draws.chains == 1 ? "one chain" : fmt::format("{} chains", draws.chains), draws.length));
+  }
+  std::size_t count = 1;
+  for (std::size_t axis = 2; axis < array.shape.size(); ++axis) count *= array.shape[axis];
+  draws.variables.resize(count);
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t v) {
+    Sizes index(array.shape.size() - 2);
+    const char* first = array.data.data();
+    for (std::size_t axis = array.shape.size() - 1, rest = v; axis >= 2; rest /= array.shape[axis--]) {
+      index[axis - 2] = rest % array.shape[axis] + 1;
+      first += rest % array.shape[axis] * array.strides[axis];
+    }
+    Variable& variable = draws.variables[v];
+    variable.name = axes == Axes::draw ? "x" : name;
+    if (!index.empty()) variable.name += fmt::format("[{}]", fmt::join(index, ","));
+    variable.values.reserve(draws.chains * draws.length);
+    for (std::size_t c = 0; c < draws.chains; ++c) {
+      for (std::size_t t = 0; t < draws.length; ++t) {
+        variable.values.push_back(array.load(first + c * array.strides[0] + t * array.strides[1]));
+      }
+    }
+  });
+  return {std::move(draws), axes != Axes::draw};
+}
+
+}  // namespace mixwell

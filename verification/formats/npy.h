@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "verification/formats/draws.h"
+
+namespace mixwell {
+
+/// What the leading axes of an array count. The rest index the variables.
+enum class Axes { by_shape, chain_draw, draw_chain, draw };
+
+struct NumpyDraws {
+  Draws draws;
+  bool has_chain_axis;
+};
+
+[[nodiscard]] bool is_npy(std::string_view bytes);
+
+/// Reads NumPy's .npy format. An array with a chain axis is called `name`, and any other x.
+[[nodiscard]] NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes);
+
+}  // namespace mixwell
