@@ -1,0 +1,302 @@
+#include "verification/report/diagnosis_figures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "mixwell/diagnostics/diagnostics.h"
+#include "verification/report/text.h"
+
+namespace mixwell::report {
+namespace {
+
+using diagnostics::Chains;
+using diagnostics::Summary;
+using Style = Series::Style;
+using Places = std::vector<std::size_t>;
+
+constexpr std::size_t black = 6;
+constexpr std::size_t vermilion = 1;
+
+double real(std::size_t count) { return static_cast<double>(count); }
+
+/// Every how many of `count` things to take, to have at most `most`.
+std::size_t stride_for(std::size_t count, std::size_t most) {
+  return std::max<std::size_t>((count + most - 1) / most, 1);
+}
+
+/// As many chains as there are colours: stuck ones, then those whose means lie furthest out.
+Places chains_to_show(Chains chains, const Summary& summary) {
+  std::vector<std::pair<double, std::size_t>> by_distance;
+  for (std::size_t c = 0; c < chains.count; ++c) {
+    const double mean = std::accumulate(chains[c].begin(), chains[c].end(), 0.0) / real(chains.length());
+    const bool stuck = std::ranges::binary_search(summary.stuck_chains, c);
+    by_distance.emplace_back(stuck ? -HUGE_VAL : -std::fmax(std::abs(mean - summary.mean), 0), c);
+  }
+  std::ranges::sort(by_distance);
+  Places shown;
+  for (std::size_t i = 0; i < std::min(black, chains.count); ++i) shown.push_back(by_distance[i].second);
+  std::ranges::sort(shown);
+  return shown;
+}
+
+Series& add_chain(Figure& figure, Style style, std::size_t chain) {
+  figure.series.push_back(
+      {.style = style, .label = fmt::format("chain {}", chain + 1), .colour = figure.series.size()});
+  return figure.series.back();
+}
+
+void add_point(Series& series, double x, double y) {
+  series.x.push_back(x);
+  series.y.push_back(y);
+}
+
+/// Marks divergent draws at `point(i)`, where i counts through all chains.
+template <class Point>
+void mark_divergences(Figure& figure, const Draws& draws, std::size_t colour, Point point) {
+  constexpr std::size_t most_marks = 200;
+  Places places;
+  for (std::size_t i = 0; i < draws.divergent.size(); ++i) {
+    if (draws.divergent[i] >= 1) places.push_back(i);
+  }
+  if (places.empty()) return;
+  const std::size_t stride = stride_for(places.size(), most_marks);
+  Series marks{.style = Style::marks,
+               .label = stride > 1 ? fmt::format("divergent (1 in {})", stride) : "divergent",
+               .colour = colour};
+  for (std::size_t k = 0; k < places.size(); k += stride) {
+    const auto [x, y] = point(places[k]);
+    add_point(marks, x, y);
+  }
+  figure.series.push_back(marks);
+}
+
+/// A long chain keeps the lowest and highest draw of each stretch, so that no excursion is lost.
+Figure trace_figure(const Draws& draws, const Variable& variable, const Places& shown) {
+  constexpr std::size_t stretches = 250;
+  Figure figure{.name = variable.name + " trace",
+                .title = "Trace of " + variable.name,
+                .x = {"draw"},
+                .y = {variable.name}};
+  const std::size_t stride = stride_for(draws.length, stretches);
+  for (const std::size_t c : shown) {
+    const std::span<const double> chain = draws.view(variable.values)[c];
+    Series& series = add_chain(figure, Style::path, c);
+    for (std::size_t start = 0; start < chain.size(); start += stride) {
+      const auto [low, high] =
+          std::ranges::minmax_element(chain.subspan(start, std::min(stride, chain.size() - start)));
+      add_point(series, real(std::min(low, high) - chain.begin() + 1), *std::min(low, high));
+      if (low != high) add_point(series, real(std::max(low, high) - chain.begin() + 1), *std::max(low, high));
+    }
+  }
+  mark_divergences(figure, draws, black,
+                   [&](std::size_t i) { return std::pair(real(i % draws.length + 1), variable.values[i]); });
+  return figure;
+}
+
+struct Bins {
+  double low, high;
+  std::size_t count;
+
+  [[nodiscard]] double width() const { return (high - low) / real(count); }
+};
+
+/// The share of all `values` in each bin, over its width.
+void fill_with_density(Series& series, std::span<const double> values, Bins bins) {
+  for (std::size_t b = 0; b < bins.count; ++b)
+    add_point(series, bins.low + (real(b) + 0.5) * bins.width(), 0);
+  const double step = 1 / (real(values.size()) * bins.width());
+  for (const double value : values) {
+    const double place = (value - bins.low) / bins.width();
+    if (place >= 0 && value <= bins.high)
+      series.y[static_cast<std::size_t>(std::min(place, real(bins.count - 1)))] += step;
+  }
+}
+
+/// Bins over the finite values, less the outermost 0.5% on a side where those lie far out. Integers get one
+/// each.
+std::optional<Bins> bins_for(std::span<const double> values) {
+  std::vector<double> finite;
+  std::ranges::copy_if(values, std::back_inserter(finite), [](double x) { return std::isfinite(x); });
+  if (finite.empty()) return std::nullopt;
+  diagnostics::Analysis analysis({finite});
+  Bins bins{analysis.quantile_value(0), analysis.quantile_value(1),
+            std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(finite.size())), 5, 60)};
+  const double low = analysis.quantile_value(0.005);
+  const double high = analysis.quantile_value(0.995);
+  if (high > low && low - bins.low > (high - low) / 2) bins.low = low;
+  if (high > low && bins.high - high > (high - low) / 2) bins.high = high;
+  if (std::ranges::all_of(finite, [](double x) { return x == std::floor(x) && std::abs(x) < 1e15; })) {
+    const double first = std::floor(bins.low) - 0.5;
+    const double width = std::ceil((bins.high - first) / 60);
+    const double count = std::ceil((bins.high - first) / width);
+    bins = {first, first + count * width, static_cast<std::size_t>(count)};
+  }
+  return std::isnormal(bins.width()) ? std::optional(bins) : std::nullopt;
+}
+
+Figure rank_figure(Chains chains, const std::string& name, const Places& shown) {
+  Figure figure{.name = name + " ranks",
+                .title = "Ranks of " + name,
+                .x = {"rank among all draws, as a fraction"},
+                .y = {"density"}};
+  std::vector<double> ranks = diagnostics::average_ranks(chains.draws);
+  for (double& rank : ranks) rank = (rank - 0.5) / real(ranks.size());
+  const Bins bins{0, 1, std::clamp<std::size_t>(chains.length() / 25, 4, 20)};
+  double highest = 2;
+  for (const std::size_t c : shown) {
+    fill_with_density(add_chain(figure, Style::line, c), Chains{ranks, chains.count}[c], bins);
+    highest = std::max(highest, 1.05 * std::ranges::max(figure.series.back().y));
+  }
+  fill_with_density(
+      figure.series.emplace_back(Series{.style = Style::path, .label = "all chains", .colour = black}), ranks,
+      bins);
+  // A range that shrank to the data would make chance look like disagreement.
+  figure.y.range = {0, highest};
+  return figure;
+}
+
+Figure autocorrelation_figure(Chains chains, const std::string& name, const Places& shown, double time) {
+  constexpr std::size_t most_lags = 100;
+  Figure figure{.name = name + " autocorrelation",
+                .title = "Autocorrelation of " + name,
+                .x = {"lag"},
+                .y = {"autocorrelation"}};
+  const auto last = static_cast<std::size_t>(std::min(std::fmax(4 * time, 20), real(chains.length() / 2)));
+  Places lags;
+  for (std::size_t lag = 0; lag <= last; lag += stride_for(last, most_lags)) lags.push_back(lag);
+  for (const std::size_t c : shown) {
+    Series& series = add_chain(figure, Style::line, c);
+    series.x.assign(lags.begin(), lags.end());
+    series.y = diagnostics::autocorrelation({chains[c]}, lags);
+  }
+  figure.series.push_back({.style = Style::path, .colour = black, .x = {0, real(lags.back())}, .y = {0, 0}});
+  return figure;
+}
+
+Figure histogram_figure(const Draws& draws, const Variable& variable, Bins bins) {
+  Figure figure{.name = variable.name + " histogram",
+                .title = "Histogram of " + variable.name,
+                .x = {variable.name},
+                .y = {"density"}};
+  const auto inside = [&](double x) { return x >= bins.low && x <= bins.high; };
+  if (const std::size_t outside = variable.values.size() - std::ranges::count_if(variable.values, inside);
+      outside > 0) {
+    figure.title += fmt::format(" ({} off the scale)", counted(outside, "draw"));
+  }
+  fill_with_density(figure.series.emplace_back(Series{.style = Style::histogram}), variable.values, bins);
+  mark_divergences(figure, draws, vermilion, [&](std::size_t i) {
+    return std::pair(inside(variable.values[i]) ? variable.values[i] : diagnostics::undefined, 0.0);
+  });
+  return figure;
+}
+
+/// How far the share of divergent draws below the median is from a half.
+double lopsidedness(const Draws& draws, const Variable& variable, double median) {
+  double balance = 0;
+  for (std::size_t i = 0; i < draws.divergent.size(); ++i) {
+    if (draws.divergent[i] >= 1 && variable.values[i] != median)
+      balance += variable.values[i] < median ? -1 : 1;
+  }
+  return std::abs(balance);
+}
+
+/// A funnel shows only on the log of its scale.
+Axis pair_axis(const Variable& variable, const Summary& summary) {
+  const bool positive = std::ranges::all_of(variable.values, [](double x) { return x > 0; });
+  return {.label = variable.name, .logarithmic = positive && summary.q95.value > 5 * summary.q5.value};
+}
+
+}  // namespace
+
+std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t place) {
+  const Draws& draws = diagnosis.draws;
+  const Variable& variable = draws.variables[place];
+  const Summary& summary = diagnosis.summaries[place];
+  const Chains chains = draws.view(variable.values);
+  const Places shown = chains_to_show(chains, summary);
+  std::vector<Figure> figures{trace_figure(draws, variable, shown)};
+  if (summary.nans == 0 && chains.count > 1) figures.push_back(rank_figure(chains, variable.name, shown));
+  if (!std::isnan(summary.autocorrelation_time)) {
+    figures.push_back(autocorrelation_figure(chains, variable.name, shown, summary.autocorrelation_time));
+  }
+  if (shown.size() < chains.count) {
+    for (Figure& figure : figures)
+      figure.title += fmt::format(" (the outermost {} of {} chains)", shown.size(), chains.count);
+  }
+  if (const auto bins = bins_for(variable.values))
+    figures.push_back(histogram_figure(draws, variable, *bins));
+  return figures;
+}
+
+std::vector<Figure> pair_figures(const Diagnosis& diagnosis, Places places) {
+  constexpr std::size_t most_variables = 3;
+  constexpr std::size_t most_dots = 2000;
+  const Draws& draws = diagnosis.draws;
+  if (diagnosis.divergences().value_or(0) > 0) {
+    std::vector<std::pair<double, std::size_t>> ranked;
+    for (std::size_t v = 0; v < draws.variables.size(); ++v) {
+      ranked.emplace_back(-lopsidedness(draws, draws.variables[v], diagnosis.summaries[v].q50.value), v);
+    }
+    std::ranges::sort(ranked);
+    places.clear();
+    for (const auto& each : ranked) places.push_back(each.second);
+  }
+  std::erase_if(places, [&](std::size_t v) {
+    return !(diagnosis.summaries[v].sd > 0) || draws.variables[v].name == "lp__";
+  });
+  places.resize(std::min(places.size(), most_variables));
+
+  std::vector<Figure> figures;
+  for (std::size_t a = 0; a < places.size(); ++a) {
+    for (std::size_t b = a + 1; b < places.size(); ++b) {
+      const Variable& y = draws.variables[places[a]];
+      const Variable& x = draws.variables[places[b]];
+      const std::string title = y.name + " against " + x.name;
+      Figure figure{.name = title,
+                    .title = title,
+                    .x = pair_axis(x, diagnosis.summaries[places[b]]),
+                    .y = pair_axis(y, diagnosis.summaries[places[a]]),
+                    .series = {{.style = Style::cloud}}};
+      for (std::size_t i = 0; i < x.values.size(); i += stride_for(x.values.size(), most_dots)) {
+        add_point(figure.series[0], x.values[i], y.values[i]);
+      }
+      mark_divergences(figure, draws, vermilion,
+                       [&](std::size_t i) { return std::pair(x.values[i], y.values[i]); });
+      figures.push_back(figure);
+    }
+  }
+  return figures;
+}
+
+std::optional<Figure> energy_figure(const Draws& draws) {
+  if (draws.energy.empty() || draws.length < 2) return std::nullopt;
+  std::vector<double> levels;
+  std::vector<double> steps;
+  for (std::size_t c = 0; c < draws.chains; ++c) {
+    const std::span<const double> energy = draws.view(draws.energy)[c];
+    const double mean = std::accumulate(energy.begin(), energy.end(), 0.0) / real(energy.size());
+    for (std::size_t t = 0; t < energy.size(); ++t) {
+      levels.push_back(energy[t] - mean);
+      if (t > 0) steps.push_back(energy[t] - energy[t - 1]);
+    }
+  }
+  std::vector<double> both = levels;
+  both.insert(both.end(), steps.begin(), steps.end());
+  const auto bins = bins_for(both);
+  if (!bins || std::ranges::count(steps, 0) == std::ssize(steps)) return std::nullopt;
+  Figure figure{
+      .name = "energy",
+      .title = "Energy and its changes",
+      .x = {"energy"},
+      .y = {"density"},
+      .series = {{.style = Style::histogram, .label = "energy less its chain's mean"},
+                 {.style = Style::histogram, .label = "change in one transition", .colour = vermilion}}};
+  fill_with_density(figure.series[0], levels, *bins);
+  fill_with_density(figure.series[1], steps, *bins);
+  return figure;
+}
+
+}  // namespace mixwell::report
