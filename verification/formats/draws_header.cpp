@@ -163,11 +163,11 @@ bool is_one_column_with_decimal_commas(const Delimited& table) {
     return row.text.find_first_not_of("0123456789,+-eE") == std::string_view::npos &&
            std::ranges::count(row.text, ',') <= 1 && row.text.find(",-") == std::string_view::npos;
   };
+  if (!is_number(rows.back())) return false;
   const auto first = std::ranges::find_if(rows, is_number);
-  return first != rows.begin() && first != rows.end() && is_number(rows.back()) &&
-         table.cells(*std::prev(first)).size() == 1 && std::any_of(first, rows.end(), [](const Line& row) {
-           return row.text.find(',') != std::string_view::npos;
-         });
+  return first != rows.begin() && table.cells(*std::prev(first)).size() == 1 &&
+         std::any_of(first, rows.end(),
+                     [](const Line& row) { return row.text.find(',') != std::string_view::npos; });
 }
 
 }  // namespace mixwell

@@ -21,8 +21,6 @@ class Autocovariance {
   void expect_decay(std::size_t lag, double correlation);
 
  private:
-  void transform();
-
   std::span<const std::span<const double>> series_;
   std::size_t first_lag_ = 0;
   std::vector<double> sums_;  // of products, from first_lag_ on

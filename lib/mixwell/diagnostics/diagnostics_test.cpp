@@ -150,7 +150,7 @@ TEST(Summary, SaysThatItCappedTheEssOfAntitheticChains) {
 }
 
 TEST(Summary, IsTheSameOnEveryInstructionSetWithFma) {
-  const Values draws = autoregression(0.8, 3, 333);
+  const Values draws = autoregression(0.97, 3, 3333);  // slow enough for both ways to the lags
   const auto numbers = [&] {
     const Summary summary = summarise({draws, 3});
     return Values{summary.mean,     summary.sd,       summary.rhat,
