@@ -18,17 +18,42 @@ using Rows = std::span<const Line>;
 bool is_fraction(double value) { return std::isfinite(value) && value != std::floor(value); }
 
 /// A name alone does not make a column bookkeeping: `draw` may be the chance of a draw in football.
-void confirm_roles(std::vector<Column>& columns) {
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    Column& column = columns[c];
-    const bool counts = column.role == Role::chain || column.role == Role::iteration;
-    const bool holds_data =
-        column.role == Role::row_label && c > 0 && column.name.empty()
-            ? !std::ranges::all_of(column.values, [](double x) { return std::isnan(x); })
-            : (counts || column.role == Role::row_label) && std::ranges::any_of(column.values, is_fraction);
-    if (!holds_data) continue;
-    column.role = Role::variable;
-    if (column.name.empty()) column.name = fmt::format("column {}", c + 1);
+void confirm_role(Column& column, std::size_t place, Rows rows) {
+  switch (column.role) {
+    case Role::row_label:
+    case Role::chain:
+    case Role::iteration: {
+      const bool unnamed_inside = column.name.empty() && place > 0;
+      if (unnamed_inside ? column.holds_no_number() : std::ranges::none_of(column.values, is_fraction))
+        return;
+      column.role = Role::variable;
+      if (column.name.empty()) column.name = fmt::format("column {}", place + 1);
+      return;
+    }
+    case Role::divergent:
+    case Role::tree_depth: {
+      // Counting round a gap would make the run look healthier than it is.
+      const auto gap = std::ranges::find_if(column.values, [](double x) { return std::isnan(x); });
+      if (gap == column.values.end()) return;
+      fail("line {}: {} has no number or truth value; fill it in, or delete the column",
+           rows[gap - column.values.begin()].number, excerpt(column.name));
+    }
+    default:
+      return;
+  }
+}
+
+/// Remarks can be left out, but not labels that share the rows out evenly: those name chains or variables.
+void refuse_grouping(const Delimited& table, Rows rows, const Column& column, std::size_t place) {
+  std::unordered_map<std::string, std::size_t> counts;
+  for (const Line& row : rows) ++counts[table.cells(row).at(place)];
+  const auto even = [&](const auto& count) { return count.second * counts.size() == rows.size(); };
+  if (counts.size() > 1 && counts.size() < rows.size() && !counts.contains("") &&
+      std::ranges::all_of(counts, even)) {
+    fail(
+        "line {}: the text in column {} ({}) puts the rows in {} groups; if they are chains, call the column "
+        "chain; if variables, give each its own column; or else delete it",
+        rows.front().number, place + 1, excerpt(column.name), counts.size());
   }
 }
 
@@ -45,7 +70,7 @@ class RowOrder {
       chain_column_ = c;
       chain_ = &columns[c].values;
     }
-    if (chain_ != nullptr && std::isnan(chain_->front())) number_the_labels();
+    if (chain_ != nullptr && columns[chain_column_].is_text) number_the_labels();
     for (std::size_t r = 0; r < rows.size(); ++r) {
       if (std::isnan(chain(r)) || std::isnan(iteration(r))) {
         fail("line {}: its {} is missing; fill it in, or delete the row", rows[r].number,
@@ -118,8 +143,16 @@ class RowOrder {
 }  // namespace
 
 Draws gather_chains(const Delimited& table, Rows rows, std::vector<Column> columns) {
-  confirm_roles(columns);
   Draws draws;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    confirm_role(columns[c], c, rows);
+    if (columns[c].is_text && columns[c].role == Role::variable) {
+      refuse_grouping(table, rows, columns[c], c);
+      columns[c].role = Role::unused;
+      draws.notes.push_back(
+          fmt::format("left out column {} ({}), which holds only text", c + 1, excerpt(columns[c].name)));
+    }
+  }
   const RowOrder order(table, rows, columns);
   order.measure(draws);
   for (Column& column : columns) {
@@ -147,7 +180,7 @@ Draws gather_chains(const Delimited& table, Rows rows, std::vector<Column> colum
     }
   }
   if (draws.variables.empty())
-    fail("it has no variables, only columns that number the rows or describe the sampler");
+    fail("it has no variables, only text, or columns that number the rows or describe the sampler");
   return draws;
 }
 

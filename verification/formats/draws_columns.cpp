@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <initializer_list>
 #include <limits>
 #include <unordered_set>
@@ -40,16 +41,16 @@ Heading heading_of(const std::string& cell) {
 }
 
 Role role_in_stan(std::string_view name) {
-  if (!name.ends_with("__") || name == "lp__") return Role::variable;
-  if (name == "chain__") return Role::chain;
-  if (name == "iter__" || name == "draw__") return Role::iteration;
-  if (name == "divergent__" || name == "n_divergent__") return Role::divergent;
-  if (name == "treedepth__") return Role::tree_depth;
-  if (name == "energy__") return Role::energy;
+  if (!name.ends_with("__") || is_one_of(name, {"lp__"})) return Role::variable;
+  if (is_one_of(name, {"chain__"})) return Role::chain;
+  if (is_one_of(name, {"iter__", "draw__"})) return Role::iteration;
+  if (is_one_of(name, {"divergent__", "n_divergent__"})) return Role::divergent;
+  if (is_one_of(name, {"treedepth__"})) return Role::tree_depth;
+  if (is_one_of(name, {"energy__"})) return Role::energy;
   // PyMC ends the names of transformed variables in the same way.
   const bool transformed =
       name.ends_with("_log__") || name.ends_with("_interval__") || name.ends_with("_logodds__");
-  return transformed ? Role::variable : Role::other_record;
+  return transformed ? Role::variable : Role::unused;
 }
 
 bool marks_divergence(std::string_view name) { return is_one_of(name, {"diverging", "divergent"}); }
@@ -70,11 +71,14 @@ Role role_of(const Heading& heading, bool beside_divergences) {
                        "n_steps", "num_steps", "energy_error", "max_energy_error", "reached_max_treedepth",
                        "index_in_trajectory", "smallest_eigval", "largest_eigval", "perf_counter_start",
                        "perf_counter_diff", "process_time_diff"});
-  return is_record || (heading.group == "sample_stats" && name != "lp") ? Role::other_record
-                                                                        : role_in_stan(name);
+  return is_record || (heading.group == "sample_stats" && name != "lp") ? Role::unused : role_in_stan(name);
 }
 
 }  // namespace
+
+bool Column::holds_no_number() const {
+  return std::ranges::all_of(values, [](double x) { return std::isnan(x); });
+}
 
 std::vector<Column> columns_named(const std::vector<std::string>& header, bool from_stan) {
   std::vector<Heading> headings;

@@ -18,11 +18,14 @@ struct Column {
     divergent,
     tree_depth,
     energy,
-    other_record,  // of the sampler, such as its step size
+    unused,  // text, or another record of the sampler, such as its step size
   };
   std::string name;
   Role role = Role::variable;
   std::vector<double> values;
+  bool is_text = false;
+
+  [[nodiscard]] bool holds_no_number() const;
 };
 
 /// `from_stan` says that comments have shown the file to be Stan's, where only names in `__` are special.

@@ -29,20 +29,26 @@ Cells names_in(const Delimited& table, const Line& row) {
 }
 
 struct Makeup {
-  std::size_t width = 0;   // up to the last filled cell
+  std::size_t width = 0;  // up to the last filled cell
+  std::size_t cells = 0;
   std::size_t values = 0;  // numbers and words for them
   std::size_t fractions = 0;
   std::size_t texts = 0;
+  bool has_blank = false;
 };
 
 Makeup makeup_of(const Delimited& table, const Line& row) {
-  Makeup makeup;
+  Makeup makeup{.cells = table.cells(row).size()};
   for (const std::string& cell : names_in(table, row)) {
     ++makeup.width;
     if (cell.empty()) continue;
     const auto number = table.number(cell);
     ++(number || word_value(cell) ? makeup.values : makeup.texts);
-    if (number && std::isfinite(*number) && *number != std::floor(*number)) ++makeup.fractions;
+    const bool damaged_number = cell.find_first_not_of("0123456789.,+-()%$ ") == std::string::npos &&
+                                cell.find_first_of("0123456789") != std::string::npos;
+    if (number ? std::isfinite(*number) && *number != std::floor(*number) : damaged_number)
+      ++makeup.fractions;
+    makeup.has_blank = makeup.has_blank || cell.find(' ') != std::string::npos;
   }
   return makeup;
 }
@@ -76,13 +82,16 @@ Cells made_up_names(std::size_t count) {
 /// The header among the rows above the draws, whose `makeups` these are.
 std::optional<std::size_t> header_among(const std::vector<Makeup>& makeups, const Makeup& typical) {
   const auto named = [](const Makeup& row) { return row.texts > 0 && row.fractions == 0; };
-  // Over one column, a title looks like a header. Over more, a second such row holds units and is refused.
+  // The first row that fits is the header, so that a second, of units or of damaged draws, is refused. But a
+  // row with a number in it, or with several words over one column, may be a title.
   std::optional<std::size_t> found;
   for (std::size_t r = 0; r < makeups.size(); ++r) {
-    const bool fits =
-        makeups[r].width == typical.width && makeups[r].texts + makeups[r].values + 1 >= typical.width;
-    const bool settled = found && typical.width > 1 && makeups[*found].values == 0;
-    if (named(makeups[r]) && fits && !settled) found = r;
+    const Makeup& row = makeups[r];
+    const bool fits = row.width >= typical.width && row.width <= typical.cells &&
+                      row.texts + row.values + 1 >= typical.width;
+    const bool settled =
+        found && makeups[*found].values == 0 && (typical.width > 1 || !makeups[*found].has_blank);
+    if (named(row) && fits && !settled) found = r;
   }
   if (found || makeups.empty()) return found;
   // A header of the wrong width must not pass for a title.

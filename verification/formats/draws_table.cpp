@@ -1,102 +1,19 @@
 #include "verification/formats/draws_table.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "mixwell/error.h"
 #include "verification/formats/delimited.h"
 #include "verification/formats/draws_chains.h"
 #include "verification/formats/draws_columns.h"
 #include "verification/formats/draws_header.h"
+#include "verification/formats/draws_rows.h"
 #include "verification/formats/stan_csv.h"
 
 namespace mixwell {
 namespace {
 
-using Role = Column::Role;
 using Rows = std::span<const Line>;
-
-/// Reads rows of numbers into columns.
-class RowReader {
- public:
-  RowReader(const Delimited& table, std::vector<Column>& columns, const Line& first_row)
-      : table_(table), columns_(columns), holds_labels_(columns.size()) {
-    const std::vector<std::string> cells = table.cells(first_row);
-    for (std::size_t c = 0; c < std::min(cells.size(), columns.size()); ++c) {
-      const Role role = columns[c].role;
-      holds_labels_[c] = (role == Role::chain || role == Role::row_label) && !table.number(cells[c]);
-    }
-  }
-
-  void read(Rows rows) {
-    // Every cell takes a byte at least, so this also stops a wide header from claiming all memory.
-    std::vector<double> scratch;
-    for (const Line& row : rows) {
-      if (row.text.size() + 1 < columns_.size()) read_row(row, scratch);
-    }
-    tbb::parallel_for(std::size_t{0}, columns_.size(),
-                      [&](std::size_t c) { columns_[c].values.resize(rows.size()); });
-
-    constexpr std::size_t cells_a_block = 1U << 15U;
-    const std::size_t block = std::max<std::size_t>(cells_a_block / columns_.size(), 8);
-    // The first fault is the one reported, whichever thread meets which.
-    std::vector<std::string> faults((rows.size() + block - 1) / block);
-    tbb::parallel_for(std::size_t{0}, faults.size(), [&](std::size_t b) {
-      try {
-        read_block(rows.subspan(b * block, std::min(block, rows.size() - b * block)), b * block);
-      } catch (const Error& error) {
-        faults[b] = error.what();
-      }
-    });
-    for (const std::string& fault : faults) {
-      if (!fault.empty()) throw Error(fault);
-    }
-  }
-
- private:
-  /// Gathers the rows first, so that each column is written in whole cache lines.
-  void read_block(Rows rows, std::size_t first) const {
-    const std::size_t width = columns_.size();
-    std::vector<double> values;
-    std::vector<double> block;
-    block.reserve(rows.size() * width);
-    for (const Line& row : rows) {
-      read_row(row, values);
-      block.insert(block.end(), values.begin(), values.end());
-    }
-    for (std::size_t c = 0; c < width; ++c) {
-      for (std::size_t r = 0; r < rows.size(); ++r) columns_[c].values[first + r] = block[r * width + c];
-    }
-  }
-
-  void read_row(const Line& row, std::vector<double>& values) const {
-    const std::size_t width = columns_.size();
-    if (table_.numbers(row, values, word_value) && values.size() == width) return;
-    std::vector<std::string> cells = table_.cells(row);
-    while (cells.size() > width && cells.back().empty()) cells.pop_back();
-    if (cells.size() != width) {
-      fail("line {}: it has {} cells where the table has {} columns; {}", row.number, cells.size(), width,
-           cells.size() < width ? "it may be cut short, so let the run finish, or mend or delete the line"
-                                : "look for a stray separator, or for a column with no name");
-    }
-    values.clear();
-    for (std::size_t c = 0; c < width; ++c) {
-      std::optional<double> value = holds_labels_[c] ? diagnostics::undefined : table_.number(cells[c]);
-      if (!value) value = word_value(cells[c]);
-      if (!value) {
-        fail("line {}: {} in column {} ({}) is not a number; mend the cell, or delete its row or column",
-             row.number, excerpt(cells[c]), c + 1, excerpt(columns_[c].name));
-      }
-      values.push_back(*value);
-    }
-  }
-
-  const Delimited& table_;
-  std::vector<Column>& columns_;
-  std::vector<bool> holds_labels_;
-};
 
 /// A chain file of CODA has two columns, and the first counts the iterations once for each variable.
 void refuse_coda_chain(const Header& header, const std::vector<Column>& columns) {
@@ -124,7 +41,7 @@ Draws read_part(const Delimited& table, const Header& header, const Part& part) 
   std::vector<Column> columns = at_place(fmt::format("line {}", part.header_line),
                                          [&] { return columns_named(header.names, stan.from_stan()); });
   const Rows rows = stan.from_stan() ? stan.kept(part.rows) : part.rows;
-  RowReader(table, columns, rows.front()).read(rows);
+  read_rows(table, rows, columns);
   refuse_coda_chain(header, columns);
   const Line& last = rows.back();
   // Stan ends every line; other programs may leave the last one open.
@@ -138,6 +55,14 @@ Draws read_part(const Delimited& table, const Header& header, const Part& part) 
   if (rows.size() < part.rows.size()) {
     draws.settings.emplace_back("saved warm-up rows left out of each chain",
                                 std::to_string(part.rows.size() - rows.size()));
+  }
+  if (header.names.size() == 1 && table.comments().empty() &&
+      last.number - rows.front().number >= rows.size()) {
+    const auto gap = std::ranges::adjacent_find(
+        rows, [](const Line& a, const Line& b) { return b.number > a.number + 1; });
+    draws.notes.push_back(
+        fmt::format("skipped the empty lines from line {} on; if they are missing draws, write NA there",
+                    gap->number + 1));
   }
   if (part.ends_unterminated) {
     draws.notes.push_back(

@@ -90,6 +90,16 @@ TEST(PlainDraws, WhatIsSkippedOrInDoubtIsNoted) {
               ElementsAre(HasSubstr("took line 1 as a title"), HasSubstr("line 4 has no line end")));
 }
 
+TEST(PlainDraws, AColumnOfRemarksIsLeftOutWithANote) {
+  const std::string text = "a,b,Remarks\n0.5,1,odd\n2,3,\n4,5,\n";
+  EXPECT_EQ(read({text}), "1 chains; a: 0.5 2 4; b: 1 3 5");
+  EXPECT_THAT(draws_in({text}).notes, ElementsAre(HasSubstr("left out column 3 ('Remarks')")));
+}
+
+TEST(PlainDraws, AnEmptyLineInALoneColumnIsNoted) {
+  EXPECT_THAT(draws_in({"a\n1\n\"\"\n2\n"}).notes, ElementsAre(HasSubstr("empty lines from line 3")));
+}
+
 TEST(PlainDraws, AFaultNamesItsFileLineAndCause) {
   const std::vector<std::pair<Texts, Texts>> cases{
       {{"a,b\n1,2\n3,4\n", "a,b\n1,2\n"}, {"2.csv: lines 2 to 2", "equal length"}},
@@ -107,6 +117,9 @@ TEST(PlainDraws, AFaultNamesItsFileLineAndCause) {
       {{",a\n1,2\n2,3\nTotal,5\n"}, {"1.csv: line 4", "'Total'"}},
       {{"draw,a\n1,2\n2,3\n1,4\n2,5\n"}, {"1.csv: line 4", "add a column called chain"}},
       {{"chain,a\n1,2\n,3\n"}, {"1.csv: line 3", "chain is missing"}},
+      {{"theta\noops\n1\n2\n"}, {"1.csv: line 2", "'oops'"}},
+      {{"Parameter,value\nmu,1\nmu,2\ntau,3\ntau,4\n"}, {"1.csv: line 2", "puts the rows in 2 groups"}},
+      {{"a,diverging\n1,True\n2,\n3,False\n"}, {"1.csv: line 3", "'diverging' has no number"}},
       {{"a,a\n1,2\n"}, {"1.csv: line 1", "two columns"}},
       {{"a,b\n"}, {"1.csv: line 1", "no draws"}},
       {{""}, {"1.csv", "no draws"}},

@@ -1,7 +1,6 @@
 #include "verification/formats/npy.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/delimited.h"
+#include "verification/parallel.h"
 
 namespace mixwell {
 namespace {
@@ -163,7 +163,7 @@ NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes) 
   std::size_t count = 1;
   for (std::size_t axis = 2; axis < array.shape.size(); ++axis) count *= array.shape[axis];
   draws.variables.resize(count);
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t v) {
+  for_each_index(count, [&](std::size_t v) {
     Sizes index(array.shape.size() - 2);
     const char* first = array.data.data();
     for (std::size_t axis = array.shape.size() - 1, rest = v; axis >= 2; rest /= array.shape[axis--]) {

@@ -1,8 +1,5 @@
 #include "verification/report/agreement.h"
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -13,6 +10,7 @@
 #include "verification/formats/stan_csv.h"
 #include "verification/report/numbers.h"
 #include "verification/report/text.h"
+#include "verification/report/workspaces.h"
 
 namespace mixwell::report {
 namespace {
@@ -207,16 +205,15 @@ Agreement compare(const Draws& draws, std::span<const Summary> summaries, const 
   agreement.z_limit = -diagnostics::normal_quantile(false_alarm_rate / tails);
 
   std::vector<Finding> findings(matches.size());
-  tbb::enumerable_thread_specific<Analysis> workspaces;
-  tbb::parallel_for(std::size_t{0}, matches.size(), [&](std::size_t m) {
+  for_each_variable(matches.size(), [&](std::size_t m, Analysis& workspace) {
     bool sound = true;
     const auto measure = [&](diagnostics::Chains chains, const Summary& summary) {
       sound = sound && errors_are_sound(summary);
-      return answer_of(chains, summary, workspaces.local(), agreement.z_limit);
+      return answer_of(chains, summary, workspace, agreement.z_limit);
     };
     const auto measure_other = [&](std::size_t v) {
       const diagnostics::Chains chains = reference.draws.view(reference.draws.variables[v].values);
-      return measure(chains, summarise(chains, workspaces.local()));
+      return measure(chains, summarise(chains, workspace));
     };
     const auto [v, r] = matches[m];
     Answer own = measure(draws.view(draws.variables[v].values), summaries[v]);

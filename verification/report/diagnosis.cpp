@@ -1,8 +1,6 @@
 #include "verification/report/diagnosis.h"
 
 #include <fnmatch.h>
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +11,7 @@
 #include "mixwell/spelling.h"
 #include "verification/formats/delimited.h"
 #include "verification/report/diagnosis_warnings.h"
+#include "verification/report/workspaces.h"
 
 namespace mixwell::report {
 namespace {
@@ -70,13 +69,9 @@ Diagnosis diagnose(const Draws& draws, std::size_t superchains, const Reference*
   }
   Diagnosis diagnosis{.draws = draws, .superchains = superchains};
   diagnosis.summaries.resize(draws.variables.size());
-  {
-    tbb::enumerable_thread_specific<diagnostics::Analysis> workspaces;
-    tbb::parallel_for(std::size_t{0}, draws.variables.size(), [&](std::size_t v) {
-      diagnosis.summaries[v] =
-          summarise(draws.view(draws.variables[v].values), workspaces.local(), superchains);
-    });
-  }
+  for_each_variable(draws.variables.size(), [&](std::size_t v, diagnostics::Analysis& workspace) {
+    diagnosis.summaries[v] = summarise(draws.view(draws.variables[v].values), workspace, superchains);
+  });
   if (!draws.divergent.empty() || !draws.tree_depth.empty() || !draws.energy.empty()) {
     for (std::size_t chain = 0; chain < draws.chains; ++chain)
       diagnosis.chains.push_back(health_of(draws, chain));

@@ -73,23 +73,18 @@ void mark_divergences(Figure& figure, const Draws& draws, std::size_t colour, Po
   figure.series.push_back(marks);
 }
 
-/// A long chain keeps the lowest and highest draw of each stretch, so that no excursion is lost.
 Figure trace_figure(const Draws& draws, const Variable& variable, const Places& shown) {
-  constexpr std::size_t stretches = 250;
   Figure figure{.name = variable.name + " trace",
                 .title = "Trace of " + variable.name,
                 .x = {"draw"},
                 .y = {variable.name}};
-  const std::size_t stride = stride_for(draws.length, stretches);
+
   for (const std::size_t c : shown) {
     const std::span<const double> chain = draws.view(variable.values)[c];
     Series& series = add_chain(figure, Style::path, c);
-    for (std::size_t start = 0; start < chain.size(); start += stride) {
-      const auto [low, high] =
-          std::ranges::minmax_element(chain.subspan(start, std::min(stride, chain.size() - start)));
-      add_point(series, real(std::min(low, high) - chain.begin() + 1), *std::min(low, high));
-      if (low != high) add_point(series, real(std::max(low, high) - chain.begin() + 1), *std::max(low, high));
-    }
+    series.y.assign(chain.begin(), chain.end());
+    series.x.resize(chain.size());
+    std::iota(series.x.begin(), series.x.end(), 1);
   }
   mark_divergences(figure, draws, black,
                    [&](std::size_t i) { return std::pair(real(i % draws.length + 1), variable.values[i]); });
@@ -217,7 +212,8 @@ std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t pla
   const Summary& summary = diagnosis.summaries[place];
   const Chains chains = draws.view(variable.values);
   const Places shown = chains_to_show(chains, summary);
-  std::vector<Figure> figures{trace_figure(draws, variable, shown)};
+  std::vector<Figure> figures;
+  figures.push_back(trace_figure(draws, variable, shown));
   if (summary.nans == 0 && chains.count > 1) figures.push_back(rank_figure(chains, variable.name, shown));
   if (!std::isnan(summary.autocorrelation_time)) {
     figures.push_back(autocorrelation_figure(chains, variable.name, shown, summary.autocorrelation_time));
@@ -233,7 +229,7 @@ std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t pla
 
 std::vector<Figure> pair_figures(const Diagnosis& diagnosis, Places places) {
   constexpr std::size_t most_variables = 3;
-  constexpr std::size_t most_dots = 2000;
+
   const Draws& draws = diagnosis.draws;
   if (diagnosis.divergences().value_or(0) > 0) {
     std::vector<std::pair<double, std::size_t>> ranked;
@@ -259,13 +255,10 @@ std::vector<Figure> pair_figures(const Diagnosis& diagnosis, Places places) {
                     .title = title,
                     .x = pair_axis(x, diagnosis.summaries[places[b]]),
                     .y = pair_axis(y, diagnosis.summaries[places[a]]),
-                    .series = {{.style = Style::cloud}}};
-      for (std::size_t i = 0; i < x.values.size(); i += stride_for(x.values.size(), most_dots)) {
-        add_point(figure.series[0], x.values[i], y.values[i]);
-      }
+                    .series = {{.style = Style::cloud, .x = x.values, .y = y.values}}};
       mark_divergences(figure, draws, vermilion,
                        [&](std::size_t i) { return std::pair(x.values[i], y.values[i]); });
-      figures.push_back(figure);
+      figures.push_back(std::move(figure));
     }
   }
   return figures;

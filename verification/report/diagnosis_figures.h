@@ -1,7 +1,5 @@
 #pragma once
 
-// Figures of draws. Each has a bounded number of points, however long or many the chains.
-
 #include <optional>
 #include <vector>
 

@@ -1,0 +1,100 @@
+#include "verification/formats/draws_rows.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "mixwell/diagnostics/chains.h"
+#include "mixwell/error.h"
+#include "verification/parallel.h"
+
+namespace mixwell {
+namespace {
+
+using Rows = std::span<const Line>;
+
+class RowReader {
+ public:
+  RowReader(const Delimited& table, std::vector<Column>& columns)
+      : table_(table), columns_(columns), has_text_(columns.size()) {}
+
+  void read(Rows rows) {
+    // Every cell takes a byte at least, so this stops a wide header over short rows from claiming all memory.
+    std::vector<double> unused;
+    for (const Line& row : rows) {
+      if (row.text.size() + 1 < columns_.size()) read_row(row, unused);
+    }
+    for_each_index(columns_.size(), [&](std::size_t c) { columns_[c].values.resize(rows.size()); });
+
+    constexpr std::size_t cells_a_block = 1U << 15U;
+    const std::size_t block = std::max<std::size_t>(cells_a_block / columns_.size(), 8);
+    for_each_index((rows.size() + block - 1) / block, [&](std::size_t b) {
+      read_block(rows.subspan(b * block, std::min(block, rows.size() - b * block)), b * block);
+    });
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      columns_[c].is_text = has_text_[c];
+      if (columns_[c].is_text && !columns_[c].holds_no_number()) refuse_text(rows, c);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::optional<double> value_of(const std::string& cell) const {
+    const std::optional<double> number = table_.number(cell);
+    return number ? number : word_value(cell);
+  }
+
+  /// Gathers the rows first, so that each column is written in whole cache lines.
+  void read_block(Rows rows, std::size_t first) {
+    const std::size_t width = columns_.size();
+    std::vector<double> values;
+    std::vector<double> block;
+    block.reserve(rows.size() * width);
+    for (const Line& row : rows) {
+      read_row(row, values);
+      block.insert(block.end(), values.begin(), values.end());
+    }
+    for (std::size_t c = 0; c < width; ++c) {
+      for (std::size_t r = 0; r < rows.size(); ++r) columns_[c].values[first + r] = block[r * width + c];
+    }
+  }
+
+  void read_row(const Line& row, std::vector<double>& values) {
+    const std::size_t width = columns_.size();
+    if (table_.numbers(row, values, word_value) && values.size() == width) return;
+    std::vector<std::string> cells = table_.cells(row);
+    while (cells.size() > width && cells.back().empty()) cells.pop_back();
+    if (cells.size() != width) {
+      fail("line {}: it has {} cells, but the table has {} columns; {}", row.number, cells.size(), width,
+           cells.size() < width ? "it may be cut short, so let the run finish, or mend or delete the line"
+                                : "look for a stray separator, or for a column with no name");
+    }
+    values.clear();
+    for (std::size_t c = 0; c < width; ++c) {
+      const std::optional<double> value = value_of(cells[c]);
+      if (!value) has_text_[c].store(true, std::memory_order_relaxed);
+      values.push_back(value.value_or(diagnostics::undefined));
+    }
+  }
+
+  void refuse_text(Rows rows, std::size_t c) const {
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      if (!std::isnan(columns_[c].values[r])) continue;
+      if (const std::string cell = table_.cells(rows[r]).at(c); !value_of(cell)) {
+        fail("line {}: {} in column {} ({}) is not a number; mend the cell, or delete its row or column",
+             rows[r].number, excerpt(cell), c + 1, excerpt(columns_[c].name));
+      }
+    }
+  }
+
+  const Delimited& table_;
+  std::vector<Column>& columns_;
+  std::vector<std::atomic<bool>> has_text_;
+};
+
+}  // namespace
+
+void read_rows(const Delimited& table, Rows rows, std::vector<Column>& columns) {
+  RowReader(table, columns).read(rows);
+}
+
+}  // namespace mixwell

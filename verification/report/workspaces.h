@@ -1,0 +1,23 @@
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "mixwell/diagnostics/analysis.h"
+#include "verification/parallel.h"
+
+namespace mixwell::report {
+
+/// Calls `work(i, workspace)` for each i below `count`, in parallel, with one workspace a thread.
+template <class Work>
+void for_each_variable(std::size_t count, Work work) {
+  std::atomic<std::size_t> next = 0;
+  for_each_index(std::min<std::size_t>(count, tbb::this_task_arena::max_concurrency()), [&](std::size_t) {
+    diagnostics::Analysis workspace;
+    for (std::size_t i = next++; i < count; i = next++) work(i, workspace);
+  });
+}
+
+}  // namespace mixwell::report
