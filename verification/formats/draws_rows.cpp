@@ -13,6 +13,15 @@ namespace {
 
 using Rows = std::span<const Line>;
 
+/// Text such as tensor(0.5) or 1,234.5 is a number in a form that mixwell does not read, and no remark.
+bool has_decimals(std::string_view text) {
+  const auto is_digit = [&](std::size_t i) { return text[i] >= '0' && text[i] <= '9'; };
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if ((text[i] == '.' || text[i] == ',') && is_digit(i - 1) && is_digit(i + 1)) return true;
+  }
+  return false;
+}
+
 class RowReader {
  public:
   RowReader(const Delimited& table, std::vector<Column>& columns)
@@ -33,7 +42,7 @@ class RowReader {
     });
     for (std::size_t c = 0; c < columns_.size(); ++c) {
       columns_[c].is_text = has_text_[c];
-      if (columns_[c].is_text && !columns_[c].holds_no_number()) refuse_text(rows, c);
+      if (columns_[c].is_text) refuse_text(rows, c);
     }
   }
 
@@ -77,12 +86,16 @@ class RowReader {
   }
 
   void refuse_text(Rows rows, std::size_t c) const {
+    const bool among_numbers = !columns_[c].holds_no_number();
     for (std::size_t r = 0; r < rows.size(); ++r) {
       if (!std::isnan(columns_[c].values[r])) continue;
-      if (const std::string cell = table_.cells(rows[r]).at(c); !value_of(cell)) {
+      const std::string cell = table_.cells(rows[r]).at(c);
+      if (value_of(cell)) continue;
+      if (among_numbers || (columns_[c].role == Column::Role::variable && has_decimals(cell))) {
         fail("line {}: {} in column {} ({}) is not a number; mend the cell, or delete its row or column",
              rows[r].number, excerpt(cell), c + 1, excerpt(columns_[c].name));
       }
+      return;
     }
   }
 

@@ -120,6 +120,7 @@ TEST(PlainDraws, AFaultNamesItsFileLineAndCause) {
       {{"theta\noops\n1\n2\n"}, {"1.csv: line 2", "'oops'"}},
       {{"Parameter,value\nmu,1\nmu,2\ntau,3\ntau,4\n"}, {"1.csv: line 2", "puts the rows in 2 groups"}},
       {{"a,diverging\n1,True\n2,\n3,False\n"}, {"1.csv: line 3", "'diverging' has no number"}},
+      {{"a,b\n1,tensor(0.5)\n2,tensor(1.5)\n"}, {"1.csv: line 2", "'tensor(0.5)'"}},
       {{"a,a\n1,2\n"}, {"1.csv: line 1", "two columns"}},
       {{"a,b\n"}, {"1.csv: line 1", "no draws"}},
       {{""}, {"1.csv", "no draws"}},

@@ -140,7 +140,7 @@ Grid chains_grid(const Diagnosis& diagnosis, std::size_t most) {
   std::vector<std::size_t> order(diagnosis.chains.size());
   std::iota(order.begin(), order.end(), 0);
   if (order.size() > most) {
-    std::ranges::stable_partition(order, [&](std::size_t c) {
+    std::stable_partition(order.begin(), order.end(), [&](std::size_t c) {
       const ChainHealth& chain = diagnosis.chains[c];
       return chain.divergences.value_or(0) + chain.depth_hits.value_or(0) > 0 || chain.ebfmi < lowest_ebfmi;
     });

@@ -173,7 +173,7 @@ TEST(Ranks, OfCoinFlipsGiveAnRhatNearOneInAnyOrderOfChains) {
   Values flips = autoregression(0, 4, 1000);
   for (double& flip : flips) flip = flip > 0 ? 1 : 0;
   const double before = rhat_bulk({flips, 4});
-  std::ranges::rotate(flips, flips.begin() + 1000);
+  std::rotate(flips.begin(), flips.begin() + 1000, flips.end());
   EXPECT_NEAR(before, 1, 0.01);
   EXPECT_NEAR(rhat_bulk({flips, 4}), before, 1e-14);
 }
