@@ -6,9 +6,10 @@
 
 namespace mixwell::cli {
 
+Command chain_command();
 Command diagnose_command();
 
 /// The commands in the order of the help.
-inline std::vector<Command> commands() { return {diagnose_command()}; }
+inline std::vector<Command> commands() { return {chain_command(), diagnose_command()}; }
 
 }  // namespace mixwell::cli

@@ -13,6 +13,7 @@ namespace mixwell::finite {
 namespace {
 
 constexpr Index most_table_entries = 20'000'000;
+constexpr const char* not_asked_for = "it was not asked for";
 
 auto attempt(auto work) -> Answer<decltype(work())> {
   try {
@@ -20,12 +21,6 @@ auto attempt(auto work) -> Answer<decltype(work())> {
   } catch (const Unsolved& unsolved) {
     return {std::nullopt, unsolved.what()};
   }
-}
-
-Index count_empty_rows(const SparseMatrix& walk) {
-  Index count = 0;
-  for (Index i = 0; i < walk.rows(); ++i) count += walk.row(i).nonZeros() == 0 ? 1 : 0;
-  return count;
 }
 
 enum class DeadEnd { stays, restarts };
@@ -134,49 +129,52 @@ Classes one_aperiodic_class(Index size) {
 
 }  // namespace
 
-Analysis analyse(SparseMatrix&& walk, Budget budget) {
+Analysis analyse(SparseMatrix&& walk, Effort effort) {
   fill_empty_rows(walk, DeadEnd::stays);
   Analysis analysis{.classes = classify(walk)};
   const Classes& classes = analysis.classes;
   analysis.period.value = classes.period();
   if (!analysis.period.value) analysis.period.reason = "it is above 2^63";
-  const std::vector<Weights> weights = find_equilibria(walk, analysis, budget);
+  const std::vector<Weights> weights = find_equilibria(walk, analysis, effort.budget);
   // Where the second modulus is known to be 1, the next is worth only a little work.
   const bool converges = classes.converges_to_one_law();
   analysis.largest_modulus_below_one = attempt([&] {
+    if (!effort.spectrum) throw Unsolved(not_asked_for);
     constexpr Index most_states = 20'000;
     if (!converges && walk.rows() > most_states) {
       throw Unsolved(
           fmt::format("it is sought beside a second modulus of 1 for up to {} states", most_states));
     }
-    return largest_modulus_below_one(walk, classes, weights, budget);
+    return largest_modulus_below_one(walk, classes, weights, effort.budget);
   });
   analysis.second_eigenvalue_modulus =
       converges ? analysis.largest_modulus_below_one : Answer<double>{1.0, ""};
-  find_absorption(walk, analysis, budget);
+  find_absorption(walk, analysis, effort.budget);
   return analysis;
 }
 
-Analysis analyse_surfer(SparseMatrix&& walk, double damping, Budget budget) {
+Analysis analyse_surfer(SparseMatrix&& walk, double damping, Effort effort) {
   check_damping(damping);
   if (damping == 1) {
     fill_empty_rows(walk, DeadEnd::restarts);
-    return analyse(std::move(walk), budget);
+    return analyse(std::move(walk), effort);
   }
   Analysis analysis{.classes = one_aperiodic_class(walk.rows()), .period = {1, ""}};
-  analysis.stationary = attempt([&] { return pagerank(walk, damping, budget); });
+  analysis.stationary = attempt([&] { return pagerank(walk, damping, effort.budget); });
   if (const auto& ranks = analysis.stationary.value) {
     analysis.reversible.value = surfer_is_reversible(walk, damping, *ranks);
   } else {
     analysis.reversible.reason = "it depends on the stationary law";
   }
-  analysis.second_eigenvalue_modulus =
-      attempt([&] { return damping == 0 ? 0 : damping * undamped_modulus(walk, budget); });
+  analysis.second_eigenvalue_modulus = attempt([&] {
+    if (!effort.spectrum) throw Unsolved(not_asked_for);
+    return damping == 0 ? 0 : damping * undamped_modulus(walk, effort.budget);
+  });
   if (!analysis.second_eigenvalue_modulus.value) {
     analysis.second_eigenvalue_modulus.reason += "; it is at most the damping";
   }
   analysis.largest_modulus_below_one = analysis.second_eigenvalue_modulus;
-  find_absorption(walk, analysis, budget);
+  find_absorption(walk, analysis, effort.budget);
   return analysis;
 }
 

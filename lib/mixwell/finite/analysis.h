@@ -29,10 +29,15 @@ struct Analysis {
   Answer<Matrix> absorption_probabilities;
 };
 
-/// A state with an empty row is never left. Each question that needs iteration gets the whole `budget`.
-[[nodiscard]] Analysis analyse(SparseMatrix&& walk, Budget budget = Budget());
+struct Effort {
+  Budget budget = Budget();  // for each question that needs iteration
+  bool spectrum = true;      // false leaves out the moduli that need computing, often most of the work
+};
+
+/// A state with an empty row is never left.
+[[nodiscard]] Analysis analyse(SparseMatrix&& walk, Effort effort = {});
 
 /// Of the random surfer of pagerank.h, whose stationary law is the PageRank.
-[[nodiscard]] Analysis analyse_surfer(SparseMatrix&& walk, double damping, Budget budget = Budget());
+[[nodiscard]] Analysis analyse_surfer(SparseMatrix&& walk, double damping, Effort effort = {});
 
 }  // namespace mixwell::finite

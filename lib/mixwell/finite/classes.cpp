@@ -62,6 +62,14 @@ Components strong_components(const SparseMatrix& graph) {
 
 }  // namespace
 
+std::vector<int> Classes::transient_states() const {
+  std::vector<int> states;
+  for (int state = 0; state < std::ssize(class_of); ++state) {
+    if (!list[class_of[state]].closed) states.push_back(state);
+  }
+  return states;
+}
+
 std::optional<std::int64_t> Classes::period() const {
   std::int64_t multiple = 1;
   for (const int index : closed) {

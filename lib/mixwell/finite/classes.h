@@ -25,6 +25,7 @@ struct Classes {
   [[nodiscard]] bool irreducible() const { return list.size() == 1; }
   [[nodiscard]] int period_of(Index state) const { return list[class_of[state]].period; }
   [[nodiscard]] bool converges_to_one_law() const { return closed.size() == 1 && period() == 1; }
+  [[nodiscard]] std::vector<int> transient_states() const;
   /// The least common multiple of the closed classes' periods, unless that overflows.
   [[nodiscard]] std::optional<std::int64_t> period() const;
 };

@@ -68,6 +68,10 @@ class Power {
     return std::exp((std::log(modulus) + log_scale_) / exponent_);
   }
 
+  [[nodiscard]] double tolerance(double modulus) const {
+    return residual_limit(std::pow(root(modulus), exponent_), residual_tolerance);
+  }
+
  private:
   const SparseMatrix& matrix_;
   const Vector& left_;
@@ -107,7 +111,7 @@ Estimate arnoldi(Power& power, bool transpose, Index steps, Vector& start) {
   for (Index step = 1; step < size; ++step) filtered = product(square, filtered).normalized();
   start = product(basis.leftCols(size), filtered);
   const auto [modulus, last_component] = dominant_eigenvalue(square);
-  return {modulus, projection(size, size - 1) * last_component <= residual_tolerance * modulus};
+  return {modulus, projection(size, size - 1) * last_component <= power.tolerance(modulus) * modulus};
 }
 
 }  // namespace

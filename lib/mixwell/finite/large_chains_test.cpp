@@ -112,7 +112,7 @@ TEST(SecondModulus, IsZeroForIndependentDraws) {
 
 TEST(SecondModulus, IsWithheldUnlessItConverged) {
   for (const auto& offsets : std::vector<std::vector<int>>{{0, 1, -1}, {0, 1}}) {
-    const Analysis ring = analyse(circulant(5000, offsets).first, Budget(1e-3));
+    const Analysis ring = analyse(circulant(5000, offsets).first, {.budget = Budget(1e-3)});
     EXPECT_FALSE(ring.second_eigenvalue_modulus.value);
     EXPECT_THAT(ring.second_eigenvalue_modulus.reason, ::testing::HasSubstr("did not converge"));
   }

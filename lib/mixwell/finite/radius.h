@@ -3,9 +3,16 @@
 // The spectral radius of a large matrix whose eigenvalues lie in the unit disc. The iterations throw Unsolved
 // unless they converge.
 
+#include <algorithm>
+
 #include "mixwell/finite/types.h"
 
 namespace mixwell::finite {
+
+/// The residual at which an estimate has converged. Near 1 it is the distance from 1 that must be right.
+[[nodiscard]] inline double residual_limit(double modulus, double usual) {
+  return std::clamp(1e-4 * (1 - modulus), 1e-14, usual);
+}
 
 [[nodiscard]] bool is_tridiagonal(const SparseMatrix& matrix);
 

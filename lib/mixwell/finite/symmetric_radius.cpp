@@ -65,6 +65,8 @@ struct Tridiagonal {
 struct End {
   double modulus = 0;
   double residual = 1;
+
+  [[nodiscard]] bool converged() const { return residual <= residual_limit(modulus, residual_tolerance); }
 };
 
 End upper_end(const Tridiagonal& projection) {
@@ -114,8 +116,8 @@ double symmetric_radius(const SparseMatrix& matrix, const Vector& top, Budget& b
       End other = upper_end(projection.negated());
       if (other.modulus > leading.modulus) std::swap(leading, other);
       const bool other_is_settled =
-          other.residual <= residual_tolerance || other.modulus + 10 * other.residual < leading.modulus;
-      if (exhausted || (leading.residual <= residual_tolerance && other_is_settled)) return leading.modulus;
+          other.converged() || other.modulus + 10 * other.residual < leading.modulus;
+      if (exhausted || (leading.converged() && other_is_settled)) return leading.modulus;
     }
     previous.swap(current);
     current = next * (1 / projection.above.back());

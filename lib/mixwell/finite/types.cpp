@@ -27,6 +27,12 @@ Vector row_sums(const SparseMatrix& matrix) {
   return sums;
 }
 
+Index count_empty_rows(const SparseMatrix& matrix) {
+  Index count = 0;
+  for (Index i = 0; i < matrix.rows(); ++i) count += matrix.row(i).nonZeros() == 0 ? 1 : 0;
+  return count;
+}
+
 void multiply(const SparseMatrix& a, const Vector& x, Vector& y) {
   y.resize(a.rows());
   for (Index i = 0; i < a.rows(); ++i) {

@@ -42,6 +42,7 @@ class Budget {
 [[nodiscard]] SparseMatrix to_sparse(const Matrix& matrix);
 [[nodiscard]] SparseMatrix transposed(const SparseMatrix& matrix);
 [[nodiscard]] Vector row_sums(const SparseMatrix& matrix);
+[[nodiscard]] Index count_empty_rows(const SparseMatrix& matrix);
 
 /// y = A x.
 void multiply(const SparseMatrix& a, const Vector& x, Vector& y);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "mixwell/finite/types.h"
@@ -52,7 +53,8 @@ using Weights = std::vector<Wide>;
   for (const Wide weight : weights) total += weight;
   Vector law(weights.size());
   for (Index i = 0; i < law.size(); ++i) law[i] = (weights[i] / total).narrow();
-  return law;
+  // A sum of a million terms is off in its last few digits.
+  return law / static_cast<double>(std::accumulate(law.begin(), law.end(), 0.0L));
 }
 
 }  // namespace mixwell::finite

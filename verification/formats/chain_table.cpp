@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "mixwell/error.h"
+#include "verification/formats/chain_entries.h"
+
+namespace mixwell {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+/// Works out which rows and columns of a table are the matrix, and reads them.
+class Table {
+ public:
+  explicit Table(const Delimited& text) : text_(text), rows_(text.rows()) {
+    while (rows_.size() > 1 && starts_with_title()) rows_ = rows_.subspan(1);
+    top_ = text_.filled_cells(rows_.front());
+    last_ = text_.filled_cells(rows_.back());
+    width_ = std::max({top_.size(), last_.size(), text_.filled_cells(rows_[rows_.size() / 2]).size()});
+  }
+
+  Entries read() {
+    const std::size_t titles = text_.rows().size() - rows_.size();
+    // Short rows may also be a small matrix, or a large one with blanks for zeros.
+    const bool narrow =
+        width_ <= 3 && last_.size() >= 2 && !top_.empty() && !last_[0].empty() && !last_[1].empty();
+    const bool of_edges =
+        narrow && std::ranges::none_of(rows_.last(std::min<std::size_t>(rows_.size(), 8)),
+                                       [&](const Line& row) { return starts_with_fraction(row); });
+    if (of_edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
+      return read_plain_edges(text_, titles);
+    find_names();
+    const std::size_t states = rows_.size() - (headed_ ? 1 : 0);
+    const bool all_zero_or_one =
+        std::ranges::all_of(top_, [](const std::string& cell) { return cell == "0" || cell == "1"; });
+    if (of_edges && states + named_ != width_ && !named_ && !(all_zero_or_one && width_ == 3))
+      return read_plain_edges(text_, titles);
+    if (states == 0)
+      fail("line {}: there are no numbers; expected a matrix or a list of edges", rows_.front().number);
+    Entries entries = read_numbers(rows_.last(states));
+    name_states(entries);
+    return entries;
+  }
+
+ private:
+  [[nodiscard]] bool is_number(const std::string& cell) const {
+    return chain_number(text_, cell).has_value();
+  }
+  [[nodiscard]] bool is_text(const std::string& cell) const { return !cell.empty() && !is_number(cell); }
+  [[nodiscard]] std::size_t count_text(std::span<const std::string> cells) const {
+    return std::ranges::count_if(cells, [&](const std::string& cell) { return is_text(cell); });
+  }
+  [[nodiscard]] bool is_fraction(const std::string& cell) const {
+    return !is_whole(chain_number(text_, cell).value_or(0));
+  }
+
+  [[nodiscard]] bool starts_with_fraction(const Line& row) const {
+    const Cells cells = text_.cells(row);
+    return is_fraction(cells[0]) || (cells.size() > 1 && is_fraction(cells[1]));
+  }
+
+  /// A line of text that cannot be the header: it is a lone cell, or the header is yet to come.
+  [[nodiscard]] bool starts_with_title() const {
+    Cells cells = text_.filled_cells(rows_[0]);
+    std::erase(cells, "");
+    if (cells.empty() || !is_text(cells[0])) return cells.empty();
+    const Cells next = text_.filled_cells(rows_[1]);
+    const Cells last = text_.filled_cells(rows_.back());
+    if (cells.size() == 1) return rows_.size() > 2 || last.size() > 2;
+    const auto has_number = [&](const Cells& row) {
+      return std::ranges::any_of(row, [&](const std::string& cell) { return is_number(cell); });
+    };
+    return !has_number(next) && has_number(last) && count_text(cells) > 1;
+  }
+
+  /// 0, 1, 2, ... or 1, 2, 3, ...
+  [[nodiscard]] static bool counts_up(std::span<const std::string> cells) {
+    if (cells.size() < 2) return false;
+    const std::size_t start = cells[0] == "0" ? 0 : 1;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (cells[i] != std::to_string(start + i)) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool could_be_names(std::span<const std::string> cells) const {
+    return cells.size() > 1 && std::set(cells.begin(), cells.end()).size() == cells.size() &&
+           std::ranges::none_of(cells,
+                                [&](const std::string& cell) { return cell.empty() || is_fraction(cell); });
+  }
+
+  /// Text gives a header or a column of names away. Numbers are names only where they make the rest square.
+  void find_names() {
+    for (const Line& row : rows_) {
+      constexpr std::size_t longest_name = 1024;  // spares splitting a long row of numbers
+      side_.push_back(text_.cells({row.text.substr(0, longest_name), row.number}).front());
+    }
+    const auto side = std::span(side_).subspan(1);
+    const auto top = std::span(top_).subspan(1);
+    const bool cannot_be_edges =
+        width_ > 3 || std::ranges::any_of(last_, [&](const std::string& cell) { return is_fraction(cell); });
+    const bool sides_match =
+        (!is_number(top_[0]) && std::ranges::equal(top, side)) || std::ranges::equal(top_, side);
+    if (sides_match && could_be_names(side)) {
+      headed_ = named_ = true;
+      return;
+    }
+    headed_ = 2 * count_text(top) > top.size() || count_text(top_) == top_.size() ||
+              (rows_.size() == width_ + 1 && counts_up(top_) && cannot_be_edges);
+    const auto names = headed_ ? side : std::span(side_);
+    const bool numbered = headed_ ? could_be_names(names) : counts_up(names) && cannot_be_edges;
+    named_ = 2 * count_text(names) > names.size() || (numbered && names.size() + 1 == width_);
+  }
+
+  /// An empty cell is 0.
+  void read_row(const Line& row, std::size_t states, std::vector<double>& values) const {
+    if (!named_ && text_.numbers(row, values) && values.size() == states) return;
+    const Cells cells = text_.cells(row);
+    const std::size_t first = named_ ? 1 : 0;
+    std::size_t filled = 0;
+    values.clear();
+    for (std::size_t i = first; i < cells.size(); ++i) {
+      const std::optional<double> value = cells[i].empty() ? 0 : chain_number(text_, cells[i]);
+      if (!value)
+        fail("line {}, cell {}: {} is not a number such as 0.25, 1/4 or 25%", row.number, i + 1,
+             excerpt(cells[i]));
+      values.push_back(*value);
+      if (!cells[i].empty()) filled = values.size();
+    }
+    if (values.size() < states || filled > states) {
+      fail(
+          "line {} has {} entries, but there are {} rows; a matrix has one row and one column for each state",
+          row.number, filled, states);
+    }
+  }
+
+  [[nodiscard]] Entries read_numbers(std::span<const Line> body) const {
+    Entries entries{.states = static_cast<int>(body.size())};
+    std::vector<double> values;
+    for (int i = 0; i < entries.states; ++i) {
+      read_row(body[i], body.size(), values);
+      for (int j = 0; j < entries.states; ++j) entries.add(i, j, values[j]);
+    }
+    return entries;
+  }
+
+  /// Where both rows and columns have names, a column goes with the row of its name, wherever that is.
+  void name_states(Entries& entries) const {
+    const std::size_t states = entries.states;
+    if (headed_ && (top_.size() < states || top_.size() > states + (named_ ? 1 : 0))) {
+      fail("line {}: the header has {} cells, but there are {} states", rows_.front().number, top_.size(),
+           states);
+    }
+    if (!headed_ && !named_) return;
+    const auto names = std::span(named_ ? side_ : top_).last(states);
+    std::map<std::string_view, int> state_of;
+    for (const std::string& name : names) {
+      if (!state_of.try_emplace(name, static_cast<int>(state_of.size())).second)
+        fail("two states are called {}; rename one", excerpt(name));
+    }
+    entries.names.assign(names.begin(), names.end());
+    if (!headed_ || !named_) return;
+    std::vector<int> columns;
+    for (const std::string& name : std::span(top_).last(states)) {
+      columns.push_back(state_of.contains(name) ? state_of.at(name) : static_cast<int>(columns.size()));
+      if (!state_of.contains(name) && entries.notes.empty()) {
+        entries.notes.push_back(fmt::format(
+            "No row is called {}; such columns are taken to be in the order of the rows.", excerpt(name)));
+      }
+    }
+    if (std::set(columns.begin(), columns.end()).size() < states) {
+      fail("line {}: the columns' names do not match the rows'; give a state the same name in both",
+           rows_.front().number);
+    }
+    for (Entry& entry : entries.list) entry.to = columns[entry.to];
+  }
+
+  const Delimited& text_;
+  std::span<const Line> rows_;  // without titles
+  Cells top_, last_, side_;     // the first row, the last row and the first column
+  std::size_t width_;
+  bool headed_ = false;
+  bool named_ = false;
+};
+
+}  // namespace
+
+Entries read_chain_table(const Delimited& table) {
+  const auto is_filled = [&](const Line& row) { return !table.filled_cells(row).empty(); };
+  if (table.rows().empty() || !is_filled(table.rows().back()))
+    fail("there are no numbers; expected a matrix or a list of edges");
+  if (std::optional<Entries> edges = read_headed_edges(table)) return std::move(*edges);
+  return Table(table).read();
+}
+
+}  // namespace mixwell
