@@ -32,3 +32,7 @@ if(MIXWELL_BENCHMARKS AND benchmarks)
   target_link_libraries(mixwell_benchmarks PRIVATE mixwell_harness benchmark::benchmark_main)
   set_target_properties(mixwell_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
+
+if(MIXWELL_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -101,7 +101,7 @@ Fit fit(const std::vector<Line>& sample, Dialect dialect) {
 }
 
 Fit fit_either_mark(const std::vector<Line>& sample, char separator) {
-  return std::ranges::min({fit(sample, {separator, '.'}), fit(sample, {separator, ','})}, {},
+  return std::ranges::min(fit(sample, {separator, '.'}), fit(sample, {separator, ','}), {},
                           &Fit::other_cells);
 }
 

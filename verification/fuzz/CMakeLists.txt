@@ -1,0 +1,11 @@
+# One libFuzzer program for each *_fuzz.cpp. The preset `fuzz` instruments the libraries to match.
+
+file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cpp)
+foreach(source IN LISTS targets)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  mixwell_compile_options(${name})
+  target_link_libraries(${name} PRIVATE mixwell_harness)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
