@@ -47,7 +47,7 @@ def analyse_dense(path: Path) -> tuple[Array, float]:
 
 
 def read_walk(path: Path) -> Array:
-    links = sparse.csr_array(scipy.io.mmread(path), dtype=float)
+    links = sparse.csr_array(scipy.io.mmread(path, spmatrix=False), dtype=float)
     sums = links.sum(axis=1)
     links.data /= np.repeat(sums, np.diff(links.indptr))
     return links

@@ -78,7 +78,7 @@ TEST(Chain, ReadsAMatrixHoweverItIsWritten) {
 TEST(Chain, FindsTheNamesOfTheStates) {
   for (const char* text :
        {"dry,wet\n.8,.2\n.4,.6", "dry,.8,.2\nwet,.4,.6", "from/to,dry,wet\ndry,.8,.2\nwet,.4,.6",
-        "\"dry\" \"wet\"\n\"dry\" .8 .2\n\"wet\" .4 .6", ",wet,dry\ndry,.2,.8\nwet,.6,.4",
+        "\"dry\" \"wet\"\n\"dry\" .8 .2\n\"wet\" .4 .6", ",WET,Dry\ndry,.2,.8\nwet,.6,.4",
         "P,From,To\n.8,dry,dry\n.2,dry,wet\n.4,wet,dry\n.6,wet,wet"}) {
     expect_law(text, {2.0 / 3, 1.0 / 3});
     EXPECT_EQ(analysed(text)["labels"].dump(), R"(["dry","wet"])") << text;
@@ -108,6 +108,7 @@ TEST(Chain, AnalysesTheSurferUnderDamping) {
 TEST(Chain, SaysWhatItDidToTheInput) {
   EXPECT_THAT(chain("0.333,0.333,0.333\n1,0,0\n1,0,0").out, HasSubstr("Row 1 sums to 0.999"));
   EXPECT_THAT(chain("0,1\n1,1").out, HasSubstr("weights of a graph"));
+  EXPECT_THAT(chain("from,to\na,b\nb,A").out, HasSubstr("'A' and 'a' are two nodes"));
   EXPECT_THAT(chain("from,to\na,b").out, HasSubstr("1 node with no link out"));
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <map>
 #include <set>
 #include <span>
@@ -164,8 +165,12 @@ class Table {
     if (!headed_ || !named_) return;
     std::vector<int> columns;
     for (const std::string& name : std::span(top_).last(states)) {
-      columns.push_back(state_of.contains(name) ? state_of.at(name) : static_cast<int>(columns.size()));
-      if (!state_of.contains(name) && entries.notes.empty()) {
+      const auto row = state_of.contains(name) ? names.begin() + state_of.at(name)
+                                               : std::ranges::find_if(names, [&](const std::string& other) {
+                                                   return boost::iequals(name, other);
+                                                 });
+      columns.push_back(static_cast<int>(row == names.end() ? std::ssize(columns) : row - names.begin()));
+      if (row == names.end() && entries.notes.empty()) {
         entries.notes.push_back(fmt::format(
             "No row is called {}; such columns are taken to be in the order of the rows.", excerpt(name)));
       }

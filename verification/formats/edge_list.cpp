@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/unordered_map.hpp>
 #include <span>
+#include <unordered_map>
 
 #include "mixwell/error.h"
 #include "verification/formats/chain_entries.h"
@@ -61,7 +61,7 @@ std::optional<Entries> read_numbered(const Delimited& table, Rows rows, const Co
 
 Entries read_named(const Delimited& table, Rows rows, const Columns& columns) {
   Entries entries;
-  boost::unordered_map<std::string, int> state_of;
+  std::unordered_map<std::string, int> state_of;
   for (const Line& row : rows) {
     const Cells cells = table.filled_cells(row);
     if (cells.size() < columns.needed() || cells.size() > columns.count || cells[columns.from].empty() ||
@@ -82,6 +82,14 @@ Entries read_named(const Delimited& table, Rows rows, const Columns& columns) {
     entries.add(
         from, state(cells[columns.to]), *weight,
         columns.type && *columns.type < cells.size() && boost::iequals(cells[*columns.type], "undirected"));
+  }
+  // Genotypes do differ by case, so these are not merged.
+  for (const std::string& name : entries.names) {
+    const std::string lower = boost::to_lower_copy(name, std::locale::classic());
+    if (lower == name || !state_of.contains(lower)) continue;
+    entries.notes.push_back(
+        fmt::format("{} and {} are two nodes, as case counts.", excerpt(name), excerpt(lower)));
+    break;
   }
   return entries;
 }

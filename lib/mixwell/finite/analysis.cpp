@@ -13,6 +13,7 @@ namespace mixwell::finite {
 namespace {
 
 constexpr Index most_table_entries = 20'000'000;
+constexpr Index moderate_size = 20'000;
 constexpr const char* not_asked_for = "it was not asked for";
 
 auto attempt(auto work) -> Answer<decltype(work())> {
@@ -111,8 +112,12 @@ double undamped_modulus(const SparseMatrix& walk, Budget budget) {
     const int period = classes.list[index].period;  // 0 for a dead end
     if (period > 1 || (period == 1 && ++traps > 1)) return 1;
   }
-  if (traps == std::ssize(classes.closed))
-    return largest_modulus_below_one(walk, classes, {Weights()}, budget);
+  if (traps == std::ssize(classes.closed)) {
+    Analysis undamped{.classes = classes};
+    const std::vector<Weights> weights =
+        size <= moderate_size ? find_equilibria(walk, undamped, budget) : std::vector<Weights>(1);
+    return largest_modulus_below_one(walk, classes, weights, budget);
+  }
   // Taking the uniform law from every row turns the eigenvalue 1 into 0, and empties the dead ends' rows.
   return general_radius(walk, row_sums(walk), Vector::Constant(size, 1 / static_cast<double>(size)), budget);
 }
@@ -140,10 +145,9 @@ Analysis analyse(SparseMatrix&& walk, Effort effort) {
   const bool converges = classes.converges_to_one_law();
   analysis.largest_modulus_below_one = attempt([&] {
     if (!effort.spectrum) throw Unsolved(not_asked_for);
-    constexpr Index most_states = 20'000;
-    if (!converges && walk.rows() > most_states) {
+    if (!converges && walk.rows() > moderate_size) {
       throw Unsolved(
-          fmt::format("it is sought beside a second modulus of 1 for up to {} states", most_states));
+          fmt::format("it is sought beside a second modulus of 1 for up to {} states", moderate_size));
     }
     return largest_modulus_below_one(walk, classes, weights, effort.budget);
   });

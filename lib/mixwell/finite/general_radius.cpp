@@ -7,13 +7,13 @@
 
 // The eigenvalues of a chain often crowd a circle, and Arnoldi's iteration then settles on one that is not
 // the largest. So it is run on ever higher powers of the matrix, which pull the moduli apart, and a result
-// counts only if the transposed matrix gives it too.
+// counts only if a separate run on the transposed matrix, with other rounding errors, gives it too.
 
 namespace mixwell::finite {
 namespace {
 
 constexpr double residual_tolerance = 1e-9;
-constexpr double agreement_tolerance = 1e-7;
+constexpr double agreement_tolerance = 1e-8;
 constexpr double negligible = 1e-14;
 constexpr Index most_dense_states = 3000;
 constexpr int most_doublings = 40;
@@ -46,16 +46,13 @@ class Power {
     return true;
   }
 
-  [[nodiscard]] Vector apply(Vector x, bool transpose) {
-    if (dense_.size() > 0)
-      return transpose ? Vector(product(x.transpose(), dense_).transpose()) : Vector(product(dense_, x));
-    if (transpose && transpose_.rows() == 0) transpose_ = transposed(matrix_);
+  [[nodiscard]] Vector apply(Vector x) const {
+    if (dense_.size() > 0) return product(dense_, x);
     const double scale = std::exp(-log_scale_ / exponent_);
     Vector y;
     for (int step = 0; step < exponent_; ++step) {
-      multiply(transpose ? transpose_ : matrix_, x, y);
-      const double along = (transpose ? left_ : right_).dot(x);
-      x = scale * (y - along * (transpose ? right_ : left_));
+      multiply(matrix_, x, y);
+      x = scale * (y - right_.dot(x) * left_);
     }
     return x;
   }
@@ -76,7 +73,6 @@ class Power {
   const SparseMatrix& matrix_;
   const Vector& left_;
   const Vector& right_;
-  SparseMatrix transpose_;
   Matrix dense_;
   double exponent_ = 1;
   double log_scale_ = 0;
@@ -88,14 +84,14 @@ struct Estimate {
 };
 
 /// Also moves `start` on by the power to the `steps`, which can only strengthen the largest eigenvalue in it.
-Estimate arnoldi(Power& power, bool transpose, Index steps, Vector& start) {
+Estimate arnoldi(const Power& power, Index steps, Vector& start) {
   Matrix basis(start.size(), steps);
   Matrix projection = Matrix::Zero(steps + 1, steps);
   Vector next = start.normalized();
   Index size = 0;
   while (size < steps) {
     basis.col(size++) = next;
-    next = power.apply(std::move(next), transpose);
+    next = power.apply(std::move(next));
     const double length = next.norm();
     for (int pass = 0; pass < 2; ++pass) {
       const Vector parts = product(next.transpose(), basis.leftCols(size)).transpose();
@@ -114,29 +110,34 @@ Estimate arnoldi(Power& power, bool transpose, Index steps, Vector& start) {
   return {modulus, projection(size, size - 1) * last_component <= power.tolerance(modulus) * modulus};
 }
 
-}  // namespace
-
-double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right, Budget& budget) {
-  const Index size = matrix.rows();
+double radius_of(Power power, Vector start, Budget& budget) {
+  const Index size = start.size();
   const Index steps = std::min(size, std::clamp<Index>(16'000'000 / size, 12, 48));
-  Power power(matrix, left, right);
-  const auto afford_a_run = [&] {
-    return budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size)));
-  };
-  Vector forward = scattered(size).array() - 0.5;
-  Vector backward = forward.reverse();
-  for (int doublings = 0; doublings < most_doublings && afford_a_run(); ++doublings) {
-    const Estimate estimate = arnoldi(power, false, steps, forward);
+  for (int doublings = 0; doublings < most_doublings; ++doublings) {
+    if (!budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size)))) break;
+    const Estimate estimate = arnoldi(power, steps, start);
     if (power.root(estimate.modulus) <= negligible) return 0;
-    if (estimate.converged && afford_a_run()) {
-      const Estimate check = arnoldi(power, true, steps, backward);
-      if (std::abs(check.modulus - estimate.modulus) <= agreement_tolerance * estimate.modulus) {
-        return power.root(estimate.modulus);
-      }
-    }
+    if (estimate.converged) return power.root(estimate.modulus);
     if (!power.square(estimate.modulus, steps, budget)) break;
   }
   throw Unsolved("Arnoldi's iteration did not converge within its limit");
+}
+
+}  // namespace
+
+double agreed_modulus(double first, double second, double tolerance) {
+  if (std::abs(first - second) <= tolerance) return first;
+  throw Unsolved(
+      fmt::format("it is too sensitive to rounding: two computations gave {:.8g} and {:.8g}", first, second));
+}
+
+double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right, Budget& budget) {
+  const Vector start = scattered(matrix.rows()).array() - 0.5;
+  // The check costs about as much again, and must not fail for lack of what the first run used.
+  Budget checking = budget;
+  const double first = radius_of({matrix, left, right}, start, budget);
+  const double second = radius_of({transposed(matrix), right, left}, start.reverse(), checking);
+  return agreed_modulus(first, second, agreement_tolerance);
 }
 
 }  // namespace mixwell::finite

@@ -118,6 +118,19 @@ TEST(SecondModulus, IsWithheldUnlessItConverged) {
   }
 }
 
+// The length of a run of successes forgets its start in finitely many steps, so the modulus is 0. In double
+// precision, eigenvalue solvers see a ring of eigenvalues of a modulus near 0.8.
+TEST(SecondModulus, IsWithheldWhereRoundingDecidesIt) {
+  for (const int size : {90, 256}) {
+    Graph runs(size);
+    for (int i = 0; i < size; ++i) {
+      runs.link(i, std::min(i + 1, size - 1), 9);
+      runs.link(i, 0, 1);
+    }
+    EXPECT_NEAR(analyse(runs.walk()).second_eigenvalue_modulus.value.value_or(0), 0, 1e-6);
+  }
+}
+
 TEST(Surfer, AgreesWithTheWholeGoogleMatrix) {
   Graph dead_ends(260);
   dead_ends.cycle(0, 250, 1);

@@ -14,6 +14,9 @@ namespace mixwell::finite {
   return std::clamp(1e-4 * (1 - modulus), 1e-14, usual);
 }
 
+/// Rounding moves an ill-conditioned eigenvalue differently in two computations, which exposes it.
+[[nodiscard]] double agreed_modulus(double first, double second, double tolerance);
+
 [[nodiscard]] bool is_tridiagonal(const SparseMatrix& matrix);
 
 /// Of a symmetric tridiagonal matrix without its `on_circle` eigenvalues 1 and -1, by bisection.

@@ -46,15 +46,10 @@ double modulus_by_decomposition(const Similar& similar, Index skipped) {
   const Matrix dense = similar.matrix;
   if (similar.symmetric)
     return modulus_after(symmetric_eigenvalues(dense).cast<std::complex<double>>(), skipped);
-  // Rounding moves an ill-conditioned eigenvalue differently in a rearranged matrix.
-  const double modulus = modulus_after(general_eigenvalues(dense), skipped);
-  const double check = modulus_after(general_eigenvalues(dense.transpose().reverse() * 0.7), skipped) / 0.7;
-  if (std::abs(modulus - check) > 1e-6) {
-    throw Unsolved(
-        fmt::format("the eigenvalue is too sensitive to rounding: two computations gave {:.4g} and {:.4g}",
-                    modulus, check));
-  }
-  return modulus;
+  constexpr double scale = 0.7;  // changes every rounding error
+  return agreed_modulus(
+      modulus_after(general_eigenvalues(dense), skipped),
+      modulus_after(general_eigenvalues(dense.transpose().reverse() * scale), skipped) / scale, 1e-6);
 }
 
 /// `on_circle` eigenvalues of the class have modulus 1.
