@@ -255,6 +255,16 @@ TEST(Reference, AgreesWithRightDrawsAndNotWithWrongOnes) {
   }
 }
 
+// Judged by its MCSE alone, the sd of such draws is refuted about once in 40 runs.
+TEST(Reference, AllowsForALongTailThatTheDrawsMissed) {
+  const Row lognormal = [](int, int, double z) { return fmt::to_string(std::exp(z)); };
+  for (int seed = 1; seed <= 100; ++seed) {
+    EXPECT_EQ(verdict(table("x", lognormal, 4, 250, seed),
+                      R"({"parameters": {"x": {"mean": 1.648721, "sd": 2.161197}}})"),
+              "agrees");
+  }
+}
+
 TEST(Reference, AllowsForItsOwnError) {
   EXPECT_EQ(verdict(table("x", normal()), R"({"parameters": {"x": {"mean": 0.2, "mcse_mean": 0.1}}})"),
             "agrees");

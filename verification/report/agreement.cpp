@@ -51,14 +51,22 @@ Answer answer_of(diagnostics::Chains chains, const Summary& summary, Analysis& a
   }
   analysis.reset(chains);
   const auto at = [&](double probability, double ess) {
-    return quantile_of(analysis, probability, std::isnan(ess) ? summary.ess_bulk : ess, z_limit);
+    constexpr double caution = 0.75;  // the ESS of a tail is itself rough
+    return quantile_of(analysis, probability, caution * (std::isnan(ess) ? summary.ess_bulk : ess), z_limit);
   };
-  // The second-order term is all that is left of the error where the first vanishes, as for a fair coin.
-  const double sd_error = std::hypot(std::fmax(summary.mcse_sd, 0), 3 * summary.sd / summary.ess_mean);
-  return {
-      "",
-      {Measured{summary.mean, summary.mcse_mean, summary.mcse_mean}, Measured{summary.sd, sd_error, sd_error},
-       at(0.05, summary.q5.ess), at(0.5, summary.q50.ess), at(0.95, summary.q95.ess)}};
+  // Draws that missed a long tail understate both a moment and its error. So allow for a few more draws
+  // like the most extreme, as the verdict on a claim does.
+  constexpr double unseen_draws = 12;
+  const double share = unseen_draws / std::fmin(summary.ess_mean, summary.ess_tail) / z_limit;
+  const double below = summary.mean - analysis.quantile_value(0);
+  const double above = analysis.quantile_value(1) - summary.mean;
+  const double furthest = std::max(below, above);
+  const double sd_error = std::fmax(summary.mcse_sd, 0);  // undefined for an even split between two values
+  return {"",
+          {Measured{summary.mean, summary.mcse_mean + share * below, summary.mcse_mean + share * above},
+           Measured{summary.sd, sd_error + share * summary.sd,
+                    sd_error + share * furthest * std::max(furthest / summary.sd / 2, 1.0)},
+           at(0.05, summary.q5.ess), at(0.5, summary.q50.ess), at(0.95, summary.q95.ess)}};
 }
 
 /// Python counts from 0 and Stan from 1; matched by name, every element would meet its neighbour.
