@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
@@ -63,18 +64,21 @@ Ranking::Ordered Ranking::in_half_chains(std::size_t chain_length) {
     }
     kept = {sorted_halves_, order_halves_};
   }
-  if (lower_scores_.size() != kept.values.size() + 1) lower_scores_.assign(kept.values.size() + 1, 0);
+  if (std::exchange(ranked_, kept.values.size()) != kept.values.size()) {
+    lower_scores_.assign(ranked_ / 2 + 1, 0);
+  }
   return kept;
 }
 
 inline double Ranking::score(std::size_t below, std::size_t through) {
-  const std::size_t size = lower_scores_.size() - 1;
-  const std::size_t from_bottom = below + through;
-  const std::size_t from_end = std::min(from_bottom, 2 * size - from_bottom);
-  double& lower = lower_scores_[from_end];
+  const std::size_t from_bottom = below + through;  // twice the rank, less 1
+  const std::size_t from_end = std::min(from_bottom, 2 * ranked_ - from_bottom);
+  const bool whole_rank = from_end % 2 == 1;
+  double lower = whole_rank ? lower_scores_[from_end / 2] : 0;
   if (lower == 0) [[unlikely]] {
     const double rank = static_cast<double>(from_end + 1) / 2;
-    lower = normal_quantile((rank - 0.375) / (static_cast<double>(size) + 0.25));
+    lower = normal_quantile((rank - 0.375) / (static_cast<double>(ranked_) + 0.25));
+    if (whole_rank) lower_scores_[from_end / 2] = lower;
   }
   return from_end == from_bottom ? lower : -lower;
 }

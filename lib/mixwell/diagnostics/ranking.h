@@ -34,7 +34,8 @@ class Ranking {
 
   std::vector<double> sorted_, sorted_halves_;
   std::vector<std::uint32_t> order_, order_halves_;
-  std::vector<double> lower_scores_;  // by twice the rank; 0 until needed, and kept for the next variable
+  std::size_t ranked_ = 0;
+  std::vector<double> lower_scores_;  // of whole ranks; 0 until needed, and kept for the next variable
 };
 
 }  // namespace mixwell::diagnostics
