@@ -86,10 +86,11 @@ TEST(Chain, FindsTheNamesOfTheStates) {
 }
 
 TEST(Chain, WalksOnAGraph) {
-  for (const char* text : {"0,1,0\n1,0,1\n0,1,0", "a,b\nb,a\nb,c\nc,b", "# links\n5\t7\n7\t5\n7\t9\n9\t7\n",
-                           "Source,Target,Type\na,b,Undirected\nb,c,Undirected",
-                           "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
-                           "%%MatrixMarket matrix array real symmetric\n3 3\n0\n2.5\n0\n0\n2.5\n0\n"}) {
+  for (const char* text :
+       {"0,1,0\n1,0,1\n0,1,0", "a,b\nb,a\nb,c\nc,b", "a,b,2\nb,a,1\nb,c,2\nb,a,1\nc,b,2",
+        "# links\n5\t7\n7\t5\n7\t9\n9\t7\n", "Source,Target,Type\na,b,Undirected\nb,c,Undirected",
+        "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
+        "%%MatrixMarket matrix array real symmetric\n3 3\n0\n2.5\n0\n0\n2.5\n0\n"}) {
     expect_law(text, {0.25, 0.5, 0.25});
     EXPECT_EQ(analysed(text)["period"], 2) << text;
   }
@@ -129,13 +130,21 @@ TEST(Chain, RefusesWhatItWouldHaveToGuess) {
            {"from,to\na,b\nc", "line 3"},
            {"", "no numbers"},
            {market + "2 2 3\n1 1 1\n2 2 1", "promises 3 entries"},
-           {market + "2 2 1\n0 1 1", "line 3: rows and columns are numbered from 1 to 2"},
+           {market + "2 2 1\n0 1 1", "line 3: expected a row and a column from 1 to 2"},
            {market + "9e9 9e9 0", "from 1 to 20000000 states"},
            {"%%MatrixMarket matrix array complex general\n", "cannot be 'complex'"}}) {
     const Outcome outcome = chain(text);
     EXPECT_EQ(outcome.status, 2) << text;
     EXPECT_THAT(outcome.err, HasSubstr(message)) << text;
   }
+}
+
+TEST(Chain, CountsLinesThroughALongFile) {
+  std::string text = "%%MatrixMarket matrix coordinate pattern general\r\n30000 30000 30000\r\n";
+  for (int node = 1; node < 30000; ++node)
+    text += std::to_string(node) + ' ' + std::to_string(node + 1) + "\r\n";
+  EXPECT_THAT(chain(text + "30000 1").out, HasSubstr("period                     30000"));
+  EXPECT_THAT(chain(text + "30000 x").err, HasSubstr("line 30002"));
 }
 
 TEST(Chain, KeepsNamesAsText) {

@@ -1,7 +1,5 @@
 #include "verification/formats/chain_entries.h"
 
-#include <cmath>
-
 #include "mixwell/error.h"
 
 namespace mixwell {
@@ -21,7 +19,5 @@ std::optional<double> chain_number(const Delimited& table, std::string_view cell
   const std::optional<double> below = percent ? 100 : table.number(cell.substr(end + 1));
   return above && below ? std::optional(*above / *below) : std::nullopt;
 }
-
-bool is_whole(double number) { return std::isfinite(number) && number == std::floor(number); }
 
 }  // namespace mixwell

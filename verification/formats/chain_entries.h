@@ -2,6 +2,8 @@
 
 // The readers behind chain_file.h. They report what a file says, and do not judge the numbers.
 
+#include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,14 +16,9 @@ namespace mixwell {
 inline constexpr int most_chain_states = 20'000'000;
 inline constexpr int most_chain_entries = 400'000'000;
 
-/// With the accessors of an Eigen::Triplet.
 struct Entry {
   int from, to;
   double weight;
-
-  [[nodiscard]] int row() const { return from; }
-  [[nodiscard]] int col() const { return to; }
-  [[nodiscard]] double value() const { return weight; }
 };
 
 struct Entries {
@@ -36,7 +33,10 @@ struct Entries {
 
 /// A number, a fraction such as 1/3, or a percentage.
 [[nodiscard]] std::optional<double> chain_number(const Delimited& table, std::string_view cell);
-[[nodiscard]] bool is_whole(double number);
+
+[[nodiscard]] inline bool is_whole(double number) {
+  return std::abs(number) < 0x1p63 && static_cast<double>(static_cast<std::int64_t>(number)) == number;
+}
 
 /// Nothing if the text does not begin as Matrix Market does.
 [[nodiscard]] std::optional<Entries> read_matrix_market(std::string_view text);

@@ -22,13 +22,18 @@ struct Columns {
   [[nodiscard]] std::size_t needed() const { return std::max({from, to, weight.value_or(0)}) + 1; }
 };
 
+Cells simplified(Cells header) {
+  for (std::string& name : header) {
+    boost::to_lower(name);
+    std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  }
+  return header;
+}
+
 Column find_column(const Cells& header, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
-    for (std::size_t i = 0; i < header.size(); ++i) {
-      std::string plain = boost::to_lower_copy(header[i]);
-      std::erase_if(plain, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-      if (plain == name) return i;
-    }
+    if (const auto found = std::ranges::find(header, name); found != header.end())
+      return found - header.begin();
   }
   return std::nullopt;
 }
@@ -108,7 +113,7 @@ Entries read_edges(const Delimited& table, std::size_t first, const Columns& col
 std::optional<Entries> read_headed_edges(const Delimited& table) {
   constexpr std::size_t most_titles = 8;
   for (std::size_t row = 0; row < std::min(table.rows().size(), most_titles); ++row) {
-    const Cells header = table.filled_cells(table.rows()[row]);
+    const Cells header = simplified(table.filled_cells(table.rows()[row]));
     const Column from = find_column(
         header, {"from", "source", "src", "origin", "fromstate", "fromnode", "fromnodeid", "sourceid"});
     const Column to = find_column(
@@ -119,7 +124,7 @@ std::optional<Entries> read_headed_edges(const Delimited& table) {
                           find_column(header, {"type"}), header.size()};
     const Cells last = table.filled_cells(table.rows().back());
     // A matrix may have states called "source" and "target" too, with a row for each.
-    if (header.size() > 3 && last.size() >= header.size() && last.front() == header.back()) break;
+    if (header.size() > 3 && last.size() >= header.size() && simplified(last).front() == header.back()) break;
     for (std::size_t i = 0; !columns.weight && i < std::min(header.size(), last.size()); ++i) {
       if (i == *from || i == *to || header[i].empty() || i == find_column(header, {"id"}) ||
           !chain_number(table, last[i]))

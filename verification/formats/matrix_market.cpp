@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <cstdint>
 
 #include "mixwell/error.h"
 #include "mixwell/spelling.h"
@@ -36,62 +35,86 @@ Banner read_banner(const Delimited& table) {
   return {coordinate, word(3, fields) == "pattern", word(4, {"general", "symmetric"}) == "symmetric"};
 }
 
-void read_numbers(const Delimited& table, const Line& line, std::size_t count, std::string_view meaning,
-                  std::vector<double>& values) {
-  if (table.numbers(line, values) && values.size() == count) return;
-  fail("line {}: expected {}, not {}", line.number, meaning, excerpt(line.text));
-}
+/// Takes the lines after the banner one at a time.
+class Reader {
+ public:
+  Reader(std::string_view text, Banner banner)
+      : text_(text), banner_(banner), entries_{.weighted = !banner.pattern} {}
 
-/// Checks the line of sizes against the lines that follow it, and returns the number of states.
-int read_sizes(const Delimited& table, Banner banner) {
-  if (table.rows().empty()) fail("the line with the matrix's size is missing");
-  const Line& line = table.rows().front();
-  std::vector<double> sizes;
-  read_numbers(
-      table, line, banner.coordinate ? 3 : 2,
-      banner.coordinate ? "the numbers of rows, columns and entries" : "the numbers of rows and columns",
-      sizes);
-  const double states = sizes[0];
-  if (states != sizes[1])
-    fail("line {}: the matrix is {} by {}; a chain's is square", line.number, states, sizes[1]);
-  if (!is_whole(states) || states < 1 || states > most_chain_states) {
-    fail("line {}: a chain has from 1 to {} states, not {}", line.number, most_chain_states, states);
+  void read(const Delimited& table, const Line& line) {
+    line_ = line.text;
+    if (entries_.states == 0) return read_sizes(table);
+    if (++found_ > promised_) return;
+    banner_.coordinate ? read_coordinates(table) : read_array(table);
   }
-  const double in_array = banner.symmetric ? states * (states + 1) / 2 : states * states;
-  const double promised = banner.coordinate ? sizes[2] : in_array;
-  if (const std::size_t found = table.rows().size() - 1; static_cast<double>(found) != promised) {
-    fail("line {} promises {} entries, one a line, but {} follow; the file may be cut short or edited",
-         line.number, promised, found);
-  }
-  return static_cast<int>(states);
-}
 
-void read_coordinates(const Delimited& table, Banner banner, Entries& entries) {
-  std::vector<double> values;
-  for (auto line = table.rows().begin() + 1; line != table.rows().end(); ++line) {
-    read_numbers(table, *line, banner.pattern ? 2 : 3,
-                 banner.pattern ? "a row and a column" : "a row, a column and a value", values);
-    for (const double index : {values[0], values[1]}) {
-      if (is_whole(index) && index >= 1 && index <= entries.states) continue;
-      fail("line {}: rows and columns are numbered from 1 to {}, not {}", line->number, entries.states,
-           index);
+  Entries finish() {
+    if (entries_.states == 0) fail("the line with the matrix's size is missing");
+    if (found_ != promised_) {
+      fail("the size line promises {} entries, but {} follow; the file may be cut short or edited", promised_,
+           found_);
     }
-    entries.add(static_cast<int>(values[0]) - 1, static_cast<int>(values[1]) - 1,
-                banner.pattern ? 1 : values[2], banner.symmetric);
+    return std::move(entries_);
   }
-}
 
-/// An array is stored by columns, and a symmetric one from the diagonal down.
-void read_array(const Delimited& table, Banner banner, Entries& entries) {
-  std::vector<double> values;
-  auto line = table.rows().begin();
-  for (int column = 0; column < entries.states; ++column) {
-    for (int row = banner.symmetric ? column : 0; row < entries.states; ++row) {
-      read_numbers(table, *++line, 1, "one value", values);
-      entries.add(row, column, values[0], banner.symmetric);
-    }
+ private:
+  [[noreturn]] void refuse(std::string_view expected) const {
+    const std::string_view before(text_.data(), line_.data());
+    const auto ends = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+    fail("line {}: expected {}, not {}", ends + 1, expected, excerpt(line_));
   }
-}
+
+  void read_numbers(const Delimited& table, std::size_t count, std::string_view meaning) {
+    if (!table.numbers({line_, 0}, values_) || values_.size() != count) refuse(meaning);
+  }
+
+  void read_sizes(const Delimited& table) {
+    read_numbers(
+        table, banner_.coordinate ? 3 : 2,
+        banner_.coordinate ? "the numbers of rows, columns and entries" : "the numbers of rows and columns");
+    const double states = values_[0];
+    if (states != values_[1]) refuse("as many rows as columns");
+    if (!is_whole(states) || states < 1 || states > most_chain_states)
+      refuse(fmt::format("from 1 to {} states", most_chain_states));
+    const double in_array = banner_.symmetric ? states * (states + 1) / 2 : states * states;
+    promised_ = banner_.coordinate ? values_[2] : in_array;
+    if (!is_whole(promised_) || promised_ < 0 || promised_ > most_chain_entries)
+      refuse(fmt::format("up to {} entries", most_chain_entries));
+    entries_.states = static_cast<int>(states);
+    entries_.list.reserve(std::min(static_cast<std::size_t>(promised_), text_.size()) *
+                          (banner_.symmetric ? 2 : 1));
+  }
+
+  void read_coordinates(const Delimited& table) {
+    read_numbers(table, banner_.pattern ? 2 : 3,
+                 banner_.pattern ? "a row and a column" : "a row, a column and a value");
+    for (const double index : {values_[0], values_[1]}) {
+      if (!is_whole(index) || index < 1 || index > entries_.states)
+        refuse(fmt::format("a row and a column from 1 to {}", entries_.states));
+    }
+    entries_.add(static_cast<int>(values_[0]) - 1, static_cast<int>(values_[1]) - 1,
+                 banner_.pattern ? 1 : values_[2], banner_.symmetric);
+  }
+
+  /// An array is stored by columns, and a symmetric one from the diagonal down.
+  void read_array(const Delimited& table) {
+    read_numbers(table, 1, "one value");
+    entries_.add(row_, column_, values_[0], banner_.symmetric);
+    if (++row_ < entries_.states) return;
+    ++column_;
+    row_ = banner_.symmetric ? column_ : 0;
+  }
+
+  std::string_view text_, line_;
+  Banner banner_;
+  Entries entries_;
+  std::vector<double> values_;
+  double promised_ = 0, found_ = 0;
+  int row_ = 0, column_ = 0;
+};
+
+/// Whole lines from the start of `text`. An index of all lines would be larger than the file.
+std::string_view first_piece(std::string_view text) { return text.substr(0, text.find('\n', 1U << 16U)); }
 
 }  // namespace
 
@@ -101,13 +124,16 @@ std::optional<Entries> read_matrix_market(std::string_view text) {
       std::string::npos) {
     return std::nullopt;
   }
-  const Delimited table(text, "%", blanks);
-  if (table.comments().empty()) return std::nullopt;
-  const Banner banner = read_banner(table);
-  Entries entries{.states = read_sizes(table, banner), .weighted = !banner.pattern};
-  entries.list.reserve(table.rows().size() * (banner.symmetric ? 2 : 1));
-  (banner.coordinate ? read_coordinates : read_array)(table, banner, entries);
-  return entries;
+  const Delimited start(first_piece(text), "%", blanks);
+  if (start.comments().empty()) return std::nullopt;
+  Reader reader(text, read_banner(start));
+  while (!text.empty()) {
+    const std::string_view piece = first_piece(text);
+    const Delimited table(piece, "%", blanks);
+    for (const Line& line : table.rows()) reader.read(table, line);
+    text.remove_prefix(piece.size());
+  }
+  return reader.finish();
 }
 
 }  // namespace mixwell

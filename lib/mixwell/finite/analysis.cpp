@@ -174,7 +174,7 @@ Analysis analyse_surfer(SparseMatrix&& walk, double damping, Effort effort) {
     if (!effort.spectrum) throw Unsolved(not_asked_for);
     return damping == 0 ? 0 : damping * undamped_modulus(walk, effort.budget);
   });
-  if (!analysis.second_eigenvalue_modulus.value) {
+  if (effort.spectrum && !analysis.second_eigenvalue_modulus.value) {
     analysis.second_eigenvalue_modulus.reason += "; it is at most the damping";
   }
   analysis.largest_modulus_below_one = analysis.second_eigenvalue_modulus;

@@ -41,7 +41,7 @@ bool fits_one_front(const SparseMatrix& moves) {
   return moves.rows() <= 64 || moves.nonZeros() * 16 >= moves.rows() * moves.rows();
 }
 
-Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals) {
+Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals, Index enough) {
   constexpr int unseen = -1;
   constexpr int hub = -2;  // eliminated last at little cost, though it is near everything
   const Index size = moves.rows();
@@ -68,6 +68,7 @@ Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals) {
           cycles +=
               other != state && parent[other] != hub && parent[other] != state && parent[state] != other;
         });
+        if (cycles >= enough) return enough;
       }
       most = std::max(most, cycles);
     }

@@ -22,8 +22,9 @@ struct Plan {
 };
 
 /// A cheap sign of how large the fronts will be: the most cycles that one level of a breadth-first search
-/// closes. It is 0 for a tree, about the side of a grid, and of the order of a random graph's size.
-[[nodiscard]] Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals);
+/// closes. It is 0 for a tree, about the side of a grid, and of the order of a random graph's size. The count
+/// stops at `enough`.
+[[nodiscard]] Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals, Index enough);
 
 /// A plan for one class, unless it would take more than about ten seconds or a gigabyte. `arrivals` is the
 /// transpose of `moves`.

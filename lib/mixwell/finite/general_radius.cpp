@@ -16,6 +16,7 @@ constexpr double residual_tolerance = 1e-9;
 constexpr double agreement_tolerance = 1e-8;
 constexpr double negligible = 1e-14;
 constexpr Index most_dense_states = 3000;
+constexpr Index most_basis_entries = 16'000'000;
 constexpr int most_doublings = 40;
 
 /// B^exponent / exp(log_scale), where B = A - left rightᵀ. It is stored whole once squaring is the cheaper
@@ -23,7 +24,9 @@ constexpr int most_doublings = 40;
 class Power {
  public:
   Power(const SparseMatrix& matrix, const Vector& left, const Vector& right)
-      : matrix_(matrix), left_(left), right_(right) {}
+      : matrix_(matrix), left_(left), right_(right) {
+    if (matrix.nonZeros() * 4 > matrix.size()) store_whole();
+  }
 
   /// `modulus` is a rough value of the radius of the present power, which keeps the next one in range.
   [[nodiscard]] bool square(double modulus, Index products, Budget& budget) {
@@ -31,10 +34,7 @@ class Power {
     const double squaring_work = size * size * size / 100;
     if (dense_.size() == 0 && size <= most_dense_states &&
         2 * work() * static_cast<double>(products) > squaring_work) {
-      dense_ = matrix_;
-      for (Index j = 0; j < dense_.cols(); ++j) dense_.col(j) -= right_[j] * left_;
-      dense_ *= std::exp(-log_scale_ / exponent_);
-      for (int done = 1; done < exponent_; done *= 2) dense_ = product(dense_, dense_);
+      store_whole();
     }
     if (dense_.size() > 0) {
       if (!budget.spend(squaring_work)) return false;
@@ -70,6 +70,13 @@ class Power {
   }
 
  private:
+  void store_whole() {
+    dense_ = matrix_;
+    for (Index j = 0; j < dense_.cols(); ++j) dense_.col(j) -= right_[j] * left_;
+    dense_ *= std::exp(-log_scale_ / exponent_);
+    for (int done = 1; done < exponent_; done *= 2) dense_ = product(dense_, dense_);
+  }
+
   const SparseMatrix& matrix_;
   const Vector& left_;
   const Vector& right_;
@@ -112,9 +119,12 @@ Estimate arnoldi(const Power& power, Index steps, Vector& start) {
 
 double radius_of(Power power, Vector start, Budget& budget) {
   const Index size = start.size();
-  const Index steps = std::min(size, std::clamp<Index>(16'000'000 / size, 12, 48));
+  // A long basis pays where a product with the matrix costs far more than one with the basis.
+  const Index worthwhile = std::clamp<Index>(static_cast<Index>(power.work()) / size, 48, 250);
+  const Index steps = std::min({size, worthwhile, std::max<Index>(most_basis_entries / size, 12)});
   for (int doublings = 0; doublings < most_doublings; ++doublings) {
-    if (!budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size)))) break;
+    if (!budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size) / 2)))
+      break;
     const Estimate estimate = arnoldi(power, steps, start);
     if (power.root(estimate.modulus) <= negligible) return 0;
     if (estimate.converged) return power.root(estimate.modulus);

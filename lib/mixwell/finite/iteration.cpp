@@ -8,8 +8,8 @@ namespace {
 
 // Both iterations run the chain with every chance of staying put set to this. It then has no period, and a
 // state that is seldom left does not slow it.
-constexpr double stay = 0.2;
-constexpr int steps_between_checks = 8;
+constexpr double stay = 0.1;
+constexpr int steps_between_checks = 4;
 constexpr double weight_tolerance = 1e-12;
 constexpr double total_tolerance = 1e-8;
 
@@ -62,7 +62,7 @@ std::optional<Vector> sum_series(const SparseMatrix& moves, const Vector& leavin
 }  // namespace
 
 // A chain of two parts that barely communicate has a tiny residual long before it has converged. So two
-// different starts are run, until they agree in every state.
+// different starts are run, until they agree in every state. Updating in place halves the steps.
 std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, Budget& budget) {
   const Index size = moves.rows();
   const Vector leaving = chances_of_moving(moves);
@@ -75,23 +75,21 @@ std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, Budget& b
   Eigen::Array2Xd laws(2, size);
   laws.row(0).setOnes();
   laws.row(1) = scattered(size);
-  Eigen::Array2Xd next(2, size);
   const double work = steps_between_checks * step_work(moves);
   for (double before = std::numeric_limits<double>::max(); budget.spend(work);) {
-    for (int step = 0; step < steps_between_checks; ++step, laws.swap(next)) {
+    for (int step = 0; step < steps_between_checks; ++step) {
       for (Index i = 0; i < size; ++i) {
         Eigen::Array2d sum = stay * laws.col(i);
         for (Move move(arrivals, i); move; ++move) sum += move.value() * laws.col(move.col());
-        next.col(i) = sum;
+        laws.col(i) = sum;
       }
     }
-    const Vector law = laws.row(0).transpose();
-    Vector other = laws.row(1).transpose();
-    other *= law.sum() / other.sum();
-    const auto gaps = (law - other).array().abs();
-    if ((gaps < weight_tolerance * law.array()).all()) {
+    const Eigen::Array2d means = laws.rowwise().mean();
+    laws.colwise() *= means.inverse().eval();
+    const auto gaps = (laws.row(0) - laws.row(1)).abs();
+    if ((gaps < weight_tolerance * laws.row(0)).all()) {
       Weights weights(size);
-      for (Index i = 0; i < size; ++i) weights[i] = Wide(law[i]) / Wide(leaving[i]);
+      for (Index i = 0; i < size; ++i) weights[i] = Wide(laws(0, i)) / Wide(leaving[i]);
       return weights;
     }
     const double gap = gaps.mean();

@@ -21,21 +21,25 @@ Vector chances_of_restarting(const SparseMatrix& walk, double damping) {
   return chances;
 }
 
-/// Each step shrinks the error by the damping at least, so the last change bounds what is left.
+/// Updates in place, which about halves the steps. The changes of a sweep bound the residual that it leaves,
+/// and the error is at most the residual over 1 - damping.
 std::optional<Vector> ranks_by_iteration(const SparseMatrix& walk, double damping, Budget budget) {
   const SparseMatrix arrivals = transposed(walk);
   const auto size = static_cast<double>(walk.rows());
   Vector ranks = Vector::Constant(walk.rows(), 1 / size);
-  Vector next;
   const Vector restarting = chances_of_restarting(walk, damping) / size;
   constexpr int most_steps = 3000;
   for (int step = 0; step < most_steps && budget.spend(step_work(walk)); ++step) {
-    multiply(arrivals, ranks, next);
-    next = damping * next.array() + restarting.dot(ranks);
-    next /= next.sum();
-    const double change = (next - ranks).lpNorm<1>();
-    ranks.swap(next);
-    if (change * damping <= tolerance * (1 - damping)) return ranks;
+    const double restarts = restarting.dot(ranks);
+    double change = 0;
+    for (Index i = 0; i < ranks.size(); ++i) {
+      double linked = 0;
+      for (Move move(arrivals, i); move; ++move) linked += move.value() * ranks[move.col()];
+      const double rank = damping * linked + restarts;
+      change += std::abs(rank - std::exchange(ranks[i], rank));
+    }
+    const double total = ranks.sum();
+    if (change <= tolerance * (1 - damping) * total) return ranks / total;
   }
   return std::nullopt;
 }

@@ -14,7 +14,7 @@ constexpr Index tangle_to_iterate_first = 20'000;
 constexpr Index tangle_to_iterate_only = 300'000;
 
 auto first_that_works(const SparseMatrix& moves, auto by_elimination, auto by_iteration) {
-  const Index cycles = fits_one_front(moves) ? 0 : tangle(moves, transposed(moves));
+  const Index cycles = fits_one_front(moves) ? 0 : tangle(moves, transposed(moves), tangle_to_iterate_only);
   const bool iterate_first = cycles >= tangle_to_iterate_first;
   auto answer = iterate_first ? by_iteration() : by_elimination();
   if (!answer && cycles < tangle_to_iterate_only) answer = iterate_first ? by_elimination() : by_iteration();
