@@ -31,7 +31,11 @@ def row(job: str, ours: float, peer: str, work: Callable[[], object], repeats: i
 
 
 def chain(path: Path, *options: str) -> str:
-    return timing.run(timing.MIXWELL, "chain", path, "--json", *options)
+    return timing.run(timing.MIXWELL, "chain", path, *options)
+
+
+def law_from(output: str) -> Array:
+    return np.array(json.loads(output)["stationary"][0])
 
 
 def solve_dense(matrix: Array) -> Array:
@@ -90,6 +94,8 @@ def dense_rows(folder: Path, errors: list[Row]) -> Iterator[Row]:
 
     path = folder / "dense.csv"
     np.savetxt(path, matrix, fmt="%.17g", delimiter=",")
+    ours = timing.cpu_seconds(lambda: chain(path, "--no-spectrum"), 3)
+    yield row("the same from CSV", ours, "loadtxt, solve", lambda: solve_dense(np.loadtxt(path, delimiter=",")))
     ours = timing.cpu_seconds(lambda: chain(path), 3)
     yield row("the same from CSV, with the second modulus", ours, "loadtxt, eigs", lambda: analyse_dense(path))
 
@@ -98,7 +104,7 @@ def dense_rows(folder: Path, errors: list[Row]) -> Iterator[Row]:
         exact = exact @ matrix
         exact /= exact.sum()
     laws = {
-        "mixwell": json.loads(chain(path, "--no-spectrum"))["stationary"][0],
+        "mixwell": law_from(chain(path, "--no-spectrum", "--json")),
         "QuantEcon gth_solve": quantecon.gth_solve(matrix),
         "SciPy solve": solve_dense(matrix),
     }
@@ -132,7 +138,7 @@ def sparse_rows(folder: Path, errors: list[Row]) -> Iterator[Row]:
         command = partial(chain, path, "--no-spectrum", *options)
         ours = timing.cpu_seconds(command, 2)
         yield row(f"{job}, 10^6 nodes, from the file", ours, f"SciPy mmread, {peer}", partial(solve, path), 1)
-        law = np.array(json.loads(command())["stationary"][0])
+        law = law_from(command("--json"))
         errors.append((job, "mixwell and SciPy", float(abs(solve(path) / law - 1).max())))
 
 

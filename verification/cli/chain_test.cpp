@@ -95,6 +95,7 @@ TEST(Chain, WalksOnAGraph) {
     EXPECT_EQ(analysed(text)["period"], 2) << text;
   }
   expect_law("from,to\na,b\nb,c", {0.25, 0.5, 0.25}, {"--undirected"});
+  expect_law("1,1\n1,0", {2.0 / 3, 1.0 / 3}, {"--undirected"});
   expect_law("0,0.5\n0.1,0.1", {1.0 / 3, 2.0 / 3}, {"--graph"});
 }
 
@@ -150,6 +151,7 @@ TEST(Chain, CountsLinesThroughALongFile) {
 TEST(Chain, KeepsNamesAsText) {
   const std::string text = "from,to\n\"a\"\"\x1b[31m\xff\",b\\";
   EXPECT_THAT(chain(text).out, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(chain("a\x1b,b\n.5,.4\n0,1").err, HasSubstr("row 1 ('a?')"));
   EXPECT_EQ(analysed(text)["labels"][0], "a\"\x1b[31m\uFFFD");
 }
 

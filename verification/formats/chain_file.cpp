@@ -18,7 +18,8 @@ Entries read_entries(std::string bytes) {  // NOLINT(performance-unnecessary-val
 }
 
 /// Does what Eigen's setFromTriplets does, in half the time and without a second copy of the matrix.
-void assemble(const std::vector<Entry>& entries, SparseMatrix& matrix) {
+void assemble(const std::vector<Entry>& entries, int states, SparseMatrix& matrix) {
+  matrix.resize(states, states);
   matrix.resizeNonZeros(std::ssize(entries));
   int* const starts = matrix.outerIndexPtr();
   int* const columns = matrix.innerIndexPtr();
@@ -48,6 +49,18 @@ void assemble(const std::vector<Entry>& entries, SparseMatrix& matrix) {
   }
   starts[matrix.rows()] = size;
   matrix.resizeNonZeros(size);
+  matrix.prune([](Index /*row*/, Index /*column*/, double value) { return value != 0; });
+}
+
+/// Links that already have their equal reverses stay as they are.
+void make_undirected(Entries& entries, SparseMatrix& matrix) {
+  const auto has_reverse = [&](const Entry& entry) {
+    return matrix.coeff(entry.from, entry.to) == matrix.coeff(entry.to, entry.from);
+  };
+  if (std::ranges::all_of(entries.list, has_reverse)) return;
+  for (const Entry& entry : std::exchange(entries.list, {}))
+    entries.add(entry.from, entry.to, entry.weight, true);
+  assemble(entries.list, entries.states, matrix);
 }
 
 /// Whether the entries cannot be a transition matrix with a slip in it: they are all whole numbers, or most
@@ -76,7 +89,9 @@ bool looks_like_percentages(const SparseMatrix& matrix) {
 
 void make_walk(ChainFile& chain, const ChainOptions& options) {
   SparseMatrix& walk = chain.walk;
-  finite::check_weights(walk, chain.names);
+  finite::Names names;
+  if (!chain.names.empty()) names = [&](Index state) { return excerpt(chain.names[state]); };
+  finite::check_weights(walk, names);
   if (!chain.graph && looks_like_percentages(walk)) {
     chain.notes.emplace_back("The entries are read as percentages.");
     walk /= 100;
@@ -91,7 +106,7 @@ void make_walk(ChainFile& chain, const ChainOptions& options) {
   }
   if (chain.graph) return finite::normalise_rows(walk);
   try {
-    const std::string note = finite::make_stochastic(walk, chain.names, options.dead_ends);
+    const std::string note = finite::make_stochastic(walk, names, options.dead_ends);
     if (!note.empty()) chain.notes.push_back(note);
   } catch (const Error& error) {
     fail("{} (--transpose reads the matrix by columns; --graph reads it as weights)", error.what());
@@ -104,15 +119,11 @@ ChainFile read_chain(Input input, const ChainOptions& options) {
   ChainFile chain;
   at_place(input.name, [&] {
     Entries entries = read_entries(std::move(input.bytes));
-    const std::size_t given = entries.list.size();
-    for (std::size_t i = 0; i < given; ++i) {
-      if (options.transpose) std::swap(entries.list[i].from, entries.list[i].to);
-      if (const Entry entry = entries.list[i]; options.undirected && entry.from != entry.to) {
-        entries.add(entry.to, entry.from, entry.weight);
-      }
+    if (options.transpose) {
+      for (Entry& entry : entries.list) std::swap(entry.from, entry.to);
     }
-    chain.walk.resize(entries.states, entries.states);
-    assemble(entries.list, chain.walk);
+    assemble(entries.list, entries.states, chain.walk);
+    if (options.undirected) make_undirected(entries, chain.walk);
     entries.list = std::vector<Entry>();
     chain.names = std::move(entries.names);
     chain.notes = std::move(entries.notes);

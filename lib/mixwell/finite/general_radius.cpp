@@ -120,7 +120,7 @@ Estimate arnoldi(const Power& power, Index steps, Vector& start) {
 double radius_of(Power power, Vector start, Budget& budget) {
   const Index size = start.size();
   // A long basis pays where a product with the matrix costs far more than one with the basis.
-  const Index worthwhile = std::clamp<Index>(static_cast<Index>(power.work()) / size, 48, 250);
+  const Index worthwhile = std::clamp<Index>(static_cast<Index>(power.work()) / size, 48, 160);
   const Index steps = std::min({size, worthwhile, std::max<Index>(most_basis_entries / size, 12)});
   for (int doublings = 0; doublings < most_doublings; ++doublings) {
     if (!budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size) / 2)))

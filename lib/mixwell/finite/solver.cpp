@@ -12,12 +12,14 @@ namespace {
 // mix fast, and for which even finding an order of elimination takes minutes.
 constexpr Index tangle_to_iterate_first = 20'000;
 constexpr Index tangle_to_iterate_only = 300'000;
+constexpr Index always_eliminated = 8000;  // states
 
 auto first_that_works(const SparseMatrix& moves, auto by_elimination, auto by_iteration) {
   const Index cycles = fits_one_front(moves) ? 0 : tangle(moves, transposed(moves), tangle_to_iterate_only);
   const bool iterate_first = cycles >= tangle_to_iterate_first;
   auto answer = iterate_first ? by_iteration() : by_elimination();
-  if (!answer && cycles < tangle_to_iterate_only) answer = iterate_first ? by_elimination() : by_iteration();
+  const bool may_eliminate = cycles < tangle_to_iterate_only || moves.rows() <= always_eliminated;
+  if (!answer && may_eliminate) answer = iterate_first ? by_elimination() : by_iteration();
   if (answer) return std::move(*answer);
   throw Unsolved(fmt::format(
       "a class of {} states is too tangled to eliminate, and iteration did not converge within its limit",

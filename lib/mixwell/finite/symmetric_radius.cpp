@@ -103,7 +103,8 @@ double symmetric_radius(const SparseMatrix& matrix, const Vector& top, Budget& b
   Vector next;
   Tridiagonal projection;
   End leading;
-  for (Index step = 1, next_check = 8; budget.spend(step_work(matrix)); ++step) {
+  const Index most_steps = 10 * matrix.rows();
+  for (Index step = 1, next_check = 8; step <= most_steps && budget.spend(step_work(matrix)); ++step) {
     multiply(matrix, current, next);
     next -= projection.above.back() * previous;
     projection.diagonal.push_back(next.dot(current));

@@ -53,13 +53,13 @@ bool sums_to_one(const SparseMatrix& matrix, Index row, double sum) {
   return miss < (may_be_cut_off ? units : units / 2) - arithmetic_error;
 }
 
-std::string numbered(Index state, Names names) {
-  return names.empty() ? fmt::format("{}", state + 1) : fmt::format("{} ('{}')", state + 1, names[state]);
+std::string numbered(Index state, const Names& names) {
+  return names ? fmt::format("{} ({})", state + 1, names(state)) : fmt::format("{}", state + 1);
 }
 
 }  // namespace
 
-void check_weights(const SparseMatrix& weights, Names names) {
+void check_weights(const SparseMatrix& weights, const Names& names) {
   if (weights.rows() != weights.cols() || weights.rows() == 0) {
     fail("the matrix is {} by {}; it needs one row and one column for each state", weights.rows(),
          weights.cols());
@@ -83,7 +83,7 @@ bool rows_sum_to_one(const SparseMatrix& matrix) {
   return true;
 }
 
-std::string make_stochastic(SparseMatrix& transitions, Names names, bool allow_empty_rows) {
+std::string make_stochastic(SparseMatrix& transitions, const Names& names, bool allow_empty_rows) {
   check_weights(transitions, names);
   const Vector sums = row_sums(transitions);
   Index rescaled = 0;

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <span>
+#include <functional>
 #include <string>
 
 #include "mixwell/finite/types.h"
 
 namespace mixwell::finite {
 
-/// The names of the states for messages; may be empty.
-using Names = std::span<const std::string>;
+/// Quotes a state's name for a message; empty if the states have none.
+using Names = std::function<std::string(Index)>;
 
 /// Fails unless the matrix is square, with finite entries and no negative one.
-void check_weights(const SparseMatrix& weights, Names names = {});
+void check_weights(const SparseMatrix& weights, const Names& names = {});
 
 /// Whether every row sums to 1, as nearly as the digits of its entries allow.
 [[nodiscard]] bool rows_sum_to_one(const SparseMatrix& matrix);
@@ -19,7 +19,7 @@ void check_weights(const SparseMatrix& weights, Names names = {});
 /// Checks a transition matrix, and rescales the rows that miss 1 because their entries were rounded. Returns
 /// a sentence for the user if it rescaled any, or else nothing. Any other row is an Error.
 [[nodiscard]] std::string make_stochastic(Matrix& transitions);
-[[nodiscard]] std::string make_stochastic(SparseMatrix& transitions, Names names = {},
+[[nodiscard]] std::string make_stochastic(SparseMatrix& transitions, const Names& names = {},
                                           bool allow_empty_rows = false);
 
 /// A distribution over `states` states, rescaled under the same rule.

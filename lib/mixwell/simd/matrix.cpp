@@ -128,6 +128,16 @@ HWY_NOINLINE void add_packed(const MatrixView& c, const ConstMatrixView& a, cons
   }
 }
 
+/// A few columns of A at a time, as the prefetcher can follow only so many through memory.
+HWY_NOINLINE void add_streamed(const MatrixView& c, const ConstMatrixView& a, const ConstMatrixView& b) {
+  constexpr size_t streams = 8;
+  for (size_t k = 0; k < a.columns; k += streams) {
+    const size_t depth = std::min(streams, a.columns - k);
+    add_unpacked(c, {a.data + k * a.stride, a.rows, depth, a.stride},
+                 {b.data + k, depth, b.columns, b.stride});
+  }
+}
+
 /// Adds the upper half to the lower until one number is left.
 template <size_t Width>
 HWY_INLINE double fold(hn::Vec<hn::CappedTag<double, Width>> sums) {
@@ -188,6 +198,8 @@ HWY_NOINLINE void add_row(const MatrixView& c, const ConstMatrixView& a, const C
 
 void add_product(const MatrixView& c, const ConstMatrixView& a, const ConstMatrixView& b) {
   if (c.rows == 1 && a.columns >= partial_sums) return add_row(c, a, b);
+  if (c.columns == 1 && a.rows > block_rows && a.rows * a.columns > 2 * block_rows * block_depth)
+    return add_streamed(c, a, b);
   const bool packing_pays = c.columns >= 4 * tile_columns && c.rows >= tile_rows && a.columns >= 8;
   packing_pays ? add_packed(c, a, b) : add_unpacked(c, a, b);
 }

@@ -12,9 +12,9 @@ namespace mixwell::simd {
 namespace {
 
 using Shape = std::array<std::size_t, 3>;  // rows, depth, columns
-const std::vector<Shape> shapes{{0, 3, 2},   {3, 0, 2},   {1, 1, 1},    {1, 15, 7},
-                                {1, 16, 1},  {1, 203, 7}, {10, 10, 1},  {127, 5, 1},
-                                {256, 2, 2}, {63, 9, 11}, {233, 9, 29}, {33, 270, 24}};
+const std::vector<Shape> shapes{{0, 3, 2},    {3, 0, 2},     {1, 1, 1},    {1, 15, 7},  {1, 16, 1},
+                                {1, 203, 7},  {10, 10, 1},   {127, 5, 1},  {256, 2, 2}, {63, 9, 11},
+                                {233, 9, 29}, {33, 270, 24}, {333, 301, 1}};
 
 std::vector<double> filled(std::size_t size, double (*value)(double)) {
   std::vector<double> values(size);
