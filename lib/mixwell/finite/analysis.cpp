@@ -140,7 +140,8 @@ Analysis analyse(SparseMatrix&& walk, Effort effort) {
   const Classes& classes = analysis.classes;
   analysis.period.value = classes.period();
   if (!analysis.period.value) analysis.period.reason = "it is above 2^63";
-  const std::vector<Weights> weights = find_equilibria(walk, analysis, effort.budget);
+  const std::vector<Weights> weights =
+      find_equilibria(walk, analysis, effort.budget.times(4));  // the main question
   // Where the second modulus is known to be 1, the next is worth only a little work.
   const bool converges = classes.converges_to_one_law();
   analysis.largest_modulus_below_one = attempt([&] {

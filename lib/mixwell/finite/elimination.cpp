@@ -54,29 +54,29 @@ void bypass(Matrix& front, Range from, Range via) {
   reroute(front, from, via, {via.end, front.rows()});
 }
 
-/// Halving the states turns nearly all the work into large matrix products.
-bool eliminate_range(Matrix& front, Range states) {  // NOLINT(misc-no-recursion)
+/// Halving the states turns nearly all the work into large matrix products. Returns where it stopped.
+Index eliminate_range(Matrix& front, Range states) {  // NOLINT(misc-no-recursion)
   if (states.size() == 1) {
     const Index k = states.begin;
     const Index destinations = std::min(front.rows(), front.cols() + 1) - k - 1;
     const double leaving = front(k, k) = front.col(k).segment(k + 1, destinations).sum();
-    if (leaving < std::numeric_limits<double>::min()) return false;
+    if (leaving < std::numeric_limits<double>::min()) return k;
     front.col(k).tail(front.rows() - k - 1) /= leaving;
-    return true;
+    return k + 1;
   }
   const Index middle = states.middle();
-  if (!eliminate_range(front, {states.begin, middle})) return false;
+  if (const Index stop = eliminate_range(front, {states.begin, middle}); stop < middle) return stop;
   bypass(front, {middle, states.end}, {states.begin, middle});
   return eliminate_range(front, {middle, states.end});
 }
 
 }  // namespace
 
-bool eliminate(Matrix& front, Index count) {
-  if (count == 0) return true;
-  if (!eliminate_range(front, {0, count})) return false;
-  bypass(front, {count, front.cols()}, {0, count});
-  return true;
+Index eliminate(Matrix& front, Index count) {
+  if (count == 0) return 0;
+  const Index stop = eliminate_range(front, {0, count});
+  if (stop == count) bypass(front, {count, front.cols()}, {0, count});
+  return stop;
 }
 
 void restore_weights(const Eigen::Ref<const Matrix>& top, std::span<Wide> weights) {

@@ -15,8 +15,9 @@ namespace mixwell::finite {
 ///
 /// Afterwards an eliminated state has its chance of leaving on the diagonal, the law of its next state and
 /// its rewards until then below it, and the moves into it to the right. The rest is the front of the chain
-/// watched on the other states alone. Returns false if a state could not be left.
-[[nodiscard]] bool eliminate(Matrix& front, Index count);
+/// watched on the other states alone. Returns the number eliminated, which falls short, and spoils the front,
+/// if a state's chance of leaving is too small for a double.
+[[nodiscard]] Index eliminate(Matrix& front, Index count);
 
 /// Finds the stationary weights of the eliminated states from those of the others, given the top rows of
 /// their front. `weights` has one entry for each column, and starts with zeros.

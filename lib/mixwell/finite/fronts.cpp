@@ -3,7 +3,7 @@
 #include <Eigen/OrderingMethods>
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
 
 namespace mixwell::finite {
 namespace {
@@ -17,6 +17,8 @@ void for_neighbours(const SparseMatrix& moves, const SparseMatrix& arrivals, Ind
   for (Move move(moves, state); move; ++move) visit(move.index());
   for (Move move(arrivals, state); move; ++move) visit(move.index());
 }
+
+}  // namespace
 
 std::vector<int> minimum_degree_order(const SparseMatrix& moves) {
   // Eigen puts a state without a diagonal entry last.
@@ -34,8 +36,6 @@ std::vector<int> minimum_degree_order(const SparseMatrix& moves) {
   Eigen::AMDOrdering<int>()(links, order);
   return {order.indices().begin(), order.indices().end()};
 }
-
-}  // namespace
 
 bool fits_one_front(const SparseMatrix& moves) {
   return moves.rows() <= 64 || moves.nonZeros() * 16 >= moves.rows() * moves.rows();
@@ -76,11 +76,10 @@ Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals, Index enou
   return most;
 }
 
-std::optional<Plan> plan_elimination(const SparseMatrix& moves, const SparseMatrix& arrivals) {
+std::optional<std::vector<Front>> plan_fronts(const SparseMatrix& moves, const SparseMatrix& arrivals,
+                                              const std::vector<int>& order, const std::vector<int>& place) {
   const int size = static_cast<int>(moves.rows());
-  Plan plan{.order = minimum_degree_order(moves)};
-  std::vector<int> place(size);
-  for (int k = 0; k < size; ++k) place[plan.order[k]] = k;
+  std::vector<Front> fronts;
   std::vector<std::vector<int>> children(size);  // the fronts whose boundary starts with a state
   std::vector<int> seen_by(size, -1);
   std::vector<int> members;
@@ -93,8 +92,8 @@ std::optional<Plan> plan_elimination(const SparseMatrix& moves, const SparseMatr
     // The next state joins if the front holds it and all its links already, or is still small.
     for (members.clear(), include(first); k < size && seen_by[k] == first; ++k) {
       const Index before = std::ssize(members);
-      for_neighbours(moves, arrivals, plan.order[k], [&](int other) { include(place[other]); });
-      for (const int child : children[k]) std::ranges::for_each(plan.fronts[child].boundary, include);
+      for_neighbours(moves, arrivals, order[k], [&](int other) { include(place[other]); });
+      for (const int child : children[k]) std::ranges::for_each(fronts[child].boundary, include);
       if (k > first && std::ssize(members) > std::max(before, small_front)) {
         members.resize(before);
         break;
@@ -103,13 +102,13 @@ std::optional<Plan> plan_elimination(const SparseMatrix& moves, const SparseMatr
     const auto width = static_cast<double>(members.size());
     std::erase_if(members, [&](int state) { return state < k; });
     std::ranges::sort(members);
-    if (!members.empty()) children[members.front()].push_back(static_cast<int>(plan.fronts.size()));
-    plan.fronts.push_back({first, k - first, members});
+    if (!members.empty()) children[members.front()].push_back(static_cast<int>(fronts.size()));
+    fronts.push_back({first, k - first, members});
     operations += (std::pow(width, 3) - std::pow(members.size(), 3)) / 3 + 20 * width * width;
     entries += width * (k - first);
     if (operations > most_operations || entries + width * width > most_entries) return std::nullopt;
   }
-  return plan;
+  return fronts;
 }
 
 }  // namespace mixwell::finite

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace mixwell::finite {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 // state that is seldom left does not slow it.
 constexpr double stay = 0.1;
 constexpr int steps_between_checks = 4;
-constexpr double weight_tolerance = 1e-12;
+constexpr double sweep_tolerance = 1e-12;
+constexpr double krylov_tolerance = 1e-9;
 constexpr double total_tolerance = 1e-8;
 
 Vector chances_of_moving(const SparseMatrix& moves) {
@@ -19,11 +21,6 @@ Vector chances_of_moving(const SparseMatrix& moves) {
     for (Move move(moves, i); move; ++move) sums[i] += move.col() == i ? 0 : move.value();
   }
   return sums;
-}
-
-/// Whether a gap that shrank from `before` to `now` for `work` can reach `goal` within the budget.
-bool on_course(double before, double now, double goal, double work, const Budget& budget) {
-  return now < before && budget.covers(work * std::log(goal / now) / std::log(now / before));
 }
 
 /// Sums reward + Q reward + Q² reward + ... When one step scales every entry of a term by a factor within
@@ -59,10 +56,87 @@ std::optional<Vector> sum_series(const SparseMatrix& moves, const Vector& leavin
   return std::nullopt;
 }
 
+/// Two laws side by side, from different starts. A chain of two parts that barely communicate has a tiny
+/// residual long before it has converged, so only the agreement of the two in every state shows convergence.
+using Laws = Eigen::Array2Xd;
+
+/// A step of the chain, in place, which halves the number needed.
+void sweep(const SparseMatrix& arrivals, Laws& laws) {
+  for (Index i = 0; i < laws.cols(); ++i) {
+    Eigen::Array2d sum = stay * laws.col(i);
+    for (Move move(arrivals, i); move; ++move) sum += move.value() * laws.col(move.col());
+    laws.col(i) = sum;
+  }
+}
+
+struct Gap {
+  double mean = 0;
+  double worst = 0;  // relative to the probability
+};
+
+Gap gap_between(const Laws& laws) {
+  const Eigen::Array2d scales = laws.rowwise().sum().inverse();
+  Gap gap;
+  for (Index i = 0; i < laws.cols(); ++i) {
+    const Eigen::Array2d pair = scales * laws.col(i);
+    const double difference = std::abs(pair[0] - pair[1]);
+    gap.mean += difference;
+    gap.worst = std::max(gap.worst, laws(0, i) > 0 && pair[1] > 0 ? difference / pair[0] : 1);
+  }
+  return gap;
+}
+
+/// Sweeps for as long as that converges fast.
+bool settle_by_sweeps(const SparseMatrix& arrivals, Laws& laws, Budget& budget) {
+  for (double before = 4; budget.spend(steps_between_checks * step_work(arrivals));) {
+    for (int step = 0; step < steps_between_checks; ++step) sweep(arrivals, laws);
+    const Gap gap = gap_between(laws);
+    if (gap.worst < sweep_tolerance) return true;
+    const bool only_rare_states_are_left = gap.mean < sweep_tolerance;
+    if (!only_rare_states_are_left && gap.mean > before / 2) break;
+    before = gap.mean;
+  }
+  return false;
+}
+
+/// BiCGSTAB on laws - sweep(laws) = 0, which removes a few slow modes far sooner than sweeps do.
+bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) {
+  using Pair = Eigen::Array2d;
+  const auto apply = [&](const Laws& x, Laws& result) {
+    sweep(arrivals, result = x);
+    result = x - result;
+  };
+  const auto dot = [](const Laws& a, const Laws& b) -> Pair { return (a * b).rowwise().sum(); };
+  Laws residual;
+  apply(laws, residual);
+  residual = -residual;
+  const Laws shadow = residual;
+  Laws direction = residual;
+  Laws moved;
+  Laws smoothed;
+  Pair overlap = dot(shadow, residual);
+  for (int step = 1; budget.spend(2 * step_work(arrivals)); ++step) {
+    apply(direction, moved);
+    const Pair length = overlap / dot(shadow, moved);
+    residual -= moved.colwise() * length;
+    apply(residual, smoothed);
+    const Pair weight = dot(smoothed, residual) / dot(smoothed, smoothed);
+    if (!(length * weight).allFinite()) break;
+    laws += direction.colwise() * length + residual.colwise() * weight;
+    residual -= smoothed.colwise() * weight;
+    const Pair before = std::exchange(overlap, dot(shadow, residual));
+    const Pair kept = overlap / before * length / weight;
+    direction = residual + (direction - moved.colwise() * weight).colwise() * kept;
+    if (step % steps_between_checks != 0) continue;
+    if (gap_between(laws).worst < krylov_tolerance) return true;
+    // Past this, it would be fitting the rounding errors.
+    if ((dot(residual, residual) < 1e-34 * dot(laws, laws)).all()) break;
+  }
+  return gap_between(laws).worst < krylov_tolerance;
+}
+
 }  // namespace
 
-// A chain of two parts that barely communicate has a tiny residual long before it has converged. So two
-// different starts are run, until they agree in every state. Updating in place halves the steps.
 std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, Budget& budget) {
   const Index size = moves.rows();
   const Vector leaving = chances_of_moving(moves);
@@ -72,31 +146,13 @@ std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, Budget& b
       move.valueRef() = move.col() == i ? 0 : (1 - stay) * move.value() / leaving[move.col()];
     }
   }
-  Eigen::Array2Xd laws(2, size);
-  laws.row(0).setOnes();
-  laws.row(1) = scattered(size);
-  const double work = steps_between_checks * step_work(moves);
-  for (double before = std::numeric_limits<double>::max(); budget.spend(work);) {
-    for (int step = 0; step < steps_between_checks; ++step) {
-      for (Index i = 0; i < size; ++i) {
-        Eigen::Array2d sum = stay * laws.col(i);
-        for (Move move(arrivals, i); move; ++move) sum += move.value() * laws.col(move.col());
-        laws.col(i) = sum;
-      }
-    }
-    const Eigen::Array2d means = laws.rowwise().mean();
-    laws.colwise() *= means.inverse().eval();
-    const auto gaps = (laws.row(0) - laws.row(1)).abs();
-    if ((gaps < weight_tolerance * laws.row(0)).all()) {
-      Weights weights(size);
-      for (Index i = 0; i < size; ++i) weights[i] = Wide(laws(0, i)) / Wide(leaving[i]);
-      return weights;
-    }
-    const double gap = gaps.mean();
-    if (gap > weight_tolerance && !on_course(before, gap, weight_tolerance, work, budget)) break;
-    before = gap;
-  }
-  return std::nullopt;
+  // Neither start may be stationary already, or BiCGSTAB would divide by zero.
+  Laws laws = scattered(2 * size).reshaped(2, size);
+  if (!settle_by_sweeps(arrivals, laws, budget) && !settle_by_krylov(arrivals, laws, budget))
+    return std::nullopt;
+  Weights weights(size);
+  for (Index i = 0; i < size; ++i) weights[i] = Wide(laws(0, i)) / Wide(leaving[i]);
+  return weights;
 }
 
 std::optional<Matrix> totals_by_iteration(const SparseMatrix& moves, const Matrix& steps, Budget& budget) {

@@ -55,6 +55,37 @@ TEST(StationaryLaw, IsNotTakenFromAnIterationThatOnlyLooksSettled) {
   EXPECT_THAT(analyse(graph.walk()).stationary.value.value(), Is(graph.shares(), 1e-16));
 }
 
+TEST(StationaryLaw, IsRightOrWithheldHoweverWeaklyTwoPartsAreLinked) {
+  for (int digits = 0; digits < 16; ++digits) {
+    Graph graph(4000);
+    for (int n = 0; n < 7; ++n) graph.cycle(n % 2 * 2000, 2000 - n / 2 * 100, 1 + n);
+    graph.link(0, 3999, std::pow(0.1, digits));
+    graph.link(3999, 0, std::pow(0.1, digits));
+    Budget budget(0.01);
+    const std::optional<Weights> weights = weights_by_iteration(graph.walk(), budget);
+    EXPECT_TRUE(weights || digits > 1) << digits;
+    if (!weights) continue;
+    EXPECT_THAT(normalised(*weights), Is(graph.shares(), 1e-7 / 4000)) << digits;
+  }
+}
+
+// Balance across the cut above state i gives p(i + 1) = a (2 p(i) + p(i - 1)), and so the ratio in the tail.
+TEST(StationaryLaw, SurvivesADriftTooStrongForADouble) {
+  constexpr int size = 600;
+  constexpr double a = 1e-6;
+  for (const bool mirrored : {false, true}) {
+    const auto state = [&](int i) { return mirrored ? size - 1 - i : i; };
+    Graph graph(size);
+    for (int i = 0; i < size; ++i) {
+      for (const int step : {-1, 1, 2})
+        graph.link(state(i), state(std::clamp(i + step, 0, size - 1)), step < 0 ? 1 : a);
+    }
+    const Vector law = analyse(graph.walk(), {.spectrum = false}).stationary.value.value();
+    EXPECT_NEAR(law[state(1)] / law[state(0)], 2 * a, 1e-20);
+    EXPECT_NEAR(law[state(51)] / law[state(50)], a * (2 + law[state(49)] / law[state(50)]), 1e-17);
+  }
+}
+
 TEST(LongChain, NeedsNoDeepStack) {
   constexpr int size = 100'000;
   const Analysis ring = analyse(circulant(size, {1}).first);

@@ -1,6 +1,8 @@
 #include "mixwell/finite/sparse_elimination.h"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "mixwell/finite/elimination.h"
 #include "mixwell/finite/fronts.h"
@@ -18,32 +20,41 @@ Index width_of(const Front& front) { return front.count + std::ssize(front.bound
 class Elimination {
  public:
   /// With no rows of `steps`, the class is closed, and its last state stays.
-  Elimination(const SparseMatrix& moves, const Matrix& steps) : moves_(moves), steps_(steps) {}
+  Elimination(const SparseMatrix& moves, const Matrix& steps)
+      : moves_(moves),
+        steps_(steps),
+        order_(moves.rows()),
+        place_(moves.rows()),
+        front_of_(moves.rows()),
+        slot_(moves.rows()) {
+    std::iota(order_.begin(), order_.end(), 0);
+    if (fits_one_front(moves)) return;
+    arrivals_ = transposed(moves);
+    order_ = minimum_degree_order(moves);
+  }
 
+  /// Under a strong drift, a state may be too likely to be left for those after it. It is then put last.
   [[nodiscard]] bool run() {
-    if (!make_plan()) return false;
-    place_.resize(moves_.rows());
-    for (int k = 0; k < moves_.rows(); ++k) place_[plan_.order[k]] = k;
-    slot_.resize(moves_.rows());
-    front_of_.resize(moves_.rows());
-    for (int index = 0; index < std::ssize(plan_.fronts); ++index) {
-      std::fill_n(front_of_.begin() + plan_.fronts[index].first, plan_.fronts[index].count, index);
+    constexpr int most_tries = 5;
+    for (int tries = 0; tries < (steps_.rows() == 0 ? most_tries : 1); ++tries) {
+      if (!make_plan()) return false;
+      const std::optional<Index> stuck = reduce_all();
+      if (!stuck) return true;
+      std::rotate(order_.begin() + *stuck, order_.begin() + *stuck + 1, order_.end());
     }
-    remainders_.resize(plan_.fronts.size());
-    for (const Front& front : plan_.fronts) reduce(front);
-    return true;
+    throw Unsolved("some states are left with a chance below 1e-308, which double precision cannot hold");
   }
 
   [[nodiscard]] Weights weights() const {
     Weights all(moves_.rows());
-    all[plan_.order.back()] = Wide(1);
+    all[order_.back()] = Wide(1);
     Weights local;
     for (Index index = std::ssize(kept_) - 1; index >= 0; --index) {
-      const Front& front = plan_.fronts[index];
+      const Front& front = fronts_[index];
       local.resize(width_of(front));
-      for (Index i = 0; i < width_of(front); ++i) local[i] = all[plan_.order[state_of(front, i)]];
+      for (Index i = 0; i < width_of(front); ++i) local[i] = all[order_[state_of(front, i)]];
       restore_weights(kept_[index], local);
-      for (Index i = 0; i < front.count; ++i) all[plan_.order[front.first + i]] = local[i];
+      for (Index i = 0; i < front.count; ++i) all[order_[front.first + i]] = local[i];
     }
     return all;
   }
@@ -51,11 +62,11 @@ class Elimination {
   [[nodiscard]] Matrix totals() const {
     Matrix all = Matrix::Zero(steps_.rows() - 1, moves_.rows());
     for (Index index = std::ssize(kept_) - 1; index >= 0; --index) {
-      const Front& front = plan_.fronts[index];
+      const Front& front = fronts_[index];
       Matrix local(all.rows(), width_of(front));
-      for (Index i = 0; i < local.cols(); ++i) local.col(i) = all.col(plan_.order[state_of(front, i)]);
+      for (Index i = 0; i < local.cols(); ++i) local.col(i) = all.col(order_[state_of(front, i)]);
       restore_totals(kept_[index], local);
-      for (Index i = 0; i < front.count; ++i) all.col(plan_.order[front.first + i]) = local.col(i);
+      for (Index i = 0; i < front.count; ++i) all.col(order_[front.first + i]) = local.col(i);
     }
     return all;
   }
@@ -67,16 +78,16 @@ class Elimination {
   };
 
   bool make_plan() {
-    if (fits_one_front(moves_)) {
-      plan_.order.resize(moves_.rows());
-      std::iota(plan_.order.begin(), plan_.order.end(), 0);
-      plan_.fronts = {{.first = 0, .count = static_cast<int>(moves_.rows())}};
-      return true;
+    const int size = static_cast<int>(moves_.rows());
+    for (int k = 0; k < size; ++k) place_[order_[k]] = k;
+    auto fronts = fits_one_front(moves_) ? std::vector{Front{.first = 0, .count = size}}
+                                         : plan_fronts(moves_, arrivals_, order_, place_);
+    if (!fronts) return false;
+    fronts_ = std::move(*fronts);
+    for (int index = 0; index < std::ssize(fronts_); ++index) {
+      std::fill_n(front_of_.begin() + fronts_[index].first, fronts_[index].count, index);
     }
-    arrivals_ = transposed(moves_);
-    std::optional<Plan> plan = plan_elimination(moves_, arrivals_);
-    if (plan) plan_ = std::move(*plan);
-    return plan.has_value();
+    return true;
   }
 
   Matrix assemble(const Front& front) {
@@ -85,7 +96,7 @@ class Elimination {
     for (int i = 0; i < width; ++i) slot_[state_of(front, i)] = i;
     Matrix dense = Matrix::Zero(width + extra, width);
     for (Index i = 0; i < front.count; ++i) {
-      const int state = plan_.order[front.first + i];
+      const int state = order_[front.first + i];
       if (extra > 0) dense.col(i).tail(extra) = steps_.col(state);
       for (Move move(moves_, state); move; ++move) {
         if (const int to = place_[move.col()]; to >= front.first) dense(slot_[to], i) = move.value();
@@ -106,23 +117,28 @@ class Elimination {
     return dense;
   }
 
-  void reduce(const Front& front) {
-    Matrix dense = assemble(front);
+  /// Returns the place of a state that could not be eliminated, if there is one.
+  std::optional<Index> reduce_all() {
     const bool closed = steps_.rows() == 0;
-    const Index count = closed && front.boundary.empty() ? front.count - 1 : front.count;
-    if (!eliminate(dense, count)) {
-      throw Unsolved("some states are left with a chance below 1e-308, which double precision cannot hold");
+    kept_.clear();
+    remainders_.assign(fronts_.size(), {});
+    for (const Front& front : fronts_) {
+      Matrix dense = assemble(front);
+      const Index count = closed && front.boundary.empty() ? front.count - 1 : front.count;
+      if (const Index done = eliminate(dense, count); done < count) return front.first + done;
+      kept_.emplace_back(dense.topLeftCorner(closed ? count : dense.rows(), closed ? dense.cols() : count));
+      if (front.boundary.empty()) continue;
+      remainders_[front_of_[front.boundary.front()]].push_back(
+          {&front, dense.bottomRightCorner(dense.rows() - count, dense.cols() - count)});
     }
-    kept_.emplace_back(dense.topLeftCorner(closed ? count : dense.rows(), closed ? dense.cols() : count));
-    if (front.boundary.empty()) return;
-    remainders_[front_of_[front.boundary.front()]].push_back(
-        {&front, dense.bottomRightCorner(dense.rows() - count, dense.cols() - count)});
+    return std::nullopt;
   }
 
   const SparseMatrix& moves_;
   const Matrix& steps_;
   SparseMatrix arrivals_;
-  Plan plan_;
+  std::vector<int> order_;
+  std::vector<Front> fronts_;
   std::vector<int> place_;     // of each state in the order
   std::vector<int> front_of_;  // by place
   std::vector<int> slot_;      // by place: the column in the front at hand

@@ -39,7 +39,7 @@ void for_closed_classes(const SparseMatrix& transitions, const Classes& classes,
 Matrix stationary_laws(const Matrix& transitions) {
   const Index size = transitions.rows();
   // This succeeds if every state leads to the last, and then there is one closed class.
-  if (Matrix front = front_of(transitions); eliminate(front, size - 1)) {
+  if (Matrix front = front_of(transitions); eliminate(front, size - 1) == size - 1) {
     Weights weights(size);
     weights.back() = Wide(1);
     restore_weights(front.topRows(size - 1), weights);

@@ -28,9 +28,13 @@ class Budget {
  public:
   explicit Budget(double effort = 1) : left_(effort * 3e9) {}
 
-  [[nodiscard]] bool covers(double work) const { return work <= left_; }
+  [[nodiscard]] Budget times(double factor) const {
+    Budget more = *this;
+    more.left_ *= factor;
+    return more;
+  }
   [[nodiscard]] bool spend(double work) {
-    if (!covers(work)) return false;
+    if (work > left_) return false;
     left_ -= work;
     return true;
   }
