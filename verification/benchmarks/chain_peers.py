@@ -95,9 +95,13 @@ def dense_rows(folder: Path, errors: list[Row]) -> Iterator[Row]:
     path = folder / "dense.csv"
     np.savetxt(path, matrix, fmt="%.17g", delimiter=",")
     ours = timing.cpu_seconds(lambda: chain(path, "--no-spectrum"), 3)
-    yield row("the same from CSV", ours, "loadtxt, solve", lambda: solve_dense(np.loadtxt(path, delimiter=",")))
+    yield row(
+        "the same from CSV", ours, "loadtxt, solve", lambda: solve_dense(np.loadtxt(path, delimiter=","))
+    )
     ours = timing.cpu_seconds(lambda: chain(path), 3)
-    yield row("the same from CSV, with the second modulus", ours, "loadtxt, eigs", lambda: analyse_dense(path))
+    yield row(
+        "the same from CSV, with the second modulus", ours, "loadtxt, eigs", lambda: analyse_dense(path)
+    )
 
     exact = np.full(DENSE_STATES, 1, np.longdouble)
     for _ in range(15):  # each step gains nearly two digits
@@ -108,7 +112,9 @@ def dense_rows(folder: Path, errors: list[Row]) -> Iterator[Row]:
         "QuantEcon gth_solve": quantecon.gth_solve(matrix),
         "SciPy solve": solve_dense(matrix),
     }
-    errors += [(job, f"{name} and long double", float(abs(law / exact - 1).max())) for name, law in laws.items()]
+    errors += [
+        (job, f"{name} and long double", float(abs(law / exact - 1).max())) for name, law in laws.items()
+    ]
 
     small = matrix[:5, :5] / matrix[:5, :5].sum(axis=1, keepdims=True)
     ours = timing.benchmark_seconds("million_steps/5")

@@ -65,7 +65,8 @@ TEST(Chain, ReadsAMatrixHoweverItIsWritten) {
   for (const char* text :
        {"0.8,0.2\n0.4,0.6\n", "4/5 1/5\n2/5 3/5", "\uFEFF0,8;0,2\r\n\r\n0,4;0,6\r\n", "80%,20%\n40%,60%",
         "80,20\n40,60", "Weather\n\n0.8,0.2,,\n0.4,0.6,,\n", ",0,1\n0,0.8,0.2\n1,0.4,0.6",
-        "0,1\n0.8,0.2\n0.4,0.6", "1,0.8,0.2\n2,0.4,0.6", "1,1,0.8\n1,2,0.2\n2,1,0.4\n2,2,0.6",
+        "0,1\n0.8,0.2\n0.4,0.6", "1,0.8,0.2\n2,0.4,0.6", "1+,0\n0.8,0.2\n0.4,0.6",
+        "1,1,0.8\n1,2,0.2\n2,1,0.4\n2,2,0.6",
         "%%MatrixMarket matrix array real general\n2 2\n.8\n.4\n.2\n.6\n",
         "%%MatrixMarket MATRIX Coordinate integer general\n% counts\n2 2 4\n1 1 8\n1 2 2\n2 1 2\n2 2 3\n"}) {
     expect_law(text, {2.0 / 3, 1.0 / 3});
@@ -86,11 +87,11 @@ TEST(Chain, FindsTheNamesOfTheStates) {
 }
 
 TEST(Chain, WalksOnAGraph) {
-  for (const char* text :
-       {"0,1,0\n1,0,1\n0,1,0", "a,b\nb,a\nb,c\nc,b", "a,b,2\nb,a,1\nb,c,2\nb,a,1\nc,b,2",
-        "# links\n5\t7\n7\t5\n7\t9\n9\t7\n", "Source,Target,Type\na,b,Undirected\nb,c,Undirected",
-        "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
-        "%%MatrixMarket matrix array real symmetric\n3 3\n0\n2.5\n0\n0\n2.5\n0\n"}) {
+  for (const char* text : {"0,1,0\n1,0,1\n0,1,0", "a,b\nb,a\nb,c\nc,b", "0,1,1\n1,0,1\n1,2,1\n2,1,1",
+                           "a,b,2\nb,a,1\nb,c,2\nb,a,1\nc,b,2", "# links\n5\t7\n7\t5\n7\t9\n9\t7\n",
+                           "Source,Target,Type\na,b,Undirected\nb,c,Undirected",
+                           "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 2\n2 1\n3 2\n",
+                           "%%MatrixMarket matrix array real symmetric\n3 3\n0\n2.5\n0\n0\n2.5\n0\n"}) {
     expect_law(text, {0.25, 0.5, 0.25});
     EXPECT_EQ(analysed(text)["period"], 2) << text;
   }
@@ -130,6 +131,7 @@ TEST(Chain, RefusesWhatItWouldHaveToGuess) {
            {"from,to,year\na,b,1999", "the column 'year'"},
            {"from,to\na,b\nc", "line 3"},
            {"", "no numbers"},
+           {"[[0.8, 0.2],\n [0.4, 0.6]]", "remove the brackets"},
            {market + "2 2 3\n1 1 1\n2 2 1", "promises 3 entries"},
            {market + "2 2 1\n0 1 1", "line 3: expected a row and a column from 1 to 2"},
            {market + "9e9 9e9 0", "from 1 to 20000000 states"},

@@ -24,20 +24,12 @@ class Table {
 
   Entries read() {
     const std::size_t titles = text_.rows().size() - rows_.size();
-    // Short rows may also be a small matrix, or a large one with blanks for zeros.
-    const bool narrow =
-        width_ <= 3 && last_.size() >= 2 && !top_.empty() && !last_[0].empty() && !last_[1].empty();
-    const bool of_edges =
-        narrow && std::ranges::none_of(rows_.last(std::min<std::size_t>(rows_.size(), 8)),
-                                       [&](const Line& row) { return starts_with_fraction(row); });
-    if (of_edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
+    const bool edges = could_be_edges();
+    if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
       return read_plain_edges(text_, titles);
     find_names();
     const std::size_t states = rows_.size() - (headed_ ? 1 : 0);
-    const bool all_zero_or_one =
-        std::ranges::all_of(top_, [](const std::string& cell) { return cell == "0" || cell == "1"; });
-    if (of_edges && states + named_ != width_ && !named_ && !(all_zero_or_one && width_ == 3))
-      return read_plain_edges(text_, titles);
+    if (edges && !named_ && states != width_) return read_plain_edges(text_, titles);
     if (states == 0)
       fail("line {}: there are no numbers; expected a matrix or a list of edges", rows_.front().number);
     Entries entries = read_numbers(rows_.last(states));
@@ -57,9 +49,18 @@ class Table {
     return !is_whole(chain_number(text_, cell).value_or(0));
   }
 
-  [[nodiscard]] bool starts_with_fraction(const Line& row) const {
-    const Cells cells = text_.cells(row);
-    return is_fraction(cells[0]) || (cells.size() > 1 && is_fraction(cells[1]));
+  /// Short rows may also be a small matrix, with or without a slip, or a large one with blanks for zeros.
+  [[nodiscard]] bool could_be_edges() const {
+    if (width_ > 3 || last_.size() < 2 || last_[0].empty() || last_[1].empty()) return false;
+    bool only_zeros_and_ones = width_ == 3;
+    for (const Line& row : rows_.last(std::min<std::size_t>(rows_.size(), 8))) {
+      const Cells cells = text_.filled_cells(row);
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (i < 2 && is_fraction(cells[i])) return false;
+        only_zeros_and_ones = only_zeros_and_ones && (cells[i] == "0" || cells[i] == "1");
+      }
+    }
+    return !only_zeros_and_ones;
   }
 
   /// A line of text that cannot be the header: it is a lone cell, or the header is yet to come.
@@ -109,7 +110,7 @@ class Table {
       return;
     }
     headed_ = 2 * count_text(top) > top.size() || count_text(top_) == top_.size() ||
-              (rows_.size() == width_ + 1 && counts_up(top_) && cannot_be_edges);
+              (rows_.size() == width_ + 1 && (counts_up(top_) || count_text(top_) > 0) && cannot_be_edges);
     const auto names = headed_ ? side : std::span(side_);
     const bool numbered = headed_ ? could_be_names(names) : counts_up(names) && cannot_be_edges;
     named_ = 2 * count_text(names) > names.size() || (numbered && names.size() + 1 == width_);
@@ -196,6 +197,12 @@ Entries read_chain_table(const Delimited& table) {
   const auto is_filled = [&](const Line& row) { return !table.filled_cells(row).empty(); };
   if (table.rows().empty() || !is_filled(table.rows().back()))
     fail("there are no numbers; expected a matrix or a list of edges");
+  if (table.rows().front().text.starts_with('[') &&
+      table.rows().back().text.find(']') != std::string_view::npos &&
+      !table.number(table.filled_cells(table.rows().back()).back())) {
+    fail("line {}: remove the brackets, and put each row of the matrix on a line",
+         table.rows().front().number);
+  }
   if (std::optional<Entries> edges = read_headed_edges(table)) return std::move(*edges);
   return Table(table).read();
 }

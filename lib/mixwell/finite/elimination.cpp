@@ -33,7 +33,7 @@ void reroute(Matrix& front, Range from, Range via, Range to) {
 }
 
 /// The same for the moves that end among the states `via` themselves.
-void reroute_within(Matrix& front, Range from, Range via) {  // NOLINT(misc-no-recursion): halves `via`
+void reroute_within(Matrix& front, Range from, Range via) {
   if (via.size() <= 4) {
     for (Index i = from.begin; i < from.end; ++i) {
       for (Index k = via.begin; k < via.end; ++k) {
@@ -55,7 +55,7 @@ void bypass(Matrix& front, Range from, Range via) {
 }
 
 /// Halving the states turns nearly all the work into large matrix products. Returns where it stopped.
-Index eliminate_range(Matrix& front, Range states) {  // NOLINT(misc-no-recursion)
+Index eliminate_range(Matrix& front, Range states) {
   if (states.size() == 1) {
     const Index k = states.begin;
     const Index destinations = std::min(front.rows(), front.cols() + 1) - k - 1;

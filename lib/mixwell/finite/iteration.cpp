@@ -115,7 +115,10 @@ bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) 
   Laws moved;
   Laws smoothed;
   Pair overlap = dot(shadow, residual);
-  for (int step = 1; budget.spend(2 * step_work(arrivals)); ++step) {
+  constexpr int patience = 200;
+  double best = 4;
+  for (int step = 1, last_gain = 0; step <= 2 * last_gain + patience && budget.spend(2 * step_work(arrivals));
+       ++step) {
     apply(direction, moved);
     const Pair length = overlap / dot(shadow, moved);
     residual -= moved.colwise() * length;
@@ -128,7 +131,12 @@ bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) 
     const Pair kept = overlap / before * length / weight;
     direction = residual + (direction - moved.colwise() * weight).colwise() * kept;
     if (step % steps_between_checks != 0) continue;
-    if (gap_between(laws).worst < krylov_tolerance) return true;
+    const Gap gap = gap_between(laws);
+    if (gap.worst < krylov_tolerance) return true;
+    if (gap.mean < best / 2) {
+      best = gap.mean;
+      last_gain = step;
+    }
     // Past this, it would be fitting the rounding errors.
     if ((dot(residual, residual) < 1e-34 * dot(laws, laws)).all()) break;
   }

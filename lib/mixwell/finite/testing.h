@@ -72,7 +72,7 @@ class Graph {
  private:
   int size_;
   std::vector<Eigen::Triplet<double>> links_;
-  std::mt19937 bits_;  // NOLINT(cert-msc*)
+  std::mt19937 bits_;
 };
 
 /// Steps up and down with fixed weights, and stays put instead of leaving the ends.

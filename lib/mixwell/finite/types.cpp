@@ -54,7 +54,7 @@ Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>
 double step_work(const SparseMatrix& a) { return static_cast<double>(a.nonZeros() + 4 * a.rows()); }
 
 Vector scattered(Index size) {
-  std::mt19937 bits;  // NOLINT(cert-msc*): the start must be the same in every run
+  std::mt19937 bits;
   Vector values(size);
   for (double& value : values) value = (static_cast<double>(bits()) + 0.5) * 0x1p-32;
   return values;
