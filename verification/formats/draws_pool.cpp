@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <unordered_set>
 
 #include "mixwell/error.h"
@@ -15,7 +17,7 @@ constexpr std::array<std::pair<std::vector<double> Draws::*, const char*>, 3> re
 
 /// A chain that moves this often matches another only if it is a copy.
 bool moves_freely(const Draws& draws, std::size_t chain) {
-  constexpr std::size_t enough = 64;
+  const std::size_t enough = 20 + 2 * std::bit_width(draws.chains);  // more chains, more pairs
   std::size_t moves = 0;
   for (const Variable& variable : draws.variables) {
     const auto values = draws.view(variable.values)[chain];

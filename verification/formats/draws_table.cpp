@@ -38,20 +38,21 @@ struct Part {
 Draws read_part(const Delimited& table, const Header& header, const Part& part) {
   if (part.rows.empty()) fail("line {}: no draws follow the header", part.header_line);
   const StanComments stan(part.comments, part.header_line);
+  const bool from_stan = stan.from_stan(header.names);
   std::vector<Column> columns = at_place(fmt::format("line {}", part.header_line),
-                                         [&] { return columns_named(header.names, stan.from_stan()); });
-  const Rows rows = stan.from_stan() ? stan.kept(part.rows) : part.rows;
+                                         [&] { return columns_named(header.names, from_stan); });
+  const Rows rows = from_stan ? stan.kept(part.rows) : part.rows;
   read_rows(table, rows, columns);
   refuse_coda_chain(header, columns);
   const Line& last = rows.back();
   // Stan ends every line; other programs may leave the last one open.
-  if (part.ends_unterminated && (stan.from_stan() || table.cells(last).at(columns.size() - 1).empty())) {
+  if (part.ends_unterminated && (from_stan || table.cells(last).at(columns.size() - 1).empty())) {
     fail("line {}: the last line is cut short; let the run finish, or delete the line", last.number);
   }
 
   Draws draws = gather_chains(table, rows, std::move(columns));
   draws.header_line = part.header_line;
-  if (stan.from_stan()) stan.describe(draws, rows);
+  if (from_stan) stan.describe(draws, rows);
   if (rows.size() < part.rows.size()) {
     draws.settings.emplace_back("saved warm-up rows left out of each chain",
                                 std::to_string(part.rows.size() - rows.size()));

@@ -65,6 +65,10 @@ TEST(PlainDraws, FilesAreMatchedByColumnName) {
   EXPECT_EQ(read({"a,b\n1,2\n3,4\n", "b,a\n6,5\n8,7\n"}), "2 chains; a: 1 3 5 7; b: 2 4 6 8");
 }
 
+TEST(PlainDraws, SettingsInCommentsDoNotMakeAStanFile) {
+  EXPECT_EQ(read({"# warmup = 1\n# save_warmup = 1\nchain,a.1\n1,5\n2,6\n"}), "2 chains; a.1: 5 6");
+}
+
 TEST(PlainDraws, NeedNoHeader) {
   EXPECT_EQ(read({"0.5\n1.5\n"}), "1 chains; x: 0.5 1.5");
   EXPECT_EQ(read({"0.5 1\n1.5 2\n"}), "1 chains; x[1]: 0.5 1.5; x[2]: 1 2");

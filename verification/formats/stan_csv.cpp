@@ -60,9 +60,10 @@ StanComments::StanComments(std::span<const Line> comments, std::size_t header_li
   }
 }
 
-bool StanComments::from_stan() const {
-  return values_.contains("stan_version_major") || values_.contains("num_samples") ||
-         values_.contains("num_warmup") || adaptation_line_;
+bool StanComments::from_stan(const std::vector<std::string>& header) const {
+  const bool has_settings =
+      values_.contains("num_samples") || values_.contains("num_warmup") || adaptation_line_;
+  return values_.contains("stan_version_major") || (has_settings && header.front() == "lp__");
 }
 
 std::string StanComments::text(const std::string& key) const {

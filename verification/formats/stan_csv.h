@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "verification/formats/delimited.h"
 #include "verification/formats/draws.h"
@@ -20,7 +21,8 @@ class StanComments {
  public:
   StanComments(std::span<const Line> comments, std::size_t header_line);
 
-  [[nodiscard]] bool from_stan() const;
+  /// A script of one's own may write such settings too, so they count only above a column `lp__`.
+  [[nodiscard]] bool from_stan(const std::vector<std::string>& header) const;
 
   /// The rows after the warm-up. Fails if the run made no MCMC draws.
   [[nodiscard]] std::span<const Line> kept(std::span<const Line> rows) const;
