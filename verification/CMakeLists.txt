@@ -33,6 +33,4 @@ if(MIXWELL_BENCHMARKS AND benchmarks)
   set_target_properties(mixwell_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
-if(MIXWELL_FUZZ)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)

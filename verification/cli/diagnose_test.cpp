@@ -240,7 +240,7 @@ std::string verdict(const std::string& draws, const std::string& reference) {
   const Scratch scratch;
   const Outcome outcome = diagnose(draws, {"--json", "--reference", scratch.write("known", reference)});
   if (outcome.status == 2) return outcome.err;
-  const std::string name = Json::parse(outcome.out)["reference"]["verdict"];
+  std::string name = Json::parse(outcome.out)["reference"]["verdict"];
   EXPECT_EQ(outcome.status, name == "agrees" ? 0 : 1);
   return name;
 }

@@ -8,4 +8,6 @@ foreach(source IN LISTS targets)
   target_link_libraries(${name} PRIVATE mixwell_harness)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Declared in every build, so that clang-tidy finds how to compile it.
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${MIXWELL_FUZZ}>>)
 endforeach()

@@ -34,7 +34,7 @@ std::string count_text(const std::optional<std::size_t>& count) {
 
 /// A long name loses its middle, since its end often holds the index.
 std::string fitted(const std::string& name, std::size_t width) {
-  const std::string text = printable(name);
+  std::string text = printable(name);
   if (characters(text) <= width) return text;
   std::size_t tail = text.size() - width / 2;
   while (tail < text.size() && (static_cast<unsigned char>(text[tail]) & 0xC0U) == 0x80U) ++tail;

@@ -189,7 +189,7 @@ RC_GTEST_PROP(Ranks, CountTheValuesBelow, (const std::vector<std::uint8_t>& pick
   const Values centres{-INFINITY, -1e308, -1, -0.0, 0.0, 1e-320, 1e9, INFINITY};
   Values values;
   for (int copy = 0; copy < 4; ++copy) {
-    for (const int pick : picks) values.push_back(centres[pick % 8] * (1 + (pick / 8 + copy) * 0x1p-52));
+    for (const int pick : picks) values.push_back(centres[pick % 8] * (1 + ((pick >> 3) + copy) * 0x1p-52));
   }
   const Values ranks = average_ranks(values);
   for (std::size_t i = 0; i < values.size(); ++i) {
