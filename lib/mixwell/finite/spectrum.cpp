@@ -23,7 +23,8 @@ struct Similar {
 Similar similar_to(const SparseMatrix& moves, const Weights& stationary) {
   Balance balance = find_balance(moves);
   Similar similar{.matrix = moves, .symmetric = balance.holds()};
-  Weights roots = similar.symmetric ? std::move(balance.weights) : stationary;
+  Weights roots = std::move(balance.weights);
+  if (!similar.symmetric) roots = stationary;
   roots.resize(moves.rows(), Wide(1));
   similar.top = normalised(roots).cwiseSqrt();
   for (Wide& root : roots) root = root.root();

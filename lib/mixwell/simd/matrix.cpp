@@ -187,13 +187,10 @@ HWY_NOINLINE void add_row(const MatrixView& c, const ConstMatrixView& a, const C
     at.a = row.data();
   }
   constexpr size_t together = std::max<size_t>(lanes / 2, 1);
-  for (size_t j = 0; j < c.columns;) {
-    at.c = c.data + j * c.stride;
-    at.b = b.data + j * b.stride;
-    const bool several = j + together <= c.columns;
-    several ? add_dots<together>(at) : add_dots<1>(at);
-    j += several ? together : 1;
-  }
+  size_t left = c.columns;
+  for (; left >= together; left -= together, at.c += together * c.stride, at.b += together * b.stride)
+    add_dots<together>(at);
+  for (; left > 0; --left, at.c += c.stride, at.b += b.stride) add_dots<1>(at);
 }
 
 void add_product(const MatrixView& c, const ConstMatrixView& a, const ConstMatrixView& b) {
