@@ -3,7 +3,6 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(pegtl REQUIRED)
-find_package(Spectra REQUIRED)
 
 add_library(mixwell_core STATIC mixwell/spelling.cpp)
 add_library(mixwell::core ALIAS mixwell_core)
@@ -11,7 +10,7 @@ mixwell_compile_options(mixwell_core)
 target_include_directories(mixwell_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(mixwell_core
   PUBLIC Boost::headers Eigen3::Eigen fmt::fmt
-  PRIVATE hwy::hwy hwy::hwy_contrib $<BUILD_INTERFACE:taocpp::pegtl> $<BUILD_INTERFACE:Spectra::Spectra>)
+  PRIVATE hwy::hwy hwy::hwy_contrib $<BUILD_INTERFACE:taocpp::pegtl>)
 # CPUs without FMA run the portable code; two more targets would add to the build time and little else.
 target_compile_definitions(mixwell_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 
