@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "mixwell/diagnostics/diagnostics.h"
+#include "verification/report/bins.h"
 #include "verification/report/text.h"
 
 namespace mixwell::report {
@@ -38,7 +39,10 @@ Places chains_to_show(Chains chains, const Summary& summary) {
   std::ranges::sort(by_distance);
   Places shown;
   for (std::size_t i = 0; i < std::min(black, chains.count); ++i) shown.push_back(by_distance[i].second);
-  std::ranges::sort(shown);
+  // A stuck chain is drawn last, or the others would hide it.
+  std::ranges::sort(shown, {}, [&](std::size_t c) {
+    return std::pair(std::ranges::binary_search(summary.stuck_chains, c), c);
+  });
   return shown;
 }
 
@@ -91,63 +95,29 @@ Figure trace_figure(const Draws& draws, const Variable& variable, const Places& 
   return figure;
 }
 
-struct Bins {
-  double low, high;
-  std::size_t count;
-
-  [[nodiscard]] double width() const { return (high - low) / real(count); }
-};
-
-/// The share of all `values` in each bin, over its width.
-void fill_with_density(Series& series, std::span<const double> values, Bins bins) {
-  for (std::size_t b = 0; b < bins.count; ++b)
-    add_point(series, bins.low + (real(b) + 0.5) * bins.width(), 0);
-  const double step = 1 / (real(values.size()) * bins.width());
-  for (const double value : values) {
-    const double place = (value - bins.low) / bins.width();
-    if (place >= 0 && value <= bins.high)
-      series.y[static_cast<std::size_t>(std::min(place, real(bins.count - 1)))] += step;
-  }
-}
-
-/// Bins over the finite values, less the outermost 0.5% on a side where those lie far out. Integers get one
-/// each.
-std::optional<Bins> bins_for(std::span<const double> values) {
-  std::vector<double> finite;
-  std::ranges::copy_if(values, std::back_inserter(finite), [](double x) { return std::isfinite(x); });
-  if (finite.empty()) return std::nullopt;
-  diagnostics::Analysis analysis({finite});
-  Bins bins{analysis.quantile_value(0), analysis.quantile_value(1),
-            std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(finite.size())), 5, 60)};
-  const double low = analysis.quantile_value(0.005);
-  const double high = analysis.quantile_value(0.995);
-  if (high > low && low - bins.low > (high - low) / 2) bins.low = low;
-  if (high > low && bins.high - high > (high - low) / 2) bins.high = high;
-  if (std::ranges::all_of(finite, [](double x) { return x == std::floor(x) && std::abs(x) < 1e15; })) {
-    const double first = std::floor(bins.low) - 0.5;
-    const double width = std::ceil((bins.high - first) / 60);
-    const double count = std::ceil((bins.high - first) / width);
-    bins = {first, first + count * width, static_cast<std::size_t>(count)};
-  }
-  return std::isnormal(bins.width()) ? std::optional(bins) : std::nullopt;
-}
-
 Figure rank_figure(Chains chains, const std::string& name, const Places& shown) {
   Figure figure{.name = name + " ranks",
                 .title = "Ranks of " + name,
                 .x = {"rank among all draws, as a fraction"},
-                .y = {"density"}};
+                .y = {"draws, over an even share"}};
   std::vector<double> ranks = diagnostics::average_ranks(chains.draws);
   for (double& rank : ranks) rank = (rank - 0.5) / real(ranks.size());
   const Bins bins{0, 1, std::clamp<std::size_t>(chains.length() / 25, 4, 20)};
+  // Ties leave some bins fuller than others in every chain, so the chains are measured against their pool.
+  Series pool;
+  fill_with_density(pool, ranks, bins);
   double highest = 2;
   for (const std::size_t c : shown) {
-    fill_with_density(add_chain(figure, Style::line, c), Chains{ranks, chains.count}[c], bins);
-    highest = std::max(highest, 1.05 * std::ranges::max(figure.series.back().y));
+    Series own;
+    fill_with_density(own, Chains{ranks, chains.count}[c], bins);
+    Series& series = add_chain(figure, Style::line, c);
+    for (std::size_t b = 0; b < bins.count; ++b) {
+      if (pool.y[b] == 0) continue;
+      add_point(series, own.x[b], own.y[b] / pool.y[b]);
+      highest = std::max(highest, 1.05 * series.y.back());
+    }
   }
-  fill_with_density(
-      figure.series.emplace_back(Series{.style = Style::path, .label = "all chains", .colour = black}), ranks,
-      bins);
+  figure.series.push_back({.style = Style::path, .colour = black, .x = {0, 1}, .y = {1, 1}});
   // A range that shrank to the data would make chance look like disagreement.
   figure.y.range = {0, highest};
   return figure;
@@ -185,6 +155,13 @@ Figure histogram_figure(const Draws& draws, const Variable& variable, Bins bins)
   mark_divergences(figure, draws, vermilion, [&](std::size_t i) {
     return std::pair(inside(variable.values[i]) ? variable.values[i] : diagnostics::undefined, 0.0);
   });
+  // An axis cannot label values that differ only in their last digits.
+  if (bins.high - bins.low < 1e-6 * std::abs(bins.low)) {
+    figure.x.label += fmt::format(" less {}", bins.low);
+    for (Series& series : figure.series) {
+      for (double& x : series.x) x -= bins.low;
+    }
+  }
   return figure;
 }
 

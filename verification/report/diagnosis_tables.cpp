@@ -15,6 +15,7 @@ namespace {
 
 using Row = std::vector<std::string>;
 constexpr std::size_t line_width = 80;
+constexpr std::size_t longest_number = 11;
 constexpr const char* no_value = "-";
 
 /// Down to the first digit of the error, or its second if the first is a 1.
@@ -41,11 +42,14 @@ std::string fitted(const std::string& name, std::size_t width) {
   return shortened(text, width - characters(text.substr(tail))) + text.substr(tail);
 }
 
+/// A number of very many digits widens only its own row.
 std::vector<std::size_t> widths_of(const Grid& grid) {
   std::vector<std::size_t> widths(grid.front().size());
   for (const Row& row : grid) {
-    for (std::size_t c = 0; c < row.size(); ++c)
-      widths[c] = std::max(widths[c], characters(printable(row[c])));
+    for (std::size_t c = 0; c < row.size(); ++c) {
+      const std::size_t width = characters(printable(row[c]));
+      if (c == 0 || width <= longest_number) widths[c] = std::max(widths[c], width);
+    }
   }
   return widths;
 }
@@ -72,7 +76,14 @@ Grid with_points_in_line(Grid grid) {
 
 /// To fit, a table gives up wide gaps, then decimal points in line, and at last the middles of long names.
 std::string aligned(Grid grid) {
-  if (Grid padded = with_points_in_line(grid); width_of(padded, 1) <= line_width) grid = std::move(padded);
+  const auto is_short = [](const std::string& cell) { return cell.size() <= longest_number; };
+  const auto has_short_numbers = [&](const Row& row) {
+    return std::all_of(row.begin() + 1, row.end(), is_short);
+  };
+  if (Grid padded = with_points_in_line(grid);
+      width_of(padded, 1) <= line_width && std::ranges::all_of(padded, has_short_numbers)) {
+    grid = std::move(padded);
+  }
   const std::size_t gap = width_of(grid, 2) <= line_width ? 2 : 1;
   constexpr std::size_t least_for_names = 16;
   std::vector<std::size_t> widths = widths_of(grid);
@@ -82,8 +93,9 @@ std::string aligned(Grid grid) {
   for (const Row& row : grid) {
     const std::string name = fitted(row[0], widths[0]);
     text += name + std::string(widths[0] - characters(name), ' ');
-    for (std::size_t c = 1; c < row.size(); ++c)
-      text += std::string(gap + widths[c] - characters(row[c]), ' ') + row[c];
+    for (std::size_t c = 1; c < row.size(); ++c) {
+      text += std::string(gap + widths[c] - std::min(widths[c], characters(row[c])), ' ') + row[c];
+    }
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
   return text;
