@@ -71,6 +71,7 @@ struct ExperimentResult {
   std::string title;
   std::vector<Passage> text;
   std::string setup;  // JSON text: the definition's let, sweep, targets, runs, measures and summaries
+  std::vector<std::string> remarks;  // plain text, such as that a matrix was rescaled
   std::uint64_t seed = 0;
   std::vector<ClaimResult> claims;
   std::vector<Figure> figures;

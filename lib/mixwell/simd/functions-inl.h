@@ -75,6 +75,13 @@ HWY_INLINE V log1p_exp_of(D d, V x) {
   return hn::Add(hn::IfThenZeroElse(hn::Lt(x, hn::Zero(d)), x), correction);
 }
 
+template <class D, class V>
+HWY_INLINE V log_sum_exp_of(D d, V a, V b) {
+  // Equal infinities have no difference.
+  const V gap = hn::IfThenZeroElse(hn::Eq(a, b), hn::Neg(hn::Abs(hn::Sub(a, b))));
+  return hn::Add(hn::IfThenElse(hn::Gt(a, b), a, b), log1p_exp_of(d, gap));
+}
+
 }  // namespace mixwell::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

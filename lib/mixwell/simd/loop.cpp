@@ -39,6 +39,7 @@ HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (op == Op::multiply) return hn::Mul(a, b);
   if constexpr (op == Op::divide) return hn::Div(a, b);
   if constexpr (op == Op::multiply_or_zero) return hn::IfThenZeroElse(hn::Eq(a, zero), hn::Mul(a, b));
+  if constexpr (op == Op::log_sum_exp) return log_sum_exp_of(d, a, b);
   if constexpr (op == Op::minimum) return keep_nan(a, hn::IfThenElse(hn::Lt(a, b), a, b));
   if constexpr (op == Op::maximum) return keep_nan(a, hn::IfThenElse(hn::Gt(a, b), a, b));
   if constexpr (op == Op::less) return hn::IfThenElseZero(hn::Lt(a, b), one);

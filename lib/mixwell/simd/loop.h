@@ -43,6 +43,7 @@ enum class Op {
   multiply,
   divide,
   multiply_or_zero,  // 0 where the first operand is 0, even if the second is not finite
+  log_sum_exp,
   minimum,
   maximum,
   less,

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "mixwell/formula/graph.h"
+
+namespace mixwell::formula {
+
+/// The gradient of a scalar with respect to each of `inputs`, by a reverse pass that is added to the graph.
+/// A program that wants only the gradient therefore leaves out whatever only the value needs.
+[[nodiscard]] Values gradient(Value scalar, const Values& inputs);
+
+}  // namespace mixwell::formula

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "mixwell/models/start.h"
+
+namespace mixwell::models {
+
+/// One batch of chains, under way.
+class Chains {
+ public:
+  /// Throws if they cannot start. `first` is the number of chains in earlier batches.
+  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed);
+
+  void advance(std::size_t iterations) {
+    for (std::size_t i = 0; i < iterations; ++i) {
+      count_iteration_();
+      kernel_->step(stream_);
+    }
+  }
+
+  /// Advances, and keeps the cost apart from that of later iterations.
+  void warm_up(std::size_t iterations);
+  /// Notes the state, for `previous`.
+  void remember() { previous_ = batch_.state; }
+
+  [[nodiscard]] Batch& batch() { return batch_; }
+  [[nodiscard]] Kernel& kernel() { return *kernel_; }
+  [[nodiscard]] const double* previous() const { return previous_.data(); }
+  [[nodiscard]] const double* warmup_gradients() const { return warmup_gradients_.data(); }
+  /// Each chain's gradients since warm-up or the last call.
+  const double* new_gradients();
+
+ private:
+  Batch batch_;
+  Stream stream_;
+  std::unique_ptr<Kernel> kernel_;
+  simd::Loop count_iteration_;
+  simd::Buffer previous_, counted_gradients_, new_gradients_, warmup_gradients_;
+};
+
+}  // namespace mixwell::models

@@ -1,0 +1,127 @@
+#include "mixwell/models/constraints.h"
+
+#include <limits>
+
+#include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/compiler.h"
+#include "mixwell/spelling.h"
+
+namespace mixwell::models {
+
+/// Each formula sees its argument as x, and the ends of an interval as a and b.
+struct Constraint::Transform {
+  Transform(std::string type, bool vectors, const char* forward, const char* jacobian, const char* inverse,
+            const char* inside)
+      : name(std::move(type)),
+        only_vectors(vectors),
+        constrain(forward, ""),
+        log_jacobian(jacobian, ""),
+        unconstrain(inverse, ""),
+        contains(inside, "") {}
+
+  std::string name;
+  bool only_vectors;
+  Formula constrain, log_jacobian, unconstrain, contains;
+};
+
+namespace {
+
+using formula::Syntax;
+using Transform = Constraint::Transform;
+
+/// A name with a space is chosen by mixwell, never written.
+const std::vector<Transform>& transforms() {
+  static const std::vector<Transform> all{
+      {"real", false, "x", "0", "x", "true"},
+      {"integer", false, "x", "0", "x", "all(x == floor(x))"},
+      {"positive", false, "exp(x)", "x", "log(x)", "all(x > 0)"},
+      {"interval", false, "a + (b - a) * inv_logit(x)", "log(b - a) + x - 2 * log1p_exp(x)",
+       "log(x - a) - log(b - x)", "all(x > a && x < b)"},
+      {"interval above", false, "a + exp(x)", "x", "log(x - a)", "all(x > a)"},
+      {"interval below", false, "b - exp(x)", "x", "log(b - x)", "all(x < b)"},
+      {"ordered", true, "cumulative_sum(concat(x[1], exp(x[2:])))", "x[2:]",
+       "concat(x[1], log(x[2:] - x[:size(x) - 1]))", "all(x[2:] > x[:size(x) - 1])"},
+      {"positive_ordered", true, "cumulative_sum(exp(x))", "x", "log(x - concat(0, x[:size(x) - 1]))",
+       "all(x > concat(0, x[:size(x) - 1]))"},
+      // Stick breaking, shifted so that zeros give equal parts. The Jacobian is the product of the parts.
+      {"simplex", true, "exp(_log_breaks(x - log(reverse(1:size(x)))))", "_log_breaks(x - log(reverse(1:size(x))))",
+       "log(x[:size(x) - 1] * reverse(1:size(x) - 1) / reverse(cumulative_sum(reverse(x[2:]))))",
+       "all(x > 0) && abs(sum(x) - 1) < 1e-8"},
+  };
+  return all;
+}
+
+const Transform& find_transform(std::string_view name) {
+  std::vector<std::string> known;
+  for (const Transform& transform : transforms()) {
+    if (transform.name == name) return transform;
+    if (transform.name.find(' ') == std::string::npos) known.push_back(transform.name);
+  }
+  fail("unknown type '{}'; {}", name, suggestion(name, known));
+}
+
+struct TypeSyntax {
+  const Syntax& base;
+  std::span<const Syntax> extents;
+};
+
+TypeSyntax split(const Formula& type) {
+  const Syntax& root = type.root();
+  const bool sized =
+      root.kind == Syntax::Kind::chain && root.children.size() == 2 && root.children[1].kind == Syntax::Kind::index;
+  const Syntax& base = sized ? root.children[0] : root;
+  if (base.kind != Syntax::Kind::name && base.kind != Syntax::Kind::call) {
+    type.fail("expected a type, such as real, positive[n] or interval(0, 1)");
+  }
+  return {base, sized ? std::span<const Syntax>(root.children[1].children) : std::span<const Syntax>()};
+}
+
+}  // namespace
+
+Shape Constraint::shape_of(const Formula& type, Scope& scope) {
+  Shape shape;
+  for (const Syntax& extent : split(type).extents) {
+    const Value value = compile(type, extent, scope);
+    shape.push_back(blame(type, [&] { return to_count(value, "a parameter's size", 1); }));
+  }
+  return shape;
+}
+
+Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(shape_of(type, scope)) {
+  const Syntax& base = split(type).base;
+  transform_ = blame(type, [&] { return &find_transform(base.text); });
+  if (base.children.size() != (base.text == "interval" ? 2 : 0)) {
+    type.fail(base.text == "interval" ? "interval takes its two ends, as in interval(0, 1)"
+                                      : "a size goes in square brackets, as in real[3]");
+  }
+  if (transform_->only_vectors && free_shape_.size() != 1) type.fail(fmt::format("write {}[n]", base.text));
+  if (base.text == "simplex") --free_shape_[0];
+  for (const Syntax& end : base.children) {
+    ends_.push_back(compile(type, end, scope));
+    blame(type, [&] { return fit(ends_.back(), free_shape_); });
+  }
+  if (ends_.empty()) return;
+  if (formula::call("all", {less(ends_[0], ends_[1])})->is(0)) type.fail("the lower end must be below the upper end");
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (ends_[0]->is(-infinity)) {
+    transform_ = &find_transform(ends_[1]->is(infinity) ? "real" : "interval below");
+  } else if (ends_[1]->is(infinity)) {
+    transform_ = &find_transform("interval above");
+  }
+}
+
+bool Constraint::is_integer() const { return transform_->name == "integer"; }
+bool Constraint::is_identity() const { return transform_->name == "real"; }
+
+Value Constraint::apply(const Formula& body, Value argument) const {
+  Values arguments{argument};
+  arguments.insert(arguments.end(), ends_.begin(), ends_.end());
+  return expand(*argument->graph, body, {"x", "a", "b"}, arguments);
+}
+
+Value Constraint::constrain(Value free) const { return apply(transform_->constrain, free); }
+Value Constraint::log_jacobian(Value free) const { return sum_log_density(apply(transform_->log_jacobian, free)); }
+Value Constraint::unconstrain(Value declared) const { return apply(transform_->unconstrain, declared); }
+Value Constraint::contains(Value declared) const { return apply(transform_->contains, declared); }
+
+}  // namespace mixwell::models

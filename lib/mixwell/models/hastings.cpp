@@ -1,0 +1,90 @@
+#include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/compiler.h"
+#include "mixwell/models/sampler.h"
+#include "mixwell/samplers/metropolis.h"
+
+namespace mixwell::models {
+namespace {
+
+class WrittenProposal final : public Metropolis {
+ public:
+  WrittenProposal(const CompiledTarget& target, const formula::Program& program, Batch& batch)
+      : Metropolis(batch.adopt(target.instantiate(batch.chains, nullptr)), batch.state.data()),
+        batch_(batch),
+        tape_(program, batch.chains),
+        correction_(batch.chains) {}
+
+ private:
+  const double* propose(Stream& stream) override {
+    tape_.run({batch_.state.data(), batch_.iteration.data()}, {proposal().data(), correction_.data()}, &stream);
+    return correction_.data();
+  }
+
+  Batch& batch_;
+  formula::Tape tape_;
+  simd::Buffer correction_;
+};
+
+Sampler hastings(SamplerScope& scope, const Values& proposed, Value log_correction) {
+  const Model& model = scope.model();
+  const CompiledTarget target(model.density({}).log_density, model.inputs(), {}, Gradient::unused);
+  const formula::Program program = scope.program({proposed, {log_correction}});
+  return {.make = [target, program](Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
+          .widest = std::max(target.widest(), program.widest())};
+}
+
+/// Two draws into one element would make the correction wrong.
+void claim_elements(std::vector<bool>& taken, const Variable& variable, Value positions) {
+  for (std::size_t i = 0; i < (positions ? positions : variable.input)->size; ++i) {
+    const std::size_t element = variable.offset + (positions ? formula::checked_position(positions->values[i]) : i);
+    if (taken[element]) fail("part of '{}' is proposed twice; propose each element once", variable.name);
+    taken[element] = true;
+  }
+}
+
+}  // namespace
+
+Sampler hastings_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals) {
+  const Model& model = scope.model();
+  Values proposed = model.inputs();
+  std::vector<bool> taken(model.state_size());
+  std::vector<std::pair<Value, Value>> before_and_after;
+  for (const Formula& proposal : proposals) {
+    if (proposal.root().kind != formula::Syntax::Kind::draw) {
+      proposal.fail("a proposal has the form 'x ~ distribution(...)'; for any other move, use 'propose'");
+    }
+    blame(proposal, [&] {
+      const auto [name, positions, drawn] = compile_update(proposal, scope.with_state());
+      const std::size_t i = model.variable_index(name);
+      if (positions && !positions->constant) fail("the index must be a constant; for any other move, use 'propose'");
+      claim_elements(taken, model.variables()[i], positions);
+      const Value current = model.variables()[i].input;
+      before_and_after.emplace_back(positions ? gather(current, positions) : current, drawn);
+      proposed[i] = positions ? replace(proposed[i], positions, drawn) : drawn;
+    });
+  }
+  const auto from_proposed = scope.at(proposed);
+  Value correction = model.graph().constant(0.0);
+  for (std::size_t i = 0; i < proposals.size(); ++i) {
+    const auto [before, after] = before_and_after[i];
+    const Value forward = compile_density_of(after, proposals[i], scope.with_state());
+    correction = correction + (compile_density_of(before, proposals[i], *from_proposed) - forward);
+  }
+  return hastings(scope, proposed, correction);
+}
+
+Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves, const Formula& log_correction) {
+  const Model& model = scope.model();
+  Values proposed = model.inputs();
+  for (const auto& move : moves) {
+    blame(move.formula, [&] {
+      Value& variable = proposed[model.variable_index(move.name)];
+      variable = fit(compile(move.formula, scope.with_state()), variable->shape);
+    });
+  }
+  Scope with_proposal(&scope.with_state());
+  for (std::size_t i = 0; i < proposed.size(); ++i) with_proposal.bind("proposed." + model.variables()[i].name, proposed[i]);
+  return hastings(scope, proposed, sum(compile(log_correction, with_proposal)));
+}
+
+}  // namespace mixwell::models

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+
+#include "mixwell/models/constraints.h"
+
+namespace mixwell::models {
+
+using formula::NamedFormulas;
+
+/// A target as it is written.
+struct ModelDefinition {
+  NamedFormulas parameters;  // each with its type
+  NamedFormulas let;         // data too
+  std::vector<Formula> log_density;
+  NamedFormulas record;
+};
+
+/// Part of a chain's state. The state holds declared values, one variable after another.
+struct Variable {
+  std::string name;
+  Value input;
+  std::size_t offset = 0;
+  std::optional<Formula> type;  // none for state that is not a parameter
+};
+
+/// A target added to a graph, and the layout of the state that samplers move. One chain's state is an input
+/// of the graph; a Tape turns that into a batch.
+class Model {
+ public:
+  /// `constants` must outlive the model.
+  Model(ModelDefinition definition, Scope& constants);
+
+  [[nodiscard]] formula::Graph& graph() const { return constants_.graph(); }
+  [[nodiscard]] Scope& constants() const { return constants_; }
+  [[nodiscard]] const ModelDefinition& definition() const { return definition_; }
+
+  /// Parameters first, in the order written.
+  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+  [[nodiscard]] std::size_t state_size() const;
+  [[nodiscard]] Values inputs() const;
+  /// Throws with a suggestion if there is none of this name.
+  [[nodiscard]] std::size_t variable_index(std::string_view name) const;
+  [[nodiscard]] std::vector<std::size_t> parameter_indices() const;
+
+  /// Adds state that the density does not see.
+  void declare(const std::string& name, const Shape& shape);
+
+  /// A scope in which each variable has the value given for it, and the model's `let` follows from those.
+  [[nodiscard]] std::unique_ptr<Scope> scope_at(const Values& state, Scope& parent) const;
+
+  /// The density as a function of the unconstrained values of some parameters, given the rest of the state.
+  struct Density {
+    Values free;            // new inputs, one for each of those parameters
+    Values state;           // the whole declared state that they stand for
+    Value log_density;      // with their Jacobians; -infinity where any other parameter is outside its type
+    Values unconstrained;   // the inverse: `free` in terms of the state's inputs
+    bool identity = true;   // `free` are the declared values themselves
+  };
+  /// With no parameter free, it is the density of the declared values.
+  [[nodiscard]] Density density(const std::vector<std::size_t>& free_parameters) const;
+
+ private:
+  [[nodiscard]] Value sum_terms(Scope& scope) const;
+
+  ModelDefinition definition_;
+  Scope& constants_;
+  std::vector<Variable> variables_;
+};
+
+}  // namespace mixwell::models

@@ -1,0 +1,125 @@
+#include "mixwell/models/recording.h"
+
+namespace mixwell::models {
+
+Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
+  Values row;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const Run::Quantity& quantity = run.quantities_.at(wanted[i]->id);
+    if (quantity.final != final) continue;
+    arrays.push_back(i);
+    sizes.push_back(quantity.value->size);
+    row.push_back(quantity.value);
+  }
+  // Random records share a stream, so all are drawn: no value may depend on which others are wanted.
+  const auto is_random = [](Value value) { return value->random; };
+  if (std::ranges::any_of(row, is_random)) row.insert(row.end(), run.random_records_.begin(), run.random_records_.end());
+  for (const Value value : row) row_size += value->size;
+
+  const Values needs = formula::dependencies(row);
+  const auto needed = [&](const Values& inputs) { return std::ranges::find_first_of(needs, inputs) != needs.end(); };
+  std::vector<Values> inputs;
+  for (const Run::Source& source : run.sources_) {
+    inputs.push_back(source.inputs);
+    reads.push_back(needed(source.inputs));
+  }
+  needs_previous = needed(run.previous_);
+  program.emplace(run.model().graph(), inputs, std::vector<Values>{row});
+}
+
+/// Collects rows, [element][chain], and moves them into arrays indexed [element][draw][chain] several draws at
+/// a time, so that even one wide chain writes whole cache lines.
+class Recording::Writer {
+ public:
+  Writer(const Run& run, const Group& group, Chains& chains, std::size_t first_chain, std::size_t draws,
+         std::span<double* const> arrays)
+      : run_(run),
+        group_(group),
+        chains_(chains),
+        first_chain_(first_chain),
+        draws_(draws),
+        arrays_(arrays),
+        tape_(group.program.value(), chains.batch().chains),
+        inputs_(group.reads.size()),
+        row_stride_(padded(group.row_size * chains.batch().chains)),
+        capacity_(std::min(draws, rows_to_hold(row_stride_, chains.batch().chains))),
+        rows_(capacity_ * row_stride_) {}
+
+  void write(Stream& stream) {
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      if (group_.reads[i]) inputs_[i] = run_.sources_[i].read(chains_);
+    }
+    const std::array row{rows_.data() + held_ * row_stride_};
+    tape_.run(inputs_, row, &stream);
+    if (++held_ == capacity_ || written_ + held_ == draws_) flush();
+  }
+
+  static std::size_t rows_to_hold(std::size_t row_size, std::size_t chains) {
+    constexpr std::size_t cached_numbers = 1024;
+    constexpr std::size_t run_of_numbers = 32;
+    return std::max(cached_numbers / (row_size + 1), run_of_numbers / chains) + 1;
+  }
+
+ private:
+  /// Rows a power of two apart would compete for the same cache sets.
+  static std::size_t padded(std::size_t size) { return size >= 256 ? (size + 7) / 8 * 8 + 8 : size; }
+
+  void flush() {
+    const std::size_t count = chains_.batch().chains;
+    const std::size_t all_chains = run_.lengths().chains;
+    const double* source = rows_.data();
+    for (std::size_t i = 0; i < group_.arrays.size(); ++i) {
+      double* out = arrays_[group_.arrays[i]] + written_ * all_chains + first_chain_;
+      for (std::size_t element = 0; element < group_.sizes[i]; ++element, source += count, out += draws_ * all_chains) {
+        if (count == 1) {
+          for (std::size_t row = 0; row < held_; ++row) out[row * all_chains] = source[row * row_stride_];
+        } else {
+          for (std::size_t row = 0; row < held_; ++row) std::copy_n(source + row * row_stride_, count, out + row * all_chains);
+        }
+      }
+    }
+    written_ += std::exchange(held_, 0);
+  }
+
+  const Run& run_;
+  const Group& group_;
+  Chains& chains_;
+  std::size_t first_chain_, draws_;
+  std::span<double* const> arrays_;
+  formula::Tape tape_;
+  std::vector<const double*> inputs_;
+  std::size_t row_stride_, capacity_;
+  simd::Buffer rows_;
+  std::size_t held_ = 0;
+  std::size_t written_ = 0;
+};
+
+Recording::Recording(const Run& run, const Values& wanted)
+    : run_(run), each_draw_(run, wanted, false), at_end_(run, wanted, true) {}
+
+void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const {
+  const Lengths& lengths = run_.lengths();
+  const std::size_t first = batch * run_.batch_size_;
+  const Seed own = seed.derive(batch);
+  Chains chains(run_.start_, run_.sampler_, first, std::min(run_.batch_size_, lengths.chains - first), own);
+  Stream for_records(own.derive("record"));
+  Writer writer(run_, each_draw_, chains, first, lengths.draws, arrays);
+  chains.warm_up(lengths.warmup);
+  for (std::size_t draw = 0; draw < lengths.draws; ++draw) {
+    chains.advance(lengths.thin - 1);
+    if (each_draw_.needs_previous) chains.remember();
+    chains.advance(1);
+    writer.write(for_records);
+  }
+  if (!at_end_.arrays.empty()) Writer(run_, at_end_, chains, first, 1, arrays).write(for_records);
+}
+
+std::size_t Recording::working_size() const {
+  constexpr std::size_t arrays_in_a_kernel = 16;
+  const std::size_t chains = run_.batch_size_;
+  const std::size_t rows = std::min(run_.lengths().draws, Writer::rows_to_hold(each_draw_.row_size * chains, chains));
+  return chains * (arrays_in_a_kernel * std::max(run_.sampler_.widest, run_.model().state_size()) +
+                   rows * each_draw_.row_size + each_draw_.program.value().scratch_size());
+}
+
+}  // namespace mixwell::models

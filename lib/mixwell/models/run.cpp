@@ -1,0 +1,118 @@
+#include "mixwell/models/run.h"
+
+#include "mixwell/formula/compiler.h"
+
+namespace mixwell::models {
+namespace {
+
+constexpr std::array<std::pair<const char*, Statistic>, 8> statistics{{
+    {"accepted", Statistic::accepted},
+    {"accept_prob", Statistic::accept_prob},
+    {"energy", Statistic::energy},
+    {"energy_error", Statistic::energy_error},
+    {"divergent", Statistic::divergent},
+    {"leapfrogs", Statistic::leapfrogs},
+    {"depth", Statistic::depth},
+    {"step", Statistic::step},
+}};
+
+bool is_final(std::string_view name) { return name == "step" || name == "warmup_gradients"; }
+
+/// As many chains as keep a batch's arrays in the first-level cache. One wide chain fills the vectors by itself.
+std::size_t choose_batch_size(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
+  constexpr std::size_t numbers_in_array = 1024;
+  constexpr std::size_t most = 256;
+  constexpr std::size_t vector = 8;
+  const std::size_t fitting = numbers_in_array / std::max({sampler.widest, state_size, std::size_t{1}}) / vector * vector;
+  return sampler.one_chain_only ? 1 : std::clamp<std::size_t>(fitting, 1, std::min(most, chains));
+}
+
+}  // namespace
+
+Run::Run(const Definition& definition, Scope& constants, const std::function<Sampler(SamplerScope&)>& make_sampler)
+    : lengths_(definition.lengths),
+      model_(definition.model, constants),
+      start_(model_, definition.start, lengths_.chains, definition.place),
+      sampler_scope_(model_),
+      sampler_(make_sampler(sampler_scope_)),
+      batch_size_(choose_batch_size(sampler_, model_.state_size(), lengths_.chains)),
+      statistics_(&sampler_scope_.without_state()),
+      records_(model_.scope_at(model_.inputs(), statistics_)) {
+  sources_.push_back({model_.inputs(), [](Chains& chains) { return chains.batch().state.data(); }});
+  sources_.push_back({{sampler_scope_.iteration()}, [](Chains& chains) { return chains.batch().iteration.data(); }});
+  for (const Variable& variable : model_.variables()) names_.push_back(variable.name);
+  for (const auto& each : definition.model.let) names_.push_back(each.name);
+
+  Chains probe(start_, sampler_, 0, batch_size_, Seed(0));
+  previous_ = add_other_state("previous", [](Chains& chains) { return chains.previous(); });
+  if (probe.kernel().proposed() != nullptr) {
+    add_other_state("proposed", [](Chains& chains) { return chains.kernel().proposed(); });
+  }
+  add_statistics(probe);
+
+  add_records(definition.model.record);
+  add_records(definition.record);
+}
+
+void Run::add_records(const NamedFormulas& records) {
+  for (const auto& [name, formula] : records) {
+    // A bare name asks for what is on offer already.
+    if (formula.text() == name) continue;
+    if (std::ranges::find(names_, name) != names_.end()) {
+      formula.fail(fmt::format("the run already has a '{}'; give this record another name", name));
+    }
+    records_->define({{name, formula}});
+    names_.push_back(name);
+  }
+  for (const auto& [name, formula] : records) {
+    const Value value = formula.text() == name ? compile(formula, *records_) : records_->find(name);
+    if (value->random) random_records_.push_back(value);
+  }
+}
+
+Values Run::add_other_state(const std::string& prefix, std::function<const double*(Chains&)> read) {
+  Values inputs;
+  for (const Variable& variable : model_.variables()) inputs.push_back(model_.graph().input(variable.input->shape));
+  const std::shared_ptr<Scope> there = model_.scope_at(inputs, model_.constants());
+  const auto offer = [&](const std::string& name) {
+    statistics_.bind(prefix + "." + name, [there, name] { return there->find(name); });
+  };
+  for (const Variable& variable : model_.variables()) offer(variable.name);
+  for (const auto& each : model_.definition().let) offer(each.name);
+  sources_.push_back({inputs, std::move(read)});
+  return inputs;
+}
+
+void Run::add_statistics(Chains& probe) {
+  for (const auto& [name, which] : statistics) {
+    if (probe.kernel().statistic(which) == nullptr) continue;
+    add_statistic(name, {}, [which = which](Chains& chains) { return chains.kernel().statistic(which); },
+                  which == Statistic::accepted || which == Statistic::divergent);
+  }
+  add_statistic("gradients", {}, [](Chains& chains) { return chains.new_gradients(); });
+  add_statistic("warmup_gradients", {}, [](Chains& chains) { return chains.warmup_gradients(); });
+}
+
+void Run::add_statistic(const std::string& name, const Shape& shape, std::function<const double*(Chains&)> read,
+                        bool logical) {
+  const Value input = model_.graph().input(shape, {.logical = logical});
+  sources_.push_back({{input}, std::move(read)});
+  statistics_.bind(name, input);
+  names_.push_back(name);
+}
+
+Value Run::stored(std::string_view name) {
+  if (const auto found = stored_.find(name); found != stored_.end()) return found->second;
+  if (std::ranges::find(names_, name) == names_.end()) return {};
+  const Value value = records_->find(name);
+  const bool final = is_final(name) && value == statistics_.find(name);
+  Shape shape = value->shape;
+  if (!final) shape.insert(shape.begin(), lengths_.draws);
+  shape.insert(shape.begin(), lengths_.chains);
+  const bool random = start_.random() || sampler_.random || value->random;
+  const Value array = model_.graph().input(shape, {.random = random, .logical = value->logical});
+  quantities_[array->id] = {value, final};
+  return stored_[std::string(name)] = array;
+}
+
+}  // namespace mixwell::models

@@ -1,0 +1,69 @@
+#include "mixwell/models/sampler.h"
+
+#include <cmath>
+
+#include "mixwell/formula/compiler.h"
+#include "mixwell/samplers/sweep.h"
+
+namespace mixwell::models {
+
+const Requirement positive_number{[](double x) { return x > 0 && std::isfinite(x); }, "a positive number"};
+const Requirement positive_count{[](double x) { return x >= 1 && x <= 1e9 && x == std::floor(x); },
+                                 "a whole number from 1 to 10^9"};
+
+SamplerScope::SamplerScope(const Model& model)
+    : model_(model), iteration_(model.graph().input({})), with_iteration_(&model.constants()) {
+  with_iteration_.bind("t", [this] {
+    // As with pi and e, a name of the user's comes first.
+    const Value own = model_.constants().find("t");
+    return own ? own : iteration_;
+  });
+  with_state_ = at(model.inputs());
+}
+
+formula::Program SamplerScope::program(const std::vector<Values>& outputs) const {
+  return {model_.graph(), {model_.inputs(), {iteration_}}, outputs};
+}
+
+SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requirement requirement) {
+  const Value value = compile(formula, scope.with_state());
+  if (!value->scalar()) formula.fail(fmt::format("this must be a single number, not {}", formula::describe(value->shape)));
+  const auto check = [formula, requirement](double number) {
+    if (!requirement.holds(number)) formula.fail(fmt::format("this must be {}, not {}", requirement.description, number));
+  };
+  if (value->constant) {
+    check(value->values[0]);
+    return [number = value->values[0]](Batch& batch) { return Setting(batch.chains, number); };
+  }
+  const Values needs = formula::dependencies({value});
+  for (const Variable& variable : scope.model().variables()) {
+    if (std::ranges::find(needs, variable.input) == needs.end()) continue;
+    formula.fail(fmt::format("this depends on '{}', so the sampler would not keep its target; to show that mistake, "
+                             "use the kind 'steps'", variable.name));
+  }
+  return [program = scope.program({{value}}), check](Batch& batch) {
+    const auto tape = std::make_shared<formula::Tape>(program, batch.chains);
+    return Setting(batch.chains, [tape, check, &batch](Stream& stream, double* values) {
+      tape->run({batch.state.data(), batch.iteration.data()}, {values}, &stream);
+      std::for_each_n(values, batch.chains, check);
+    });
+  };
+}
+
+Sampler in_turn(std::vector<Sampler> updates) {
+  Sampler all{.random = false};
+  for (const Sampler& update : updates) {
+    all.widest = std::max(all.widest, update.widest);
+    all.random = all.random || update.random;
+    all.one_chain_only = all.one_chain_only || update.one_chain_only;
+  }
+  all.make = [updates = std::move(updates)](Batch& batch) {
+    std::vector<std::unique_ptr<Kernel>> kernels;
+    kernels.reserve(updates.size());
+    for (const Sampler& update : updates) kernels.push_back(update.make(batch));
+    return std::make_unique<Sweep>(batch.chains, std::move(kernels));
+  };
+  return all;
+}
+
+}  // namespace mixwell::models

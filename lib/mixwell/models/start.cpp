@@ -1,0 +1,120 @@
+#include "mixwell/models/start.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/compiler.h"
+
+namespace mixwell::models {
+namespace {
+
+constexpr std::size_t most_attempts = 100;
+
+Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Value chain, std::size_t chains) {
+  const Value value = compile(formula, scope);
+  Shape for_each_chain = shape;
+  for_each_chain.insert(for_each_chain.begin(), chains);
+  if (value->shape == for_each_chain) return index(value, {{chain}});
+  if (!value->scalar() || !value->random || shape.empty()) return blame(formula, [&] { return fit(value, shape); });
+  Values elements{value};
+  while (elements.size() < formula::size_of(shape)) elements.push_back(compile(formula, scope));
+  return join(scope.graph(), elements, shape);
+}
+
+Value dispersed_start(const Variable& parameter, const Formula& type, Scope& scope) {
+  const Constraint constraint(type, scope);
+  if (constraint.is_integer()) {
+    type.fail(fmt::format("'{}' is an integer, so it needs a value in 'start' and a sampler that can move it: "
+                          "metropolis_hastings or gibbs", parameter.name));
+  }
+  const Value zeros = formula::zeros(scope.graph(), constraint.free_shape());
+  return constraint.constrain(formula::call("uniform_rng", {zeros - 2, zeros + 2}));
+}
+
+}  // namespace
+
+Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, std::string place)
+    : model_(model), place_(std::move(place)) {
+  formula::Graph& graph = model.graph();
+  const Value chain = graph.input({});
+  Scope with_chain(&model.constants());
+  with_chain.bind("chain", chain);
+  const auto scope = model.scope_at({}, with_chain);
+  scope->define(formulas);
+  for (const Variable& parameter : model.variables()) {
+    const auto given = std::ranges::find(formulas, parameter.name, &formula::NamedFormula::name);
+    retries_ = retries_ || given == formulas.end();
+    scope->bind(parameter.name, [&, parameter, given] {
+      if (given != formulas.end()) return given_start(given->formula, *scope, parameter.input->shape, chain, chains);
+      return dispersed_start(parameter, parameter.type.value(), *scope);
+    });
+  }
+  for (const auto& each : formulas) {
+    if (std::ranges::count(model.variables(), each.name, &Variable::name) == 0) {
+      model.declare(each.name, scope->find(each.name)->shape);
+    }
+  }
+
+  Values state;
+  const auto at_state = model.scope_at(model.inputs(), model.constants());
+  for (const Variable& variable : model.variables()) {
+    state.push_back(scope->find(variable.name));
+    random_ = random_ || state.back()->random;
+    if (!variable.type) continue;
+    const Value inside = Constraint(*variable.type, *at_state).contains(variable.input);
+    checks_.push_back({fmt::format("{} is not {}", variable.name, variable.type->text()),
+                       where_supported(inside, sum(0 * variable.input))});
+  }
+  for (const Formula& term : model.definition().log_density) {
+    checks_.push_back({fmt::format("'{}' is not finite", term.text()), compile_term(term, *at_state)});
+  }
+  Values checked;
+  for (const Check& check : checks_) checked.push_back(check.value);
+  draw_.emplace(graph, std::vector<Values>{{chain}}, std::vector<Values>{state});
+  check_.emplace(graph, std::vector<Values>{model.inputs()}, std::vector<Values>{checked});
+}
+
+void Start::apply(Batch& batch, std::size_t first_chain, Stream& stream) const {
+  const std::size_t chains = batch.chains;
+  formula::Tape draw(draw_.value(), chains);
+  formula::Tape check(check_.value(), chains);
+  simd::Buffer numbers(chains);
+  for (std::size_t chain = 0; chain < chains; ++chain) numbers[chain] = static_cast<double>(first_chain + chain + 1);
+  simd::Buffer results(checks_.size() * chains);
+  simd::Buffer fresh;
+  draw.run({numbers.data()}, {batch.state.data()}, &stream);
+  for (std::size_t attempt = 1;; ++attempt) {
+    check.run({batch.state.data()}, {results.data()});
+    const auto failure = std::ranges::find_if(results, [](double result) { return !std::isfinite(result); });
+    if (failure == results.end()) return;
+    // A start that the user chose is never redrawn: that would change its law in silence.
+    const auto at = static_cast<std::size_t>(failure - results.begin());
+    if (!retries_ || attempt == most_attempts) explain(batch, at % chains, at / chains);
+    fresh.resize(batch.state.size());
+    draw.run({numbers.data()}, {fresh.data()}, &stream);
+    for (std::size_t i = at; i < results.size(); ++i) {
+      if (std::isfinite(results[i])) continue;
+      for (std::size_t j = i % chains; j < fresh.size(); j += chains) batch.state[j] = fresh[j];
+    }
+  }
+}
+
+void Start::explain(const Batch& batch, std::size_t chain, std::size_t failed_check) const {
+  constexpr std::size_t most_shown = 5;
+  std::vector<std::string> values;
+  for (const Variable& variable : model_.variables()) {
+    if (!variable.input->scalar() || values.size() == most_shown) continue;
+    values.push_back(fmt::format("{} = {:g}", variable.name, batch.state[variable.offset * batch.chains + chain]));
+  }
+  const std::string where = values.empty() ? "" : fmt::format(" at {}", fmt::join(values, ", "));
+  const std::string& cause = checks_[failed_check].description;
+  if (retries_) {
+    fail("{}: no finite starting point in {} tries, as the start is outside the support: {}{}; declare each "
+         "parameter's range in its type, or give a 'start' inside the support", place_, most_attempts, cause, where);
+  }
+  fail("{}: the start is outside the support: {}{}; choose a start where the density is positive", place_, cause, where);
+}
+
+}  // namespace mixwell::models

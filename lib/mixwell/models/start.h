@@ -1,0 +1,37 @@
+#pragma once
+
+#include "mixwell/models/sampler.h"
+
+namespace mixwell::models {
+
+/// How chains get their first state. A parameter with no formula starts uniformly on (-2, 2), unconstrained.
+class Start {
+ public:
+  /// Formulas see one another and `chain`, the chain's number. One that names no parameter declares more state
+  /// in `model`. A scalar fills an array, with a draw for each element if it is random, and a list with an item
+  /// for each of the `chains` is shared out among them. `place` opens messages.
+  Start(Model& model, const NamedFormulas& formulas, std::size_t chains, std::string place);
+
+  [[nodiscard]] bool random() const { return random_; }
+  [[nodiscard]] std::size_t state_size() const { return model_.state_size(); }
+
+  /// Fills the batch's state. Throws if it cannot give every chain a finite log density.
+  void apply(Batch& batch, std::size_t first_chain, Stream& stream) const;
+
+ private:
+  struct Check {
+    std::string description;
+    Value value;  // finite if all is well
+  };
+
+  [[noreturn]] void explain(const Batch& batch, std::size_t chain, std::size_t failed_check) const;
+
+  const Model& model_;
+  std::string place_;
+  bool random_ = false;
+  bool retries_ = false;
+  std::vector<Check> checks_;
+  std::optional<formula::Program> draw_, check_;
+};
+
+}  // namespace mixwell::models

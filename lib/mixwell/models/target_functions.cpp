@@ -1,0 +1,77 @@
+// Functions of a named target. They run the same tapes and integrator as the samplers, on the same
+// unconstrained scale.
+
+#include "mixwell/formula/arrays.h"
+#include "mixwell/models/formula_target.h"
+#include "mixwell/models/library.h"
+#include "mixwell/models/sampler.h"
+#include "mixwell/samplers/leapfrog.h"
+
+namespace mixwell::models {
+namespace {
+
+using formula::Call;
+using formula::Frame;
+
+using Evaluate = void (*)(Target&, const Frame&);
+
+void evaluate_density(Target& target, const Frame& frame) { target.log_density(frame.in[0].data, frame.out); }
+void evaluate_gradient(Target& target, const Frame& frame) { target.gradient(frame.in[0].data, nullptr, frame.out); }
+
+/// The result is [point, position or momentum, element]. With one point it is the end; else every step has one.
+void integrate(Target& target, const Frame& frame) {
+  const std::size_t dimension = target.grid().elements;
+  const std::size_t points = frame.grid.elements / (2 * dimension);
+  const double size = frame.in[2](0);
+  const double count = points == 1 ? frame.in[3](0) : 1;
+  if (!positive_count.holds(count)) fail("the number of steps must be {}, not {}", positive_count.description, count);
+  PhasePoint point(target.grid());
+  std::ranges::copy(frame.in[0].span(), point.position.begin());
+  std::ranges::copy(frame.in[1].span(), point.momentum.begin());
+  target.gradient(point.position.data(), nullptr, point.gradient.data());
+  Leapfrog leapfrog(target);
+  for (std::size_t i = 0; i < points; ++i) {
+    if (i > 0 || points == 1) leapfrog.advance(point, &size, &count);
+    for (std::size_t j = 0; j < dimension; ++j) {
+      frame.out[i + points * 2 * j] = point.position[j];
+      frame.out[i + points * (2 * j + 1)] = point.momentum[j];
+    }
+  }
+}
+
+Value apply(const Call& call, const Model& model, Gradient gradient, Evaluate evaluate, Shape shape) {
+  const Model::Density density = model.density(model.parameter_indices());
+  const auto compiled = std::make_shared<const CompiledTarget>(density.log_density, density.free, Values{}, gradient);
+  if (call[0]->size != compiled->dimension() || call[0]->shape.size() > 1) {
+    fail("mismatched shapes: '{}' has {} dimensions, but the position is {}", call.subject, compiled->dimension(),
+         formula::describe(call[0]->shape));
+  }
+  const auto prepare = [compiled, evaluate](const formula::Node&) -> formula::Step {
+    return [evaluate, target = std::shared_ptr(compiled->instantiate(1, nullptr))](const Frame& frame) { evaluate(*target, frame); };
+  };
+  return call.graph.add(call.graph.keep(formula::Operation{.name = std::string(call.name), .prepare = prepare}),
+                        std::move(shape), call.arguments);
+}
+
+Value trajectory(const Call& call, const Model& model, Shape shape) {
+  shape.push_back(2);
+  shape.insert(shape.end(), call[0]->shape.begin(), call[0]->shape.end());
+  const Call checked{call.graph, call.name, {call[0], fit(call[1], call[0]->shape), call.with_axes(2, 0), call.with_axes(3, 0)}, call.subject};
+  return apply(checked, model, Gradient::used, integrate, std::move(shape));
+}
+
+}  // namespace
+
+void add_target_functions(Functions& functions, const std::function<const Model&(std::string_view)>& find_target) {
+  const auto add = [&](const std::string& name, std::size_t arity, Value (*build)(const Call&, const Model&)) {
+    functions.add(name, {arity, [=](const Call& call) { return build(call, find_target(call.subject)); }, true});
+  };
+  add("log_density", 2, [](const Call& x, const Model& model) { return apply(x, model, Gradient::unused, evaluate_density, {}); });
+  add("grad", 2, [](const Call& x, const Model& model) { return apply(x, model, Gradient::used, evaluate_gradient, x[0]->shape); });
+  add("leapfrog", 5, [](const Call& x, const Model& model) { return trajectory(x, model, {}); });
+  add("leapfrog_path", 5, [](const Call& x, const Model& model) {
+    return trajectory(x, model, {to_count(x[3], "the number of steps", 1) + 1});
+  });
+}
+
+}  // namespace mixwell::models

@@ -1,0 +1,112 @@
+#include <tbb/task_arena.h>
+
+#include <ostream>
+
+#include "mixwell/spelling.h"
+#include "verification/cli/commands.h"
+#include "verification/experiment/discovery.h"
+#include "verification/experiment/experiment.h"
+#include "verification/parallel.h"
+#include "verification/report/files.h"
+#include "verification/report/gnuplot.h"
+#include "verification/report/junit.h"
+#include "verification/report/progress.h"
+#include "verification/report/results_json.h"
+#include "verification/report/run_report.h"
+#include "verification/report/summary.h"
+#include "verification/report/wording.h"
+
+namespace mixwell::cli {
+namespace {
+
+using Experiments = std::vector<std::unique_ptr<Experiment>>;
+
+Experiments compile_all(const Invocation& call, const Experiment::Options& options) {
+  std::vector<Definition> definitions = read_experiments(call.operands, call.registry);
+  std::vector<std::string> ids;
+  for (const Definition& definition : definitions) {
+    for (const ClaimDefinition& claim : definition.claims) ids.push_back(claim.id);
+  }
+  Experiments experiments(definitions.size());
+  for_each_index(experiments.size(), [&](std::size_t i) {
+    experiments[i] = std::make_unique<Experiment>(std::move(definitions[i]), call.registry, options);
+    if (!experiments[i]->has_claims()) experiments[i].reset();
+  });
+  std::erase(experiments, nullptr);
+  if (experiments.empty()) fail("--only '{}' matches no claim; {}", options.only, suggestion(options.only, ids));
+  return experiments;
+}
+
+std::vector<ExperimentResult> run_all(Experiments experiments, std::ostream& err) {
+  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  double largest = 1;
+  for (const auto& experiment : experiments) largest = std::max(largest, experiment->bytes());
+  const auto workers = static_cast<std::size_t>(std::min(usable_memory() / largest, static_cast<double>(threads)));
+
+  std::vector<ExperimentResult> results(experiments.size());
+  report::Progress progress(err, experiments.size(), "experiments");
+  const auto run_one = [&](std::size_t i) {
+    results[i] = experiments[i]->run(workers, [&](std::size_t replicates) {
+      progress.note(fmt::format("{}, {} replicates", experiments[i]->name(), replicates));
+    });
+    experiments[i].reset();
+    progress.advance();
+  };
+  if (workers == threads) {
+    for_each_index(results.size(), run_one);
+  } else {
+    for (std::size_t i = 0; i < results.size(); ++i) run_one(i);
+  }
+  return results;
+}
+
+Status run(const Invocation& call) {
+  const std::string directory = call.text("out").value_or("reports");
+  const auto junit = call.text("junit");
+  const bool check = call.has("check");
+  if (check && call.has("only")) fail("--check compares the whole report, so it cannot go with --only; drop one");
+  // A report of a few claims must not take the place of the whole one unasked.
+  const bool publish = !check && (call.has("out") || !call.has("only"));
+
+  Experiments experiments = compile_all(call, {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
+  if (publish) {
+    report::require_publishable(directory);
+    report::require_gnuplot();
+  }
+  if (junit) report::require_writable_file(*junit);
+  const std::vector<ExperimentResult> results = run_all(std::move(experiments), call.err);
+
+  std::string summary = report::summary_of(results);
+  bool holds_all = report::Tally(results).failed() == 0;
+  if (check) {
+    const auto differences = report::report_of(results).differences(directory);
+    summary += report::summary_of(differences, directory);
+    holds_all = holds_all && differences.empty();
+  }
+  if (publish) {
+    const std::size_t removed = report::report_of(results).publish(directory).size();
+    summary += fmt::format("Report: {}\n", (std::filesystem::path(directory) / "README.md").string());
+    if (removed > 0) summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
+  }
+  if (junit) report::write_file(*junit, report::junit_of(results));
+  if (call.has("json")) call.out << report::json_of(results);
+  (call.has("json") ? call.err : call.out) << summary;
+  return holds_all ? holds : does_not_hold;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {.name = "run",
+          .operands = "PATH...",
+          .summary = "Check the claims of experiment files, or of all below a folder, and write the report.",
+          .example = "mixwell run experiments --only 'metropolis/*'",
+          .options = {{"out", "DIR", "write the report here, in place of an earlier one (default: reports)"},
+                      {"only", "GLOB", "check only the claims whose ids match; writes a report only with --out"},
+                      {"junit", "FILE", "also write the verdicts as JUnit XML"},
+                      {"check", "", "write no report; fail if DIR's text or plot data is out of date"},
+                      {"seed", "N", "derive all random streams from N (default: 1)"}},
+          .run = run};
+}
+
+}  // namespace mixwell::cli

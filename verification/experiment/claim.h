@@ -1,0 +1,39 @@
+#pragma once
+
+#include "verification/experiment/evidence.h"
+
+namespace mixwell {
+
+/// A claim compiled at each of its sweep points, and the verdicts that its cases have so far.
+class Claim {
+ public:
+  static constexpr std::size_t most_cases = 1'000'000;
+
+  Claim(const ClaimDefinition& definition, Names& names);
+
+  /// Adds the quantities that undecided cases need more replicates of.
+  void add_undecided(Values& quantities) const;
+
+  void look(const Evidence& evidence);
+
+  [[nodiscard]] ClaimResult result() const;
+
+ private:
+  /// The cases at one sweep point.
+  struct Group {
+    Values quantities;  // those of the definition, all in one shape
+    std::optional<Range> range;
+    std::vector<Case> cases;            // in reading order
+    std::vector<std::size_t> elements;  // their offsets
+    std::vector<bool> settled;
+  };
+
+  void add_group(Names& names, const Point& point, Axes axes, Axes stacked);
+  void judge_case(const Sample& sample, const Group& group, std::size_t element, Case& result) const;
+
+  const ClaimDefinition& definition_;
+  std::vector<Group> groups_;
+  std::size_t cases_ = 0;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,153 @@
+#include "verification/experiment/definition.h"
+
+#include <nlohmann/json.hpp>
+
+#include "mixwell/formula/parser.h"
+#include "mixwell/spelling.h"
+#include "verification/formats/model_file.h"
+
+namespace mixwell {
+namespace {
+
+using Members = std::vector<std::pair<std::string, Field>>;
+
+Members members_of(const Field& owner, const std::string& key, Members (Field::*read)() const = &Field::named_members) {
+  const auto found = owner.find(key);
+  return found ? std::invoke(read, *found) : Members{};
+}
+
+std::vector<Field> items_of(const Field& owner, const std::string& key) {
+  const auto found = owner.find(key);
+  return found ? found->items() : std::vector<Field>{};
+}
+
+/// A list of strings is a list of paragraphs.
+std::vector<PassageDefinition> read_text(const Field& experiment) {
+  std::vector<PassageDefinition> passages;
+  for (const Field& paragraph : items_of(experiment, "text")) {
+    const std::string whole = (passages.empty() ? "" : "\n\n") + paragraph.text();
+    std::string_view rest = whole;
+    for (std::size_t open = 0; (open = rest.find("{{")) != std::string_view::npos;) {
+      const std::size_t close = rest.find("}}", open);
+      if (close == std::string_view::npos) paragraph.fail("a {{ is never closed; add }}, or write { { for two braces");
+      passages.push_back({std::string(rest.substr(0, open)),
+                          Formula(std::string(rest.substr(open + 2, close - open - 2)), paragraph.place())});
+      rest.remove_prefix(close + 2);
+    }
+    passages.push_back({std::string(rest)});
+  }
+  return passages;
+}
+
+models::ModelDefinition read_target(const Field& target, const Definition& definition) {
+  if (!target.is_text() || !formula::is_plain_name(target.text())) return read_model(target);
+  std::vector<std::string> known;
+  for (const auto& [name, model] : definition.targets) {
+    if (name == target.text()) return model;
+    known.push_back(name);
+  }
+  target.fail(fmt::format("'{}' is neither in 'targets' nor a file's path; {}", target.text(), suggestion(target.text(), known)));
+}
+
+RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition, const Registry& registry) {
+  field.expect_keys({"target", "data", "sampler", "chains", "warmup", "draws", "thin", "start", "record"});
+  models::Run::Definition run{.place = field.find("start").value_or(field).place(),
+                              .start = field.named_formulas("start"),
+                              .record = read_records(field)};
+  if (const auto target = field.find("target")) run.model = read_target(*target, definition);
+  if (const auto data = field.find("data")) supply_data(run.model, read_data(*data));
+  const auto length = [&](const std::string& key, double otherwise) {
+    return field.find_formula(key).value_or(Formula(otherwise, field.place()));
+  };
+  return {name, std::move(run), registry.resolve(field["sampler"]), length("chains", 1), length("warmup", 0), length("draws", 1000),
+          length("thin", 1)};
+}
+
+Verdict read_expectation(const Field& claim) {
+  const std::string expect = claim.text("expect", "confirmed");
+  if (expect == "confirmed") return Verdict::confirmed;
+  if (expect == "refuted") return Verdict::refuted;
+  claim["expect"].fail(fmt::format("a claim cannot expect '{}'; {}", expect, suggestion(expect, {"confirmed", "refuted"})));
+}
+
+ClaimDefinition read_claim(const Field& field) {
+  field.expect_keys({"id", "says", "that", "equals", "within", "above", "below", "range", "at", "over", "expect", "always"});
+  ClaimDefinition claim{.id = field["id"].text(),
+                        .says = field.text("says", ""),
+                        .place = field.place(),
+                        .that = field["that"].formula(),
+                        .equals = field.find_formula("equals"),
+                        .within = field.find_formula("within"),
+                        .above = field.find_formula("above"),
+                        .below = field.find_formula("below"),
+                        .range = field.find_formula("range"),
+                        .at = field.named_formulas("at"),
+                        .over = items_of(field, "over"),
+                        .expect = read_expectation(field),
+                        .always = field.flag("always")};
+  if (claim.id.empty()) field["id"].fail("an id cannot be empty");
+  if (claim.equals.has_value() == (claim.above || claim.below)) {
+    field.fail("a claim has either 'equals' with 'within', or else 'above', 'below' or both");
+  }
+  if (claim.equals && !claim.within) field.fail("'equals' needs a tolerance; add 'within', such as 1e-12 for an exact claim");
+  if (claim.within && !claim.equals) field.fail("'within' goes with 'equals'; remove it");
+  return claim;
+}
+
+/// What a reader needs to see how the numbers arose.
+std::string describe_setup(const Field& experiment) {
+  auto setup = nlohmann::ordered_json::object();
+  for (const char* key : {"data", "let", "sweep", "targets", "runs", "measures", "summaries"}) {
+    if (const auto found = experiment.find(key)) setup[key] = found->json();
+  }
+  return setup.dump();
+}
+
+}  // namespace
+
+std::vector<Formula> ClaimDefinition::formulas() const {
+  std::vector<Formula> all{that};
+  for (const auto& part : {equals, within, above, below}) {
+    if (part) all.push_back(*part);
+  }
+  return all;
+}
+
+std::string ClaimDefinition::statement() const {
+  std::string text = that.text();
+  if (equals && within) text += fmt::format(" = {} ± {}", equals->text(), within->text());
+  if (above) text = below ? above->text() + " < " + text : text + " > " + above->text();
+  if (below) text += " < " + below->text();
+  return always ? text + ", always" : text;
+}
+
+Definition read_definition(const Field& experiment, std::string name, const Registry& registry) {
+  experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries", "claims", "figures", "tables"});
+  Definition definition{.name = std::move(name),
+                        .file = experiment.place(),
+                        .title = experiment["title"].text(),
+                        .setup = describe_setup(experiment),
+                        .text = read_text(experiment),
+                        .let = experiment.named_formulas("let"),
+                        .measures = experiment.named_formulas("measures"),
+                        .figures = members_of(experiment, "figures", &Field::members),
+                        .tables = members_of(experiment, "tables", &Field::members)};
+  if (const auto data = experiment.find("data")) {
+    for (auto& each : read_data(*data)) definition.let.push_back(std::move(each));
+  }
+  for (const auto& [axis, values] : members_of(experiment, "sweep")) {
+    if (values.items().empty()) values.fail("an axis needs at least one value");
+    definition.sweep.push_back({axis, values.formulas(), !values.is_list()});
+  }
+  for (const auto& [target, field] : members_of(experiment, "targets")) definition.targets.emplace_back(target, read_model(field));
+  for (const auto& [run, field] : members_of(experiment, "runs")) definition.runs.push_back(read_run(run, field, definition, registry));
+  for (const Field& summary : items_of(experiment, "summaries")) {
+    summary.expect_keys({"over", "measures"});
+    definition.summaries.push_back({summary["over"], summary["measures"].named_formulas()});
+  }
+  for (const Field& claim : items_of(experiment, "claims")) definition.claims.push_back(read_claim(claim));
+  if (definition.claims.empty()) experiment.fail("there are no claims, so nothing could fail; add one to 'claims'");
+  return definition;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,68 @@
+#pragma once
+
+// An experiment as its file writes it. Formulas are parsed, but their names are not yet resolved.
+
+#include "verification/experiment/registry.h"
+#include "verification/experiment/results.h"
+
+namespace mixwell {
+
+using formula::Formula;
+using formula::NamedFormulas;
+
+struct AxisDefinition {
+  std::string name;
+  /// A formula for each value, or else one whose rows are the values.
+  std::vector<Formula> values;
+  bool rows = false;
+};
+
+struct RunDefinition {
+  std::string name;
+  models::Run::Definition run;  // its lengths are those below, which may differ between sweep points
+  Field sampler;
+  Formula chains, warmup, draws, thin;
+};
+
+struct SummaryDefinition {
+  Field over;
+  NamedFormulas measures;
+};
+
+struct ClaimDefinition {
+  std::string id, says, place;
+  Formula that;
+  std::optional<Formula> equals, within, above, below, range;
+  NamedFormulas at;
+  std::vector<Field> over;
+  Verdict expect = Verdict::confirmed;
+  bool always = false;
+
+  /// The formulas that it compares.
+  [[nodiscard]] std::vector<Formula> formulas() const;
+  [[nodiscard]] std::string statement() const;
+};
+
+struct PassageDefinition {
+  std::string markdown;
+  std::optional<Formula> value;
+};
+
+struct Definition {
+  std::string name;  // of its page: the file's path below the folder that was given, without .json
+  std::string file;
+  std::string title;
+  std::string setup;
+  std::vector<PassageDefinition> text;
+  NamedFormulas let, measures;
+  std::vector<AxisDefinition> sweep;
+  std::vector<std::pair<std::string, models::ModelDefinition>> targets;
+  std::vector<RunDefinition> runs;
+  std::vector<SummaryDefinition> summaries;
+  std::vector<ClaimDefinition> claims;
+  std::vector<std::pair<std::string, Field>> figures, tables;
+};
+
+[[nodiscard]] Definition read_definition(const Field& experiment, std::string name, const Registry& registry);
+
+}  // namespace mixwell

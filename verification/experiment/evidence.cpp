@@ -1,0 +1,202 @@
+#include "verification/experiment/evidence.h"
+
+#include <atomic>
+#include <deque>
+#include <filesystem>
+#include <mutex>
+
+#include "verification/experiment/replicate.h"
+#include "verification/parallel.h"
+
+namespace mixwell {
+namespace {
+
+/// The replicates that some measures at one point still lack.
+struct Job {
+  ReplicatePlan plan;
+  std::vector<std::pair<double*, std::size_t>> destinations;  // each measure's replicates, and its size
+  std::string where;
+};
+
+struct Task {
+  const Job* job;
+  std::size_t replicate;
+};
+
+void perform(const Task& task, Replicator& replicator, Seed seed) {
+  const double* result = replicator.run(seed, task.replicate).data();
+  for (const auto& [destination, size] : task.job->destinations) {
+    std::copy_n(result, size, destination + task.replicate * size);
+    result += size;
+  }
+}
+
+/// Workers take tasks in order and keep their workspace while the job stays the same, since touching fresh
+/// memory costs as much as a simple sampler's steps. The error reported is that of the first task that fails.
+void perform_all(const std::vector<Task>& tasks, Seed seed, std::size_t workers) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::map<std::size_t, std::string> errors;
+  for_each_index(std::min(workers, tasks.size()), [&](std::size_t) {
+    const Job* job = nullptr;
+    std::optional<Replicator> replicator;
+    for (std::size_t i = next++; i < tasks.size(); i = next++) {
+      if (tasks[i].job != job || !replicator) replicator.emplace((job = tasks[i].job)->plan);
+      try {
+        perform(tasks[i], *replicator, seed);
+      } catch (const Error& error) {
+        next = tasks.size();
+        const std::scoped_lock lock(mutex);
+        errors[i] = error.what() + (job->where.empty() ? "" : "\n    (at " + job->where + ")");
+      }
+    }
+  });
+  if (!errors.empty()) throw Error(errors.begin()->second);
+}
+
+}  // namespace
+
+/// Evaluates quantities at chosen values of their measures.
+class Evidence::Resampler {
+ public:
+  Resampler(const Evidence& evidence, const Values& quantities) {
+    Values inputs;
+    for (const Measure* measure : measures_behind(evidence.names_, quantities)) {
+      const std::vector<double>& values = evidence.replicates_.at(measure);
+      const std::size_t size = measure->average->size;
+      const bool random = measure->average->random;
+      if (random) sample_.replicates = std::min(values.size() / size, sample_.replicates > 0 ? sample_.replicates : looks.back());
+      for (std::size_t i = 0; i < size; ++i) columns_.push_back({&values[i], random ? size : 0});
+      inputs.push_back(measure->average);
+    }
+    std::size_t size = 0;
+    for (const Value quantity : quantities) sample_.starts.push_back(std::exchange(size, size + quantity->size));
+    sample_.values.resize(size * count());
+    arguments_.resize(columns_.size());
+    results_.resize(size);
+    tape_.emplace(formula::Program(evidence.names_.graph(), {inputs}, {quantities}), 1);
+  }
+
+  Sample each_replicate() && {
+    for (std::size_t replicate = 0; replicate < count(); ++replicate) {
+      evaluate([&](std::size_t i) { return columns_[i][replicate]; });
+      for (std::size_t j = 0; j < results_.size(); ++j) sample_.values[j * count() + replicate] = results_[j];
+    }
+    return std::move(sample_);
+  }
+
+  Sample pseudo_values() && {
+    if (sample_.replicates == 0) return std::move(*this).each_replicate();
+    const auto n = static_cast<double>(count());
+    std::vector<double> means;
+    for (const Column& column : columns_) {
+      double shift = 0;
+      for (std::size_t replicate = 0; replicate < count(); ++replicate) shift += column.difference(replicate, column[0]);
+      means.push_back(column[0] + shift / n);
+    }
+    evaluate([&](std::size_t i) { return means[i]; });
+    const std::vector<double> whole = results_;
+    for (std::size_t left_out = 0; left_out < count(); ++left_out) {
+      evaluate([&](std::size_t i) { return means[i] - columns_[i].difference(left_out, means[i]) / (n - 1); });
+      for (std::size_t j = 0; j < whole.size(); ++j) {
+        sample_.values[j * count() + left_out] = whole[j] == results_[j] ? whole[j] : whole[j] + (n - 1) * (whole[j] - results_[j]);
+      }
+    }
+    return std::move(sample_);
+  }
+
+ private:
+  struct Column {
+    const double* first;
+    std::size_t stride;
+
+    double operator[](std::size_t replicate) const { return first[replicate * stride]; }
+    /// 0 between equal infinities.
+    [[nodiscard]] double difference(std::size_t replicate, double from) const {
+      return (*this)[replicate] == from ? 0 : (*this)[replicate] - from;
+    }
+  };
+
+  [[nodiscard]] std::size_t count() const { return std::max<std::size_t>(sample_.replicates, 1); }
+
+  template <class Argument>
+  void evaluate(Argument argument) {
+    for (std::size_t i = 0; i < arguments_.size(); ++i) arguments_[i] = argument(i);
+    tape_.value().run({arguments_.data()}, {results_.data()});
+  }
+
+  std::vector<Column> columns_;
+  Sample sample_;
+  std::vector<double> arguments_, results_;
+  std::optional<formula::Tape> tape_;
+};
+
+Evidence::Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers)
+    : names_(names),
+      definition_(definition),
+      // By the file's own name, so that replaying it alone gives the same numbers.
+      seed_(Seed(seed).derive(std::filesystem::path(definition.file).stem().string())),
+      workers_(workers) {}
+
+void Evidence::extend(const Values& quantities, std::size_t replicates) {
+  // Measures that lack the same replicates at the same point are made together.
+  std::map<std::tuple<Point, std::size_t, std::size_t>, std::vector<const Measure*>> lacking;
+  for (const Measure* measure : measures_behind(names_, quantities)) {
+    const std::size_t made = replicates_[measure].size() / measure->average->size;
+    const std::size_t wanted = measure->average->random ? replicates : 1;
+    if (made < wanted) lacking[{measure->point, made, wanted}].push_back(measure);
+  }
+  std::deque<Job> jobs;
+  std::vector<Task> tasks;
+  for (const auto& [key, measures] : lacking) {
+    const auto& [point, made, wanted] = key;
+    Values values;
+    for (const Measure* measure : measures) values.push_back(measure->in_replicate);
+    Job& job = jobs.emplace_back(Job{{names_, definition_, point, values}, {}, names_.grid().describe(point, names_.grid().all())});
+    for (const Measure* measure : measures) {
+      replicates_[measure].resize(wanted * measure->average->size);
+      job.destinations.emplace_back(replicates_[measure].data(), measure->average->size);
+    }
+    for (std::size_t replicate = made; replicate < wanted; ++replicate) tasks.push_back({&job, replicate});
+  }
+  perform_all(tasks, seed_, workers_);
+}
+
+Sample Evidence::pseudo_values(const Values& quantities) const { return Resampler(*this, quantities).pseudo_values(); }
+
+Sample Evidence::each_replicate(const Values& quantities) const { return Resampler(*this, quantities).each_replicate(); }
+
+std::vector<Estimate> Evidence::estimates(Value quantity) const {
+  const Sample sample = pseudo_values({quantity});
+  const std::optional<Range> range = natural_range(quantity);
+  std::vector<Estimate> estimates;
+  for (std::size_t i = 0; i < quantity->size; ++i) {
+    const auto values = sample.of(0, i);
+    estimates.push_back((sample.replicates == 0 ? Interval{values[0]} : interval_of(values, range)).estimate());
+  }
+  return estimates;
+}
+
+std::vector<double> Evidence::first_replicate(const Point& point, const Values& values) const {
+  const ReplicatePlan plan(names_, definition_, point, values);
+  Replicator replicator(plan);
+  const auto results = replicator.run(seed_, 0);
+  return {results.begin(), results.end()};
+}
+
+std::vector<const Measure*> measures_behind(const Names& names, const Values& quantities) {
+  std::vector<const Measure*> measures;
+  for (const Value node : formula::dependencies(quantities)) {
+    if (const Measure* measure = names.measure_of(node)) measures.push_back(measure);
+  }
+  return measures;
+}
+
+std::optional<Range> natural_range(Value quantity) {
+  // A comparison of averages is true or false as well, but says nothing of a single replicate.
+  const auto computes = [](Value node) { return node->operation != nullptr && node->operation->loop.has_value(); };
+  if (!quantity->logical || std::ranges::any_of(formula::dependencies({quantity}), computes)) return std::nullopt;
+  return Range{0, 1};
+}
+
+}  // namespace mixwell

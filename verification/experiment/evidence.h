@@ -1,0 +1,57 @@
+#pragma once
+
+#include "verification/experiment/names.h"
+#include "verification/experiment/rule.h"
+
+namespace mixwell {
+
+/// Some quantities, with a value for each element in each replicate. An exact quantity has a single one.
+struct Sample {
+  std::size_t replicates = 0;  // 0 if nothing is random
+  std::vector<std::size_t> starts;
+  std::vector<double> values;
+
+  [[nodiscard]] std::span<const double> of(std::size_t quantity, std::size_t element) const {
+    const std::size_t count = std::max<std::size_t>(replicates, 1);
+    return std::span(values).subspan((starts[quantity] + element) * count, count);
+  }
+};
+
+/// The measures of every replicate made so far.
+class Evidence {
+ public:
+  /// At most `workers` replicates are in memory at once.
+  Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers);
+
+  /// Makes replicates until every measure behind these quantities of the averages has `replicates`. A measure
+  /// that depends on nothing random is made once.
+  void extend(const Values& quantities, std::size_t replicates);
+
+  /// The jackknife's pseudo-values, from the replicates that all the measures behind the quantities have.
+  [[nodiscard]] Sample pseudo_values(const Values& quantities) const;
+  /// The quantities as each replicate alone gives them.
+  [[nodiscard]] Sample each_replicate(const Values& quantities) const;
+
+  /// With an interval for each element, in storage order.
+  [[nodiscard]] std::vector<Estimate> estimates(Value quantity) const;
+
+  /// Values of the replicate stage, as the first replicate gives them.
+  [[nodiscard]] std::vector<double> first_replicate(const Point& point, const Values& values) const;
+
+ private:
+  class Resampler;
+
+  Names& names_;
+  const Definition& definition_;
+  Seed seed_;
+  std::size_t workers_;
+  std::map<const Measure*, std::vector<double>> replicates_;  // [replicate][element]
+};
+
+/// The measures that these quantities of the averages depend on.
+[[nodiscard]] std::vector<const Measure*> measures_behind(const Names& names, const Values& quantities);
+
+/// The range of a quantity that only picks from true-or-false measures.
+[[nodiscard]] std::optional<Range> natural_range(Value quantity);
+
+}  // namespace mixwell

@@ -1,0 +1,111 @@
+#include "verification/experiment/experiment.h"
+
+#include <fnmatch.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "verification/experiment/replicate.h"
+
+namespace mixwell {
+namespace {
+
+/// A pattern that matches an id matches its parts too.
+bool selects(const std::string& pattern, const std::string& id) {
+  return pattern == id || fnmatch(pattern.c_str(), id.c_str(), 0) == 0 || fnmatch((pattern + ".*").c_str(), id.c_str(), 0) == 0;
+}
+
+}  // namespace
+
+Experiment::Experiment(Definition definition, const Registry& registry, Options options)
+    : definition_(std::move(definition)), options_(std::move(options)), names_(definition_, registry), text_(definition_.text, names_) {
+  for (const ClaimDefinition& written : definition_.claims) {
+    Claim claim(written, names_);
+    if (selects(options_.only, written.id)) claims_.push_back(std::move(claim));
+  }
+  for (const auto& [name, field] : definition_.tables) tables_.emplace_back(name, field, names_);
+  for (const auto& [name, field] : definition_.figures) figures_.emplace_back(name, field, names_);
+  if (has_claims()) check_memory();
+}
+
+Values Experiment::undecided() const {
+  Values quantities;
+  for (const Claim& claim : claims_) claim.add_undecided(quantities);
+  return quantities;
+}
+
+Values Experiment::shown() const {
+  Values quantities;
+  if (!options_.views) return quantities;
+  text_.add_quantities(quantities);
+  for (const TableView& table : tables_) table.add_quantities(quantities);
+  for (const FigureView& figure : figures_) figure.add_quantities(quantities);
+  return quantities;
+}
+
+void Experiment::check_memory() {
+  std::map<Point, Values> wanted;
+  double kept = 0;
+  for (const auto& [quantities, replicates] : {std::pair(undecided(), looks.back()), std::pair(shown(), looks.front())}) {
+    for (const Measure* measure : measures_behind(names_, quantities)) {
+      wanted[measure->point].push_back(measure->in_replicate);
+      // The measure's replicates, and as many pseudo-values.
+      kept += 2.0 * sizeof(double) * static_cast<double>(measure->average->size * (measure->average->random ? replicates : 1));
+    }
+  }
+  if (options_.views) {
+    for (const FigureView& figure : figures_) figure.add_draws(wanted);
+  }
+  constexpr double gigabyte = 1e9;
+  const double memory = usable_memory();
+  for (const auto& [point, values] : wanted) {
+    const ReplicatePlan plan(names_, definition_, point, values);
+    bytes_ = std::max(bytes_, plan.bytes());
+    if (bytes_ <= memory) continue;
+    fail("{}: {}: one replicate needs {:.3g} GB of memory, but {:.3g} GB can be had; lower 'chains' or 'draws', raise "
+         "'thin' in place of 'draws', or 'record' only what the measures need",
+         definition_.file, plan.largest_part(), bytes_ / gigabyte, memory / gigabyte);
+  }
+  if (kept > memory) {
+    fail("{}: measures: their replicates could need {:.3g} GB of memory, but {:.3g} GB can be had; reduce the draws in "
+         "the measures, as with mean(...)", definition_.file, kept / gigabyte, memory / gigabyte);
+  }
+}
+
+ExperimentResult Experiment::run(std::size_t workers, const std::function<void(std::size_t)>& on_look) {
+  Evidence evidence(names_, definition_, options_.seed, workers);
+  for (const std::size_t replicates : looks) {
+    Values needed = undecided();
+    if (needed.empty()) break;
+    if (replicates == looks.front()) std::ranges::copy(shown(), std::back_inserter(needed));
+    if (on_look) on_look(replicates);
+    evidence.extend(needed, replicates);
+    for (Claim& claim : claims_) claim.look(evidence);
+  }
+  ExperimentResult result{.name = definition_.name,
+                          .file = definition_.file,
+                          .title = definition_.title,
+                          .setup = definition_.setup,
+                          .remarks = names_.graph().remarks(),
+                          .seed = options_.seed};
+  for (const Claim& claim : claims_) result.claims.push_back(claim.result());
+  if (!options_.views) return result;
+  result.text = text_.result(evidence);
+  for (const FigureView& figure : figures_) result.figures.push_back(figure.result(evidence));
+  for (const TableView& table : tables_) result.tables.push_back(table.result(evidence));
+  return result;
+}
+
+double usable_memory() {
+  static const double bytes = [] {
+    double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0) limit = std::min(limit, static_cast<double>(space.rlim_cur));
+    if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) limit = std::min(limit, container);
+    constexpr double share = 0.8;
+    return share * limit;
+  }();
+  return bytes;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "verification/experiment/claim.h"
+#include "verification/experiment/figure_view.h"
+#include "verification/experiment/views.h"
+
+namespace mixwell {
+
+/// An experiment, compiled and found sound, but not yet run.
+class Experiment {
+ public:
+  struct Options {
+    std::uint64_t seed = 1;
+    std::string only = "*";  // a pattern for the ids of the claims to check
+    bool views = true;       // whether to make the text, figures and tables
+  };
+
+  /// Throws on any fault that can be found without running it.
+  Experiment(Definition definition, const Registry& registry, Options options);
+
+  /// Whether `only` leaves any.
+  [[nodiscard]] bool has_claims() const { return !claims_.empty(); }
+  /// The memory that one replicate takes.
+  [[nodiscard]] double bytes() const { return bytes_; }
+
+  /// At most `workers` replicates run at once. `on_look` is told how many replicates are being made.
+  [[nodiscard]] ExperimentResult run(std::size_t workers, const std::function<void(std::size_t)>& on_look = {});
+
+ private:
+  [[nodiscard]] Values undecided() const;
+  [[nodiscard]] Values shown() const;
+  void check_memory();
+
+  Definition definition_;
+  Options options_;
+  Names names_;
+  std::vector<Claim> claims_;
+  TextView text_;
+  std::vector<TableView> tables_;
+  std::vector<FigureView> figures_;
+  double bytes_ = 0;
+};
+
+/// The memory that this process can count on.
+[[nodiscard]] double usable_memory();
+
+}  // namespace mixwell

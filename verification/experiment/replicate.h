@@ -1,0 +1,49 @@
+#pragma once
+
+#include "mixwell/models/recording.h"
+#include "verification/experiment/names.h"
+
+namespace mixwell {
+
+/// How to compute some values of the replicate stage at one sweep point: which runs to make, what to store of
+/// them, and the program that reduces it. Threads may share it.
+class ReplicatePlan {
+ public:
+  ReplicatePlan(Names& names, const Definition& definition, const Point& point, const Values& wanted);
+
+  /// The memory that one Replicator needs.
+  [[nodiscard]] double bytes() const { return bytes_; }
+
+ private:
+  friend class Replicator;
+
+  struct RunPlan {
+    std::string name;
+    std::size_t batches;
+    Values stored;
+    models::Recording recording;
+  };
+
+  std::vector<RunPlan> runs_;
+  std::optional<formula::Program> program_;
+  std::size_t result_size_ = 0;
+  double bytes_ = 0;
+};
+
+/// One thread's workspace for a plan.
+class Replicator {
+ public:
+  explicit Replicator(const ReplicatePlan& plan);
+
+  /// The wanted values, one after another. They depend on the seed and the replicate alone.
+  std::span<const double> run(Seed experiment, std::size_t replicate);
+
+ private:
+  const ReplicatePlan& plan_;
+  std::vector<simd::Buffer> arrays_;
+  std::vector<double*> pointers_;
+  formula::Tape tape_;
+  simd::Buffer results_;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,75 @@
+#include "verification/experiment/rule.h"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <numeric>
+
+namespace mixwell {
+namespace {
+
+constexpr double tail_probability = 1e-5;
+constexpr double weight_of_extremes = 12;
+constexpr std::size_t fewest_unusual = 16;
+constexpr std::size_t fewest_to_refute = 128;
+
+double critical_value(std::size_t replicates) {
+  const auto compute = [](std::size_t n) {
+    return quantile(complement(boost::math::students_t(static_cast<double>(n - 1)), tail_probability));
+  };
+  static const auto at_looks = [&] {
+    std::array<double, looks.size()> values{};
+    std::ranges::transform(looks, values.begin(), compute);
+    return values;
+  }();
+  const auto* look = std::ranges::find(looks, replicates);
+  return look == looks.end() ? compute(replicates) : at_looks[look - looks.begin()];
+}
+
+bool is_rare_event(std::span<const double> values) {
+  std::vector<double> copy(values.begin(), values.end());
+  const auto median = copy.begin() + std::ssize(copy) / 2;
+  std::ranges::nth_element(copy, median);
+  return values.size() - std::ranges::count(values, *median) < fewest_unusual;
+}
+
+}  // namespace
+
+Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range) {
+  const std::size_t count = pseudo_values.size();
+  const auto n = static_cast<double>(count);
+  const double first = pseudo_values[0];
+  double shift = 0;
+  for (const double value : pseudo_values) shift += (value - first) / n;
+  const double mean = first + shift;
+  if (!std::isfinite(mean)) return {std::nan(""), 0, 0, count};
+
+  auto [least, most] = std::ranges::minmax(pseudo_values);
+  // In units of the spread, so that the squares neither overflow nor vanish.
+  const double unit = most > least ? most - least : 1;
+  double squares = 0;
+  for (const double value : pseudo_values) squares += ((value - mean) / unit) * ((value - mean) / unit);
+  const double usual = critical_value(count) * unit * std::sqrt(squares / (n - 1) / n);
+
+  if (is_rare_event(pseudo_values)) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    least = std::min(least, range ? range->low : -infinity);
+    most = std::max(most, range ? range->high : infinity);
+  }
+  return {mean, usual + weight_of_extremes * (mean - least) / n, usual + weight_of_extremes * (most - mean) / n, count};
+}
+
+Verdict judge(const Interval& interval, Bound bound) {
+  const auto [centre, down, up, replicates] = interval;
+  if (std::isnan(centre) || std::isnan(bound.value)) return Verdict::inconclusive;
+  if (bound.allows(bound.upper ? centre + up : centre - down)) return Verdict::confirmed;
+  const bool enough = replicates == 0 || replicates >= fewest_to_refute;
+  return enough && !bound.allows(bound.upper ? centre - 2 * down : centre + 2 * up) ? Verdict::refuted : Verdict::inconclusive;
+}
+
+Verdict both(Verdict a, Verdict b) {
+  if (a == Verdict::refuted || b == Verdict::refuted) return Verdict::refuted;
+  return a == b ? a : Verdict::inconclusive;
+}
+
+}  // namespace mixwell
