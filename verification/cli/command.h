@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+namespace mixwell {
+class Registry;
+}  // namespace mixwell
+
 namespace mixwell::cli {
 
 /// The exit statuses. A command that cannot run throws an Error, which becomes `cannot_run`.
@@ -23,6 +27,7 @@ struct Option {
 struct Invocation {
   std::vector<std::string> operands;
   std::map<std::string, std::vector<std::string>> options;
+  const Registry& registry;
   std::istream& in;
   std::ostream& out;
   std::ostream& err;

@@ -13,6 +13,7 @@
 #include "mixwell/simd/dispatch.h"
 #include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
+#include "verification/experiment/registry.h"
 
 namespace mixwell::cli {
 namespace {
@@ -48,11 +49,13 @@ void print_overview(std::ostream& out) {
     out << fmt::format("  {:<10}{}\n  {:<10}$ {}\n", command.name, command.summary, "", command.example);
   }
   out << "\n'mixwell COMMAND --help' lists a command's options.\n"
-         "Exit status: 0, what it checks holds; 1, something does not or is inconclusive; 2, it could not run.\n";
+         "Exit status: 0, what it checks holds; 1, something does not or is inconclusive; 2, it could not "
+         "run.\n";
 }
 
 void print_help(const Command& command, std::ostream& out) {
-  out << fmt::format("Usage: mixwell {} {} [OPTIONS]\n{}\n\n", command.name, command.operands, command.summary)
+  out << fmt::format("Usage: mixwell {} {} [OPTIONS]\n{}\n\n", command.name, command.operands,
+                     command.summary)
       << describe(command) << "\nExample:\n  " << command.example << '\n';
 }
 
@@ -62,7 +65,8 @@ void parse(const Command& command, const std::vector<std::string>& arguments, In
   // An abbreviation would stop working as soon as a later option shared it.
   const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
   po::command_line_parser parser(arguments);
-  for (const po::option& given : parser.options(description).style(style).allow_unregistered().run().options) {
+  for (const po::option& given :
+       parser.options(description).style(style).allow_unregistered().run().options) {
     if (given.position_key >= 0) {
       invocation.operands.push_back(given.value.front());
       continue;
@@ -80,14 +84,15 @@ void parse(const Command& command, const std::vector<std::string>& arguments, In
   }
 }
 
-Status run_command(const Command& command, const Invocation& invocation) {
+Status execute(const Command& command, const Invocation& invocation) {
   if (invocation.operands.empty()) {
     fail("{} needs {}, as in: {}", command.name, command.operands, command.example);
   }
   if (invocation.operands.size() > 1 && !command.operands.ends_with("...")) {
     fail("{} takes one {}, but '{}' is a second", command.name, command.operands, invocation.operands[1]);
   }
-  const std::uint64_t threads = invocation.whole_number("threads", 1).value_or(tbb::info::default_concurrency());
+  const std::uint64_t threads =
+      invocation.whole_number("threads", 1).value_or(tbb::info::default_concurrency());
   if (threads > most_threads) fail("--threads takes at most {}", most_threads);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(static_cast<int>(threads)).execute([&] { return command.run(invocation); });
@@ -112,7 +117,7 @@ Status dispatch(const std::vector<std::string>& arguments, Invocation& invocatio
     names.push_back(command.name);
     if (command.name != first) continue;
     parse(command, {arguments.begin() + 1, arguments.end()}, invocation);
-    if (!invocation.has("help")) return run_command(command, invocation);
+    if (!invocation.has("help")) return execute(command, invocation);
     print_help(command, invocation.out);
     return holds;
   }
@@ -123,11 +128,16 @@ Status dispatch(const std::vector<std::string>& arguments, Invocation& invocatio
 
 int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
                 std::ostream& err) {
+  return run_program(arguments, in, out, err, Registry());
+}
+
+int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
+                std::ostream& err, const Registry& registry) {
   try {
     if (const char* name = std::getenv("MIXWELL_SIMD")) {
       at_place("MIXWELL_SIMD", [&] { simd::use_instruction_set(name); });
     }
-    Invocation invocation{.in = in, .out = out, .err = err};
+    Invocation invocation{.registry = registry, .in = in, .out = out, .err = err};
     const Status status = dispatch(arguments, invocation);
     if (!out.flush()) fail("cannot write to standard output");
     return status;
@@ -141,6 +151,8 @@ int run_program(const std::vector<std::string>& arguments, std::istream& in, std
 
 }  // namespace mixwell::cli
 
-int mixwell::main(int argc, char** argv) {
-  return cli::run_program({argv + 1, argv + argc}, std::cin, std::cout, std::cerr);
+int mixwell::main(int argc, char** argv) { return main(argc, argv, Registry()); }
+
+int mixwell::main(int argc, char** argv, const Registry& registry) {
+  return cli::run_program({argv + 1, argv + argc}, std::cin, std::cout, std::cerr, registry);
 }

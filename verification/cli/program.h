@@ -6,13 +6,19 @@
 
 namespace mixwell {
 
+class Registry;
+
 /// The whole program; returns its exit status.
 int main(int argc, char** argv);
+/// The same with more kinds of sampler.
+int main(int argc, char** argv, const Registry& registry);
 
 namespace cli {
 /// The same on given streams. `arguments` does not include the program's name.
 int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
                 std::ostream& err);
+int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
+                std::ostream& err, const Registry& registry);
 }  // namespace cli
 
 }  // namespace mixwell

@@ -33,7 +33,8 @@ Experiments compile_all(const Invocation& call, const Experiment::Options& optio
     if (!experiments[i]->has_claims()) experiments[i].reset();
   });
   std::erase(experiments, nullptr);
-  if (experiments.empty()) fail("--only '{}' matches no claim; {}", options.only, suggestion(options.only, ids));
+  if (experiments.empty())
+    fail("--only '{}' matches no claim; {}", options.only, suggestion(options.only, ids));
   return experiments;
 }
 
@@ -41,7 +42,8 @@ std::vector<ExperimentResult> run_all(Experiments experiments, std::ostream& err
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   double largest = 1;
   for (const auto& experiment : experiments) largest = std::max(largest, experiment->bytes());
-  const auto workers = static_cast<std::size_t>(std::min(usable_memory() / largest, static_cast<double>(threads)));
+  const auto workers =
+      static_cast<std::size_t>(std::min(usable_memory() / largest, static_cast<double>(threads)));
 
   std::vector<ExperimentResult> results(experiments.size());
   report::Progress progress(err, experiments.size(), "experiments");
@@ -64,11 +66,13 @@ Status run(const Invocation& call) {
   const std::string directory = call.text("out").value_or("reports");
   const auto junit = call.text("junit");
   const bool check = call.has("check");
-  if (check && call.has("only")) fail("--check compares the whole report, so it cannot go with --only; drop one");
+  if (check && call.has("only"))
+    fail("--check compares the whole report, so it cannot go with --only; drop one");
   // A report of a few claims must not take the place of the whole one unasked.
   const bool publish = !check && (call.has("out") || !call.has("only"));
 
-  Experiments experiments = compile_all(call, {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
+  Experiments experiments = compile_all(
+      call, {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
   if (publish) {
     report::require_publishable(directory);
     report::require_gnuplot();
@@ -97,16 +101,17 @@ Status run(const Invocation& call) {
 }  // namespace
 
 Command run_command() {
-  return {.name = "run",
-          .operands = "PATH...",
-          .summary = "Check the claims of experiment files, or of all below a folder, and write the report.",
-          .example = "mixwell run experiments --only 'metropolis/*'",
-          .options = {{"out", "DIR", "write the report here, in place of an earlier one (default: reports)"},
-                      {"only", "GLOB", "check only the claims whose ids match; writes a report only with --out"},
-                      {"junit", "FILE", "also write the verdicts as JUnit XML"},
-                      {"check", "", "write no report; fail if DIR's text or plot data is out of date"},
-                      {"seed", "N", "derive all random streams from N (default: 1)"}},
-          .run = run};
+  return {
+      .name = "run",
+      .operands = "PATH...",
+      .summary = "Check the claims of experiment files, or of all below a folder, and write the report.",
+      .example = "mixwell run experiments --only 'metropolis/*'",
+      .options = {{"out", "DIR", "write the report here, in place of an earlier one (default: reports)"},
+                  {"only", "GLOB", "check only the claims whose ids match; writes a report only with --out"},
+                  {"junit", "FILE", "also write the verdicts as JUnit XML"},
+                  {"check", "", "write no report; fail if DIR's text or plot data is out of date"},
+                  {"seed", "N", "derive all random streams from N (default: 1)"}},
+      .run = run};
 }
 
 }  // namespace mixwell::cli

@@ -17,7 +17,8 @@ struct Side {
 
 double mean_of(std::span<const double> values) {
   const bool constant = std::ranges::count(values, values[0]) == std::ssize(values);
-  return constant ? values[0] : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return constant ? values[0]
+                  : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 Side side_of(std::span<const double> centre, std::span<const double> tolerance, bool upper) {
@@ -27,7 +28,8 @@ Side side_of(std::span<const double> centre, std::span<const double> tolerance, 
 }
 
 /// The noise of a bound is moved into the value, which is then set against the bound's average.
-void judge_on_average(std::span<const double> values, const std::vector<Side>& sides, std::optional<Range> range, Case& result) {
+void judge_on_average(std::span<const double> values, const std::vector<Side>& sides,
+                      std::optional<Range> range, Case& result) {
   result.verdict = Verdict::confirmed;
   for (const Side& side : sides) {
     const double bound = mean_of(side.values);
@@ -47,12 +49,14 @@ void judge_on_average(std::span<const double> values, const std::vector<Side>& s
 }
 
 /// The interval spans the replicates, and the estimate is the first that breaks the claim, if any does.
-void judge_every_value(std::span<const double> values, const std::vector<Side>& sides, std::size_t replicates, Case& result) {
+void judge_every_value(std::span<const double> values, const std::vector<Side>& sides, std::size_t replicates,
+                       Case& result) {
   const auto [least, most] = std::ranges::minmax(values);
   result.estimate = {mean_of(values), least, most, replicates};
   result.verdict = Verdict::confirmed;
   for (std::size_t i = 0; i < values.size() && result.verdict != Verdict::refuted; ++i) {
-    for (const Side& side : sides) result.verdict = both(result.verdict, judge({values[i]}, {side.values[i], side.upper, side.strict}));
+    for (const Side& side : sides)
+      result.verdict = both(result.verdict, judge({values[i]}, {side.values[i], side.upper, side.strict}));
     if (result.verdict == Verdict::refuted) result.estimate.value = values[i];
   }
 }
@@ -60,16 +64,19 @@ void judge_every_value(std::span<const double> values, const std::vector<Side>& 
 bool is_undefined(const Case& result) {
   const auto undefined = [](std::optional<double> bound) { return bound && std::isnan(*bound); };
   return std::isnan(result.estimate.value) ||
-         std::ranges::any_of(std::array{result.expected, result.within, result.above, result.below}, undefined);
+         std::ranges::any_of(std::array{result.expected, result.within, result.above, result.below},
+                             undefined);
 }
 
 std::string advise(const Case& result) {
   const Estimate& estimate = result.estimate;
   if (is_undefined(result) || estimate.replicates == 0) {
-    return "The value or its bound is not a number; look for 0/0, the log of a negative number or an infinite draw.";
+    return "The value or its bound is not a number; look for 0/0, the log of a negative number or an "
+           "infinite draw.";
   }
   if (std::isinf(estimate.high - estimate.low)) {
-    return "Nearly all replicates gave the same value, which cannot rule out a rare other one. Give the claim a "
+    return "Nearly all replicates gave the same value, which cannot rule out a rare other one. Give the "
+           "claim a "
            "\"range\", or \"always\": true if it is an identity.";
   }
   return "The interval reaches across the edge of what the claim allows; give the run more chains or draws.";
@@ -119,22 +126,26 @@ void Claim::add_group(Names& names, const Point& point, Axes axes, Axes stacked)
     const Value value = names.compile(formula, Stage::averages, point, stacked);
     const formula::Shape& shape = group.quantities.empty() ? value->shape : group.quantities[0]->shape;
     if (!value->scalar() && value->shape != shape) {
-      formula.fail(fmt::format("mismatched shapes: this is {}, but 'that' is {}{}", formula::describe(value->shape), formula::describe(shape),
-                               axes.any() ? "; to compare a list with the points of the sweep, name the axis in 'over'" : ""));
+      formula.fail(fmt::format(
+          "mismatched shapes: this is {}, but 'that' is {}{}", formula::describe(value->shape),
+          formula::describe(shape),
+          axes.any() ? "; to compare a list with the points of the sweep, name the axis in 'over'" : ""));
     }
     group.quantities.push_back(fit(value, shape));
   }
   const Value that = group.quantities[0];
   if (that->size == 0) definition_.that.fail("this is an empty array, so the claim could not fail");
   if ((cases_ += that->size) > most_cases) {
-    definition_.that.fail(fmt::format("a claim may have {} cases; claim on a summary, such as the mean", most_cases));
+    definition_.that.fail(
+        fmt::format("a claim may have {} cases; claim on a summary, such as the mean", most_cases));
   }
   refuse_empty_or_endless(definition_, group.quantities);
   group.range = definition_.range ? compile_range(*definition_.range, names, point) : natural_range(that);
   group.elements = formula::reading_order(that->shape);
   group.settled.resize(that->size);
   const std::vector<Coordinate> at = names.grid().coordinates(point, axes);
-  for (const std::size_t element : group.elements) group.cases.push_back({at, formula::indices_of(that->shape, element)});
+  for (const std::size_t element : group.elements)
+    group.cases.push_back({at, formula::indices_of(that->shape, element)});
 }
 
 void Claim::add_undecided(Values& quantities) const {
@@ -149,7 +160,8 @@ void Claim::look(const Evidence& evidence) {
     // An identity stays open to the replicates that are made for other claims.
     const bool always = definition_.always;
     if (!always && std::ranges::count(group.settled, false) == 0) continue;
-    const Sample sample = always ? evidence.each_replicate(group.quantities) : evidence.pseudo_values(group.quantities);
+    const Sample sample =
+        always ? evidence.each_replicate(group.quantities) : evidence.pseudo_values(group.quantities);
     for (std::size_t i = 0; i < group.cases.size(); ++i) {
       Case& result = group.cases[i];
       if (group.settled[i] && !(always && result.verdict == Verdict::confirmed)) continue;
@@ -185,8 +197,10 @@ void Claim::judge_case(const Sample& sample, const Group& group, std::size_t ele
 }
 
 ClaimResult Claim::result() const {
-  ClaimResult result{definition_.id, definition_.says, definition_.statement(), definition_.expect, Verdict::confirmed};
-  for (const Group& group : groups_) result.cases.insert(result.cases.end(), group.cases.begin(), group.cases.end());
+  ClaimResult result{definition_.id, definition_.says, definition_.statement(), definition_.expect,
+                     Verdict::confirmed};
+  for (const Group& group : groups_)
+    result.cases.insert(result.cases.end(), group.cases.begin(), group.cases.end());
   for (const Case& each : result.cases) result.verdict = both(result.verdict, each.verdict);
   return result;
 }

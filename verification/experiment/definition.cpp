@@ -1,5 +1,7 @@
 #include "verification/experiment/definition.h"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "mixwell/formula/parser.h"
@@ -11,7 +13,8 @@ namespace {
 
 using Members = std::vector<std::pair<std::string, Field>>;
 
-Members members_of(const Field& owner, const std::string& key, Members (Field::*read)() const = &Field::named_members) {
+Members members_of(const Field& owner, const std::string& key,
+                   Members (Field::*read)() const = &Field::named_members) {
   const auto found = owner.find(key);
   return found ? std::invoke(read, *found) : Members{};
 }
@@ -29,7 +32,8 @@ std::vector<PassageDefinition> read_text(const Field& experiment) {
     std::string_view rest = whole;
     for (std::size_t open = 0; (open = rest.find("{{")) != std::string_view::npos;) {
       const std::size_t close = rest.find("}}", open);
-      if (close == std::string_view::npos) paragraph.fail("a {{ is never closed; add }}, or write { { for two braces");
+      if (close == std::string_view::npos)
+        paragraph.fail("a {{ is never closed; add }}, or write { { for two braces");
       passages.push_back({std::string(rest.substr(0, open)),
                           Formula(std::string(rest.substr(open + 2, close - open - 2)), paragraph.place())});
       rest.remove_prefix(close + 2);
@@ -46,10 +50,12 @@ models::ModelDefinition read_target(const Field& target, const Definition& defin
     if (name == target.text()) return model;
     known.push_back(name);
   }
-  target.fail(fmt::format("'{}' is neither in 'targets' nor a file's path; {}", target.text(), suggestion(target.text(), known)));
+  target.fail(fmt::format("'{}' is neither in 'targets' nor a file's path; {}", target.text(),
+                          suggestion(target.text(), known)));
 }
 
-RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition, const Registry& registry) {
+RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition,
+                       const Registry& registry) {
   field.expect_keys({"target", "data", "sampler", "chains", "warmup", "draws", "thin", "start", "record"});
   models::Run::Definition run{.place = field.find("start").value_or(field).place(),
                               .start = field.named_formulas("start"),
@@ -59,7 +65,12 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
   const auto length = [&](const std::string& key, double otherwise) {
     return field.find_formula(key).value_or(Formula(otherwise, field.place()));
   };
-  return {name, std::move(run), registry.resolve(field["sampler"]), length("chains", 1), length("warmup", 0), length("draws", 1000),
+  return {name,
+          std::move(run),
+          registry.resolve(field["sampler"]),
+          length("chains", 1),
+          length("warmup", 0),
+          length("draws", 1000),
           length("thin", 1)};
 }
 
@@ -67,11 +78,13 @@ Verdict read_expectation(const Field& claim) {
   const std::string expect = claim.text("expect", "confirmed");
   if (expect == "confirmed") return Verdict::confirmed;
   if (expect == "refuted") return Verdict::refuted;
-  claim["expect"].fail(fmt::format("a claim cannot expect '{}'; {}", expect, suggestion(expect, {"confirmed", "refuted"})));
+  claim["expect"].fail(
+      fmt::format("a claim cannot expect '{}'; {}", expect, suggestion(expect, {"confirmed", "refuted"})));
 }
 
 ClaimDefinition read_claim(const Field& field) {
-  field.expect_keys({"id", "says", "that", "equals", "within", "above", "below", "range", "at", "over", "expect", "always"});
+  field.expect_keys({"id", "says", "that", "equals", "within", "above", "below", "range", "at", "over",
+                     "expect", "always"});
   ClaimDefinition claim{.id = field["id"].text(),
                         .says = field.text("says", ""),
                         .place = field.place(),
@@ -89,9 +102,28 @@ ClaimDefinition read_claim(const Field& field) {
   if (claim.equals.has_value() == (claim.above || claim.below)) {
     field.fail("a claim has either 'equals' with 'within', or else 'above', 'below' or both");
   }
-  if (claim.equals && !claim.within) field.fail("'equals' needs a tolerance; add 'within', such as 1e-12 for an exact claim");
+  if (claim.equals && !claim.within)
+    field.fail("'equals' needs a tolerance; add 'within', such as 1e-12 for an exact claim");
   if (claim.within && !claim.equals) field.fail("'within' goes with 'equals'; remove it");
   return claim;
+}
+
+/// Keeps on one line what fits there, as people write JSON.
+std::string lay_out(const nlohmann::ordered_json& value, const std::string& indent) {
+  constexpr std::size_t widest = 80;
+  if (value.is_primitive() || value.empty()) return value.dump();
+  std::vector<std::string> parts;
+  std::size_t width = indent.size();
+  for (const auto& [key, item] : value.items()) {
+    parts.push_back((value.is_object() ? nlohmann::ordered_json(key).dump() + ": " : "") +
+                    lay_out(item, indent + "  "));
+    width += parts.back().size() + 2;
+  }
+  const std::string_view brackets = value.is_object() ? "{}" : "[]";
+  const bool one_line = width <= widest || (value.is_array() && value[0].is_number());
+  const std::string gap = one_line ? "" : "\n" + indent + "  ";
+  return fmt::format("{}{}{}{}{}", brackets[0], gap, fmt::join(parts, one_line ? ", " : "," + gap),
+                     one_line ? "" : "\n" + indent, brackets[1]);
 }
 
 /// What a reader needs to see how the numbers arose.
@@ -100,7 +132,7 @@ std::string describe_setup(const Field& experiment) {
   for (const char* key : {"data", "let", "sweep", "targets", "runs", "measures", "summaries"}) {
     if (const auto found = experiment.find(key)) setup[key] = found->json();
   }
-  return setup.dump();
+  return lay_out(setup, "");
 }
 
 }  // namespace
@@ -122,7 +154,8 @@ std::string ClaimDefinition::statement() const {
 }
 
 Definition read_definition(const Field& experiment, std::string name, const Registry& registry) {
-  experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries", "claims", "figures", "tables"});
+  experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries",
+                          "claims", "figures", "tables"});
   Definition definition{.name = std::move(name),
                         .file = experiment.place(),
                         .title = experiment["title"].text(),
@@ -139,14 +172,17 @@ Definition read_definition(const Field& experiment, std::string name, const Regi
     if (values.items().empty()) values.fail("an axis needs at least one value");
     definition.sweep.push_back({axis, values.formulas(), !values.is_list()});
   }
-  for (const auto& [target, field] : members_of(experiment, "targets")) definition.targets.emplace_back(target, read_model(field));
-  for (const auto& [run, field] : members_of(experiment, "runs")) definition.runs.push_back(read_run(run, field, definition, registry));
+  for (const auto& [target, field] : members_of(experiment, "targets"))
+    definition.targets.emplace_back(target, read_model(field));
+  for (const auto& [run, field] : members_of(experiment, "runs"))
+    definition.runs.push_back(read_run(run, field, definition, registry));
   for (const Field& summary : items_of(experiment, "summaries")) {
     summary.expect_keys({"over", "measures"});
     definition.summaries.push_back({summary["over"], summary["measures"].named_formulas()});
   }
   for (const Field& claim : items_of(experiment, "claims")) definition.claims.push_back(read_claim(claim));
-  if (definition.claims.empty()) experiment.fail("there are no claims, so nothing could fail; add one to 'claims'");
+  if (definition.claims.empty())
+    experiment.fail("there are no claims, so nothing could fail; add one to 'claims'");
   return definition;
 }
 

@@ -33,7 +33,8 @@ class Dictionary {
   [[nodiscard]] Dependence dependence(const Formula& formula) const;
 
  private:
-  void resolve(const std::string& name, std::vector<std::string>& path, std::map<std::string, bool>& resolved);
+  void resolve(const std::string& name, std::vector<std::string>& path,
+               std::map<std::string, bool>& resolved);
 
   const Definition& definition_;
   Axes all_;

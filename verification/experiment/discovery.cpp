@@ -29,12 +29,15 @@ bool is_experiment(const Field& file) {
 
 std::vector<fs::path> json_files_below(const fs::path& folder) {
   std::vector<fs::path> files;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
+       ++entry) {
     const fs::path& path = entry->path();
     const bool hidden = path.filename().string().starts_with('.');
-    const bool results = path.filename() == "results.json" && fs::exists(path.parent_path() / ".mixwell-files");
+    const bool results =
+        path.filename() == "results.json" && fs::exists(path.parent_path() / ".mixwell-files");
     if (hidden) entry.disable_recursion_pending();
-    if (!hidden && !results && !entry->is_directory() && boost::to_lower_copy(path.extension().string()) == ".json") {
+    if (!hidden && !results && !entry->is_directory() &&
+        boost::to_lower_copy(path.extension().string()) == ".json") {
       files.push_back(path);
     }
   }
@@ -47,7 +50,8 @@ void refuse_shared_ids(const std::vector<Definition>& definitions) {
   for (const Definition& definition : definitions) {
     for (const ClaimDefinition& claim : definition.claims) {
       if (const auto [first, fresh] = places.emplace(claim.id, claim.place); !fresh) {
-        fail("{}: the id '{}' is taken by {}; end one in .part, as in '{}.second'", claim.place, claim.id, first->second, claim.id);
+        fail("{}: the id '{}' is taken by {}; end one in .part, as in '{}.second'", claim.place, claim.id,
+             first->second, claim.id);
       }
     }
   }
@@ -79,7 +83,10 @@ std::vector<Definition> read_experiments(const std::vector<std::string>& paths, 
     for (const fs::path& file : files) add(file, file.lexically_relative(path), false);
     const auto is_seen = [&](const fs::path& file) { return seen.contains(fs::weakly_canonical(file)); };
     if (seen.size() == before && std::ranges::none_of(files, is_seen)) {
-      fail("{}: there is no experiment here, so no claims; an experiment is a .json file with 'title' and 'claims'", path.string());
+      fail(
+          "{}: there is no experiment here, so no claims; an experiment is a .json file with 'title' and "
+          "'claims'",
+          path.string());
     }
   }
   refuse_shared_ids(definitions);

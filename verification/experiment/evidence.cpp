@@ -65,12 +65,15 @@ class Evidence::Resampler {
       const std::vector<double>& values = evidence.replicates_.at(measure);
       const std::size_t size = measure->average->size;
       const bool random = measure->average->random;
-      if (random) sample_.replicates = std::min(values.size() / size, sample_.replicates > 0 ? sample_.replicates : looks.back());
+      if (random)
+        sample_.replicates =
+            std::min(values.size() / size, sample_.replicates > 0 ? sample_.replicates : looks.back());
       for (std::size_t i = 0; i < size; ++i) columns_.push_back({&values[i], random ? size : 0});
       inputs.push_back(measure->average);
     }
     std::size_t size = 0;
-    for (const Value quantity : quantities) sample_.starts.push_back(std::exchange(size, size + quantity->size));
+    for (const Value quantity : quantities)
+      sample_.starts.push_back(std::exchange(size, size + quantity->size));
     sample_.values.resize(size * count());
     arguments_.resize(columns_.size());
     results_.resize(size);
@@ -91,15 +94,18 @@ class Evidence::Resampler {
     std::vector<double> means;
     for (const Column& column : columns_) {
       double shift = 0;
-      for (std::size_t replicate = 0; replicate < count(); ++replicate) shift += column.difference(replicate, column[0]);
+      for (std::size_t replicate = 0; replicate < count(); ++replicate)
+        shift += column.difference(replicate, column[0]);
       means.push_back(column[0] + shift / n);
     }
     evaluate([&](std::size_t i) { return means[i]; });
     const std::vector<double> whole = results_;
     for (std::size_t left_out = 0; left_out < count(); ++left_out) {
-      evaluate([&](std::size_t i) { return means[i] - columns_[i].difference(left_out, means[i]) / (n - 1); });
+      evaluate(
+          [&](std::size_t i) { return means[i] - columns_[i].difference(left_out, means[i]) / (n - 1); });
       for (std::size_t j = 0; j < whole.size(); ++j) {
-        sample_.values[j * count() + left_out] = whole[j] == results_[j] ? whole[j] : whole[j] + (n - 1) * (whole[j] - results_[j]);
+        sample_.values[j * count() + left_out] =
+            whole[j] == results_[j] ? whole[j] : whole[j] + (n - 1) * (whole[j] - results_[j]);
       }
     }
     return std::move(sample_);
@@ -152,7 +158,8 @@ void Evidence::extend(const Values& quantities, std::size_t replicates) {
     const auto& [point, made, wanted] = key;
     Values values;
     for (const Measure* measure : measures) values.push_back(measure->in_replicate);
-    Job& job = jobs.emplace_back(Job{{names_, definition_, point, values}, {}, names_.grid().describe(point, names_.grid().all())});
+    Job& job = jobs.emplace_back(
+        Job{{names_, definition_, point, values}, {}, names_.grid().describe(point, names_.grid().all())});
     for (const Measure* measure : measures) {
       replicates_[measure].resize(wanted * measure->average->size);
       job.destinations.emplace_back(replicates_[measure].data(), measure->average->size);
@@ -162,9 +169,13 @@ void Evidence::extend(const Values& quantities, std::size_t replicates) {
   perform_all(tasks, seed_, workers_);
 }
 
-Sample Evidence::pseudo_values(const Values& quantities) const { return Resampler(*this, quantities).pseudo_values(); }
+Sample Evidence::pseudo_values(const Values& quantities) const {
+  return Resampler(*this, quantities).pseudo_values();
+}
 
-Sample Evidence::each_replicate(const Values& quantities) const { return Resampler(*this, quantities).each_replicate(); }
+Sample Evidence::each_replicate(const Values& quantities) const {
+  return Resampler(*this, quantities).each_replicate();
+}
 
 std::vector<Estimate> Evidence::estimates(Value quantity) const {
   const Sample sample = pseudo_values({quantity});
@@ -172,7 +183,8 @@ std::vector<Estimate> Evidence::estimates(Value quantity) const {
   std::vector<Estimate> estimates;
   for (std::size_t i = 0; i < quantity->size; ++i) {
     const auto values = sample.of(0, i);
-    estimates.push_back((sample.replicates == 0 ? Interval{values[0]} : interval_of(values, range)).estimate());
+    estimates.push_back(
+        (sample.replicates == 0 ? Interval{values[0]} : interval_of(values, range)).estimate());
   }
   return estimates;
 }
@@ -194,8 +206,11 @@ std::vector<const Measure*> measures_behind(const Names& names, const Values& qu
 
 std::optional<Range> natural_range(Value quantity) {
   // A comparison of averages is true or false as well, but says nothing of a single replicate.
-  const auto computes = [](Value node) { return node->operation != nullptr && node->operation->loop.has_value(); };
-  if (!quantity->logical || std::ranges::any_of(formula::dependencies({quantity}), computes)) return std::nullopt;
+  const auto computes = [](Value node) {
+    return node->operation != nullptr && node->operation->loop.has_value();
+  };
+  if (!quantity->logical || std::ranges::any_of(formula::dependencies({quantity}), computes))
+    return std::nullopt;
   return Range{0, 1};
 }
 

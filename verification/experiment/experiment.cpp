@@ -13,13 +13,17 @@ namespace {
 
 /// A pattern that matches an id matches its parts too.
 bool selects(const std::string& pattern, const std::string& id) {
-  return pattern == id || fnmatch(pattern.c_str(), id.c_str(), 0) == 0 || fnmatch((pattern + ".*").c_str(), id.c_str(), 0) == 0;
+  return pattern == id || fnmatch(pattern.c_str(), id.c_str(), 0) == 0 ||
+         fnmatch((pattern + ".*").c_str(), id.c_str(), 0) == 0;
 }
 
 }  // namespace
 
 Experiment::Experiment(Definition definition, const Registry& registry, Options options)
-    : definition_(std::move(definition)), options_(std::move(options)), names_(definition_, registry), text_(definition_.text, names_) {
+    : definition_(std::move(definition)),
+      options_(std::move(options)),
+      names_(definition_, registry),
+      text_(definition_.text, names_) {
   for (const ClaimDefinition& written : definition_.claims) {
     Claim claim(written, names_);
     if (selects(options_.only, written.id)) claims_.push_back(std::move(claim));
@@ -47,11 +51,13 @@ Values Experiment::shown() const {
 void Experiment::check_memory() {
   std::map<Point, Values> wanted;
   double kept = 0;
-  for (const auto& [quantities, replicates] : {std::pair(undecided(), looks.back()), std::pair(shown(), looks.front())}) {
+  for (const auto& [quantities, replicates] :
+       {std::pair(undecided(), looks.back()), std::pair(shown(), looks.front())}) {
     for (const Measure* measure : measures_behind(names_, quantities)) {
       wanted[measure->point].push_back(measure->in_replicate);
       // The measure's replicates, and as many pseudo-values.
-      kept += 2.0 * sizeof(double) * static_cast<double>(measure->average->size * (measure->average->random ? replicates : 1));
+      kept += 2.0 * sizeof(double) *
+              static_cast<double>(measure->average->size * (measure->average->random ? replicates : 1));
     }
   }
   if (options_.views) {
@@ -63,13 +69,18 @@ void Experiment::check_memory() {
     const ReplicatePlan plan(names_, definition_, point, values);
     bytes_ = std::max(bytes_, plan.bytes());
     if (bytes_ <= memory) continue;
-    fail("{}: {}: one replicate needs {:.3g} GB of memory, but {:.3g} GB can be had; lower 'chains' or 'draws', raise "
-         "'thin' in place of 'draws', or 'record' only what the measures need",
-         definition_.file, plan.largest_part(), bytes_ / gigabyte, memory / gigabyte);
+    fail(
+        "{}: {}: one replicate needs {:.3g} GB of memory, but {:.3g} GB can be had; lower 'chains' or "
+        "'draws', raise "
+        "'thin' in place of 'draws', or 'record' only what the measures need",
+        definition_.file, plan.largest_part(), bytes_ / gigabyte, memory / gigabyte);
   }
   if (kept > memory) {
-    fail("{}: measures: their replicates could need {:.3g} GB of memory, but {:.3g} GB can be had; reduce the draws in "
-         "the measures, as with mean(...)", definition_.file, kept / gigabyte, memory / gigabyte);
+    fail(
+        "{}: measures: their replicates could need {:.3g} GB of memory, but {:.3g} GB can be had; reduce the "
+        "draws in "
+        "the measures, as with mean(...)",
+        definition_.file, kept / gigabyte, memory / gigabyte);
   }
 }
 
@@ -100,8 +111,10 @@ ExperimentResult Experiment::run(std::size_t workers, const std::function<void(s
 double usable_memory() {
   static const double bytes = [] {
     double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0) limit = std::min(limit, static_cast<double>(space.rlim_cur));
-    if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) limit = std::min(limit, container);
+    if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
+      limit = std::min(limit, static_cast<double>(space.rlim_cur));
+    if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
+      limit = std::min(limit, container);
     constexpr double share = 0.8;
     return share * limit;
   }();

@@ -18,13 +18,15 @@ class Experiment {
   /// Throws on any fault that can be found without running it.
   Experiment(Definition definition, const Registry& registry, Options options);
 
+  [[nodiscard]] const std::string& name() const { return definition_.name; }
   /// Whether `only` leaves any.
   [[nodiscard]] bool has_claims() const { return !claims_.empty(); }
   /// The memory that one replicate takes.
   [[nodiscard]] double bytes() const { return bytes_; }
 
   /// At most `workers` replicates run at once. `on_look` is told how many replicates are being made.
-  [[nodiscard]] ExperimentResult run(std::size_t workers, const std::function<void(std::size_t)>& on_look = {});
+  [[nodiscard]] ExperimentResult run(std::size_t workers,
+                                     const std::function<void(std::size_t)>& on_look = {});
 
  private:
   [[nodiscard]] Values undecided() const;

@@ -38,7 +38,9 @@ Axis read_axis(const Field& field, const std::string& letter, const std::string&
   return axis;
 }
 
-std::string joined(const std::string& a, const std::string& b) { return a.empty() || b.empty() ? a + b : a + ", " + b; }
+std::string joined(const std::string& a, const std::string& b) {
+  return a.empty() || b.empty() ? a + b : a + ", " + b;
+}
 
 /// A density: the bars' area is the share of the draws that lie in the range.
 void fill_histogram(Series& series, std::vector<double> draws, std::size_t bins, const Axis& axis) {
@@ -48,7 +50,8 @@ void fill_histogram(Series& series, std::vector<double> draws, std::size_t bins,
   const auto [least, most] = std::ranges::minmax(draws);
   auto [low, high] = axis.range.value_or(std::pair(least, most));
   // Whole numbers get a bar each.
-  if (high - low < static_cast<double>(bins) && std::ranges::all_of(draws, [](double x) { return x == std::floor(x); })) {
+  if (high - low < static_cast<double>(bins) &&
+      std::ranges::all_of(draws, [](double x) { return x == std::floor(x); })) {
     low = std::ceil(low) - 0.5;
     high = std::max(std::floor(high) + 0.5, low + 1);
     bins = static_cast<std::size_t>(high - low);
@@ -56,17 +59,20 @@ void fill_histogram(Series& series, std::vector<double> draws, std::size_t bins,
   if (low == high) high = low + std::max(1.0, std::abs(low));
   const double width = high / static_cast<double>(bins) - low / static_cast<double>(bins);
   series.y.resize(bins);
-  for (std::size_t bin = 0; bin < bins; ++bin) series.x.push_back(low + (static_cast<double>(bin) + 0.5) * width);
+  for (std::size_t bin = 0; bin < bins; ++bin)
+    series.x.push_back(low + (static_cast<double>(bin) + 0.5) * width);
   for (const double draw : draws) {
     if (draw < low || draw > high) continue;
-    series.y[static_cast<std::size_t>(std::fmin((draw - low) / width, static_cast<double>(bins - 1)))] += 1 / (total * width);
+    series.y[static_cast<std::size_t>(std::fmin((draw - low) / width, static_cast<double>(bins - 1)))] +=
+        1 / (total * width);
   }
 }
 
 }  // namespace
 
 FigureView::FigureView(const std::string& name, const Field& field, Names& names) {
-  std::vector<std::string> keys{"title", "x", "at", "x_label", "y_label", "log_x", "log_y", "x_range", "y_range", "equal_scales", "bins"};
+  std::vector<std::string> keys{"title", "x",       "at",      "x_label",      "y_label", "log_x",
+                                "log_y", "x_range", "y_range", "equal_scales", "bins"};
   for (const auto& [key, style] : styles) keys.emplace_back(key);
   field.expect_keys(keys);
 
@@ -76,26 +82,35 @@ FigureView::FigureView(const std::string& name, const Field& field, Names& names
     if (!given) continue;
     const bool labelled = given->is_object() && !given->find("y");
     std::size_t number = 0;
-    for (const auto& [label, series] : labelled ? given->members() : std::vector{std::pair(std::string(), *given)}) {
+    for (const auto& [label, series] :
+         labelled ? given->members() : std::vector{std::pair(std::string(), *given)}) {
       if (series.is_object()) series.expect_keys({"x", "y"});
       const bool own_x = series.is_object() && series.find("x");
       const bool by_index = style == Style::histogram || std::string_view(key) == "trace";
-      layers.push_back({style, label, by_index && !own_x ? std::nullopt : (own_x ? series : field).find_formula("x"),
+      layers.push_back({style, label,
+                        by_index && !own_x ? std::nullopt : (own_x ? series : field).find_formula("x"),
                         (series.is_object() ? series["y"] : series).formula(), number++});
     }
   }
-  if (layers.empty()) field.fail("this figure shows nothing; give it 'points', 'line', 'trace' or 'histogram'");
+  if (layers.empty())
+    field.fail("this figure shows nothing; give it 'points', 'line', 'trace' or 'histogram'");
 
-  const auto measured = std::ranges::find_if(layers, [](const Layer& layer) { return layer.style != Style::line; });
+  const auto measured =
+      std::ranges::find_if(layers, [](const Layer& layer) { return layer.style != Style::line; });
   const Layer& main = measured == layers.end() ? layers[0] : *measured;
   const bool histogram = main.style == Style::histogram;
   const std::string index_label = main.style == Style::path ? "draw" : "index";
   frame_ = {name, field.text("title", name),
-            read_axis(field, "x", histogram ? main.y.text() : main.x ? main.x->text() : index_label, names),
+            read_axis(field, "x",
+                      histogram ? main.y.text()
+                      : main.x  ? main.x->text()
+                                : index_label,
+                      names),
             read_axis(field, "y", histogram ? "density" : main.y.text(), names), field.flag("equal_scales")};
   if (const auto bins = field.find_formula("bins")) {
     constexpr std::size_t most_bins = 1000;
-    bins_ = std::min(most_bins, blame(*bins, [&] { return to_count(compile_fixed(*bins, names), "this", 1); }));
+    bins_ =
+        std::min(most_bins, blame(*bins, [&] { return to_count(compile_fixed(*bins, names), "this", 1); }));
   }
   for (Layer& layer : layers) {
     if (layer.label.empty() && layers.size() > 1) layer.label = layer.y.text();
@@ -111,16 +126,20 @@ void FigureView::add_layer(const Layer& layer, Names& names, const NamedFormulas
   // An axis on which only one value is shown need not be named in the legend.
   Axes varied;
   for (const Point& point : points) {
-    for (std::size_t axis = 0; axis < point.size(); ++axis) varied[axis] = varied[axis] || point[axis] != points[0][axis];
+    for (std::size_t axis = 0; axis < point.size(); ++axis)
+      varied[axis] = varied[axis] || point[axis] != points[0][axis];
   }
-  if (layer.x && !all.draws && of_x.axes.any() && names.compile(*layer.x, Stage::averages, points[0])->scalar()) {
+  if (layer.x && !all.draws && of_x.axes.any() &&
+      names.compile(*layer.x, Stage::averages, points[0])->scalar()) {
     return add_along_sweep(layer, *layer.x, names, points, varied & ~of_x.axes);
   }
-  for (const Point& point : points) add_at_point(layer, names, point, varied, all.draws ? Stage::replicate : Stage::averages);
+  for (const Point& point : points)
+    add_at_point(layer, names, point, varied, all.draws ? Stage::replicate : Stage::averages);
 }
 
 /// One series runs along the axes that x depends on; each value of any other axis gets its own.
-void FigureView::add_along_sweep(const Layer& layer, const Formula& x, Names& names, const std::vector<Point>& points, Axes apart) {
+void FigureView::add_along_sweep(const Layer& layer, const Formula& x, Names& names,
+                                 const std::vector<Point>& points, Axes apart) {
   std::map<Point, std::vector<Point>> series;
   for (const Point& point : points) series[SweepGrid::restricted(point, apart)].push_back(point);
   for (const auto& [key, members] : series) {
@@ -133,7 +152,8 @@ void FigureView::add_along_sweep(const Layer& layer, const Formula& x, Names& na
     const Value y = stack(names.graph(), ys);
     for (std::size_t i = 0; i < ys[0]->size; ++i) {
       const std::string element = ys[0]->scalar() ? "" : fmt::format("element {}", i + 1);
-      add_curve(layer, joined(names.grid().describe(key, apart), element), stack(names.graph(), xs), view(y, i * xs.size(), {xs.size()}));
+      add_curve(layer, joined(names.grid().describe(key, apart), element), stack(names.graph(), xs),
+                view(y, i * xs.size(), {xs.size()}));
     }
   }
 }
@@ -147,13 +167,15 @@ std::vector<Point> FigureView::refine(const Layer& layer, Names& names, std::vec
     return points;
   }
   std::vector<double> values;
-  for (const Point& point : points) values.push_back(names.grid().axes()[axis->axis].values[point[axis->axis]]->values.at(0));
+  for (const Point& point : points)
+    values.push_back(names.grid().axes()[axis->axis].values[point[axis->axis]]->values.at(0));
   const auto [low, high] = std::ranges::minmax(values);
   std::vector<Point> fine(steps + 1, points[0]);
   try {
     for (std::size_t i = 0; i <= steps; ++i) {
       const double share = static_cast<double>(i) / steps;
-      const double value = frame_.x.logarithmic && low > 0 ? low * std::pow(high / low, share) : std::lerp(low, high, share);
+      const double value =
+          frame_.x.logarithmic && low > 0 ? low * std::pow(high / low, share) : std::lerp(low, high, share);
       fine[i][axis->axis] = names.grid().add_value(axis->axis, names.graph().constant(value));
       const Value y = names.compile(layer.y, Stage::averages, fine[i]);
       if (std::ranges::any_of(y->values, [](double each) { return std::isnan(each); })) return points;
@@ -177,18 +199,22 @@ void FigureView::add_at_point(const Layer& layer, Names& names, const Point& poi
     const formula::Shape& shape = y->scalar() ? x->shape : y->shape;
     return add_curve(layer, which, fit(x, shape), fit(y, shape), replicate_at);
   }
-  if (y->shape.size() > 2) fail("a figure cannot show {}; pick one quantity, as in x[:, :, 1]", formula::describe(y->shape));
+  if (y->shape.size() > 2)
+    fail("a figure cannot show {}; pick one quantity, as in x[:, :, 1]", formula::describe(y->shape));
   constexpr std::size_t most_chains = 4;
   const std::size_t rows = replicate_at ? std::min(y->shape[0], most_chains) : y->shape[0];
   if (!x) x = range(names.graph().constant(1.0), names.graph().constant(static_cast<double>(y->shape[1])));
   for (std::size_t i = 0; i < rows; ++i) {
     const std::string name = rows == 1 ? "" : fmt::format("{} {}", replicate_at ? "chain" : "row", i + 1);
-    add_curve(layer, joined(which, name), fit(x->shape == y->shape ? row(x, i) : x, {y->shape[1]}), row(y, i), replicate_at);
+    add_curve(layer, joined(which, name), fit(x->shape == y->shape ? row(x, i) : x, {y->shape[1]}), row(y, i),
+              replicate_at);
   }
 }
 
-void FigureView::add_curve(const Layer& layer, const std::string& which, Value x, Value y, std::optional<Point> replicate_at) {
-  if (curves_.size() == most_series) fail("a figure may have {} series; choose points of the sweep with 'at'", most_series);
+void FigureView::add_curve(const Layer& layer, const std::string& which, Value x, Value y,
+                           std::optional<Point> replicate_at) {
+  if (curves_.size() == most_series)
+    fail("a figure may have {} series; choose points of the sweep with 'at'", most_series);
   // The nth series of each key shares a colour, which pairs measurements with their theory. One whose key has
   // no other series for comparison takes a colour of its own.
   const std::pair key(layer.number, which);
@@ -197,7 +223,8 @@ void FigureView::add_curve(const Layer& layer, const std::string& which, Value x
     return other.look.colour == static_cast<std::size_t>(colour - colours_.begin()) &&
            (other.look.style == Style::line) == (layer.style == Style::line);
   };
-  if (colour == colours_.end() || std::ranges::any_of(curves_, same_colour)) colour = colours_.insert(colours_.end(), key);
+  if (colour == colours_.end() || std::ranges::any_of(curves_, same_colour))
+    colour = colours_.insert(colours_.end(), key);
   const auto number = static_cast<std::size_t>(colour - colours_.begin());
   curves_.push_back({{layer.style, joined(layer.label, which), number}, x, y, std::move(replicate_at)});
 }
@@ -223,12 +250,14 @@ Figure FigureView::result(const Evidence& evidence) const {
   for (const Curve& curve : curves_) {
     Series series = curve.look;
     if (curve.replicate_at) {
-      const auto values = evidence.first_replicate(*curve.replicate_at, curve.x ? Values{curve.y, curve.x} : Values{curve.y});
+      const auto values =
+          evidence.first_replicate(*curve.replicate_at, curve.x ? Values{curve.y, curve.x} : Values{curve.y});
       const auto end_of_y = values.begin() + static_cast<std::ptrdiff_t>(curve.y->size);
       series.y.assign(values.begin(), end_of_y);
       if (curve.x) series.x.assign(end_of_y, end_of_y + static_cast<std::ptrdiff_t>(curve.x->size));
     } else {
-      for (const Estimate& x : curve.x ? evidence.estimates(curve.x) : std::vector<Estimate>{}) series.x.push_back(x.value);
+      for (const Estimate& x : curve.x ? evidence.estimates(curve.x) : std::vector<Estimate>{})
+        series.x.push_back(x.value);
       for (const Estimate& y : evidence.estimates(curve.y)) {
         series.y.push_back(y.value);
         if (!curve.y->random || series.style != Style::points) continue;

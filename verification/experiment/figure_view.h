@@ -4,7 +4,8 @@
 
 namespace mixwell {
 
-/// A figure compiled into series. Formulas of averages get intervals; formulas of draws show the first replicate.
+/// A figure compiled into series. Formulas of averages get intervals; formulas of draws show the first
+/// replicate.
 class FigureView {
  public:
   FigureView(const std::string& name, const Field& field, Names& names);
@@ -30,9 +31,11 @@ class FigureView {
   };
 
   void add_layer(const Layer& layer, Names& names, const NamedFormulas& at);
-  void add_along_sweep(const Layer& layer, const Formula& x, Names& names, const std::vector<Point>& points, Axes apart);
+  void add_along_sweep(const Layer& layer, const Formula& x, Names& names, const std::vector<Point>& points,
+                       Axes apart);
   void add_at_point(const Layer& layer, Names& names, const Point& point, Axes axes, Stage stage);
-  void add_curve(const Layer& layer, const std::string& which, Value x, Value y, std::optional<Point> replicate_at = {});
+  void add_curve(const Layer& layer, const std::string& which, Value x, Value y,
+                 std::optional<Point> replicate_at = {});
   [[nodiscard]] std::vector<Point> refine(const Layer& layer, Names& names, std::vector<Point> points) const;
 
   Figure frame_;

@@ -14,9 +14,10 @@ using models::Sampler;
 template <class Kind, Gradient gradient>
 Sampler with_step(const SamplerRequest& request) {
   request.expect_keys({"step"});
-  return request.generic(gradient, [step = request.setting("step")](Target& target, double* position, Batch& batch) {
-    return std::make_unique<Kind>(target, position, step(batch));
-  });
+  return request.generic(gradient,
+                         [step = request.setting("step")](Target& target, double* position, Batch& batch) {
+                           return std::make_unique<Kind>(target, position, step(batch));
+                         });
 }
 
 Sampler hmc(const SamplerRequest& request) {
@@ -36,16 +37,20 @@ Sampler metropolis_hastings(const SamplerRequest& request) {
   if (proposal.has_value() == keys.find("propose").has_value()) {
     keys.fail("give either 'proposal', such as \"x ~ normal(x, 1)\", or 'propose' with 'log_correction'");
   }
-  if (proposal ? proposal->items().empty() : keys["propose"].members().empty()) keys.fail("propose at least one variable");
+  if (proposal ? proposal->items().empty() : keys["propose"].members().empty())
+    keys.fail("propose at least one variable");
   if (proposal) {
-    if (keys.find("log_correction")) keys["log_correction"].fail("a 'proposal' is corrected for you; remove this key");
+    if (keys.find("log_correction"))
+      keys["log_correction"].fail("a 'proposal' is corrected for you; remove this key");
     return hastings_from_laws(request.scope, proposal->formulas());
   }
   if (!keys.find("log_correction")) {
-    keys.fail("'propose' needs 'log_correction', which is log q(x | proposed) - log q(proposed | x); give 0 if the "
-              "proposal is symmetric");
+    keys.fail(
+        "'propose' needs 'log_correction', which is log q(x | proposed) - log q(proposed | x); give 0 if the "
+        "proposal is symmetric");
   }
-  return hastings_from_moves(request.scope, keys["propose"].named_formulas(), keys["log_correction"].formula());
+  return hastings_from_moves(request.scope, keys["propose"].named_formulas(),
+                             keys["log_correction"].formula());
 }
 
 template <bool may_assign>

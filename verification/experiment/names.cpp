@@ -14,12 +14,17 @@ using Kind = Dictionary::Entry::Kind;
 class Names::View final : public formula::Scope {
  public:
   View(Names& names, const formula::Functions& functions, Stage stage, Point point, Axes stacked)
-      : Scope(names.graph_, functions), names_(names), stage_(stage), point_(std::move(point)), stacked_(stacked) {}
+      : Scope(names.graph_, functions),
+        names_(names),
+        stage_(stage),
+        point_(std::move(point)),
+        stacked_(stacked) {}
 
   Value find(std::string_view name) override {
     if (name.find('.') != std::string_view::npos) return names_.draws(name, stage_, point_);
     const Dictionary::Entry* entry = names_.dictionary_.find(name);
-    if (entry != nullptr) return names_.stacked_value(name, stage_, point_, stacked_ & entry->dependence.axes);
+    if (entry != nullptr)
+      return names_.stacked_value(name, stage_, point_, stacked_ & entry->dependence.axes);
     const auto& runs = names_.definition_.runs;
     if (stage_ == Stage::replicate && std::ranges::find(runs, name, &RunDefinition::name) != runs.end()) {
       fail("'{0}' is a run; name one of its quantities, as in {0}.accepted", name);
@@ -90,14 +95,16 @@ void Names::add_axes() {
     Values values;
     for (const Formula& formula : axis.values) {
       if (dictionary_.dependence(formula).axes.any()) {
-        formula.fail("the values of an axis cannot depend on the sweep; sweep a factor, and combine the two in 'let'");
+        formula.fail(
+            "the values of an axis cannot depend on the sweep; sweep a factor, and combine the two in 'let'");
       }
       values.push_back(compile_constant(formula, site(origin).constants));
     }
     blame(axis.values[0], [&] {
       if (const Value all = values[0]; axis.rows && !all->scalar()) {
         values.clear();
-        for (std::size_t i = 0; i < std::min(all->shape[0], most_points + 1); ++i) values.push_back(row(all, i));
+        for (std::size_t i = 0; i < std::min(all->shape[0], most_points + 1); ++i)
+          values.push_back(row(all, i));
       }
       grid_.add_axis(axis.name, values);
     });
@@ -109,11 +116,12 @@ void Names::check(const Point& point) {
   for (const auto& target : definition_.targets) here.target(definition_, target.first);
   for (const RunDefinition& run : definition_.runs) {
     models::Run::Definition sized = run.run;
-    sized.lengths = {compile_count(run.chains, here.constants, 1), compile_count(run.warmup, here.constants, 0),
+    sized.lengths = {compile_count(run.chains, here.constants, 1),
+                     compile_count(run.warmup, here.constants, 0),
                      compile_count(run.draws, here.constants, 1), compile_count(run.thin, here.constants, 1)};
-    here.runs.push_back(std::make_unique<models::Run>(sized, here.constants, [&](models::SamplerScope& scope) {
-      return registry_.build(run.sampler, scope, sized.lengths);
-    }));
+    here.runs.push_back(std::make_unique<models::Run>(
+        sized, here.constants,
+        [&](models::SamplerScope& scope) { return registry_.build(run.sampler, scope, sized.lengths); }));
   }
   Values measures;
   for (const auto& each : definition_.measures) measures.push_back(value(each.name, Stage::replicate, point));
@@ -158,23 +166,29 @@ Value Names::value(std::string_view name, Stage stage, const Point& point) {
   const Dependence& dependence = entry.dependence;
   if (entry.kind == Kind::axis) return grid_.axes()[entry.axis].values[point[entry.axis]];
   if (stage == Stage::constants && dependence.measures) {
-    fail("'{}' is measured from the runs, so a run, a target or the sweep cannot use it; use a constant", name);
+    fail("'{}' is measured from the runs, so a run, a target or the sweep cannot use it; use a constant",
+         name);
   }
   if (stage == Stage::replicate && entry.kind == Kind::summary) {
-    fail("'{}' is a summary of all replicates, so a measure cannot use it; use it in a claim or another summary", name);
+    fail(
+        "'{}' is a summary of all replicates, so a measure cannot use it; use it in a claim or another "
+        "summary",
+        name);
   }
   if (!dependence.draws && !dependence.measures) stage = Stage::constants;
   const Point here = SweepGrid::restricted(point, dependence.axes);
   Value& known = values_[{&entry, stage, here}];
   if (known) return known;
   if (entry.kind == Kind::measure && stage == Stage::averages) return known = average(name, here);
-  return known = compile(entry.formula, stage, here, entry.kind == Kind::summary ? Axes().set(entry.axis) : Axes());
+  return known = compile(entry.formula, stage, here,
+                         entry.kind == Kind::summary ? Axes().set(entry.axis) : Axes());
 }
 
 Value Names::average(std::string_view name, const Point& point) {
   const Value measured = value(name, Stage::replicate, point);
   if (measured->constant) return measured;
-  const Value input = graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
+  const Value input =
+      graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
   measures_[input->id] = {point, measured, input};
   return input;
 }
@@ -189,9 +203,11 @@ Value Names::draws(std::string_view name, Stage stage, const Point& point) {
     for (const RunDefinition& each : definition_.runs) known.push_back(each.name);
     fail("unknown run '{}'; {}", run_name, suggestion(run_name, known));
   }
-  if (stage == Stage::constants) fail("'{}' holds draws, so a run, a target or the sweep cannot use it", name);
+  if (stage == Stage::constants)
+    fail("'{}' holds draws, so a run, a target or the sweep cannot use it", name);
   if (stage == Stage::averages) {
-    fail("'{}' holds the draws of one replicate; reduce them in 'measures', and use the measure's name here", name);
+    fail("'{}' holds the draws of one replicate; reduce them in 'measures', and use the measure's name here",
+         name);
   }
   models::Run& compiled = *site(point).runs.at(run - definition_.runs.begin());
   if (const Value stored = compiled.stored(quantity)) return stored;
@@ -206,7 +222,9 @@ std::vector<Point> Names::select(Axes axes, const NamedFormulas& at) {
       if (dictionary_.dependence(each.formula).axes.any()) fail("give a value of the axis or a list of them");
       const std::size_t axis = grid_.find(each.name);
       const auto indices = grid_.indices_of(axis, compile_constant(each.formula, site(origin).constants));
-      if (axes[axis]) std::erase_if(points, [&](const Point& point) { return std::ranges::count(indices, point[axis]) == 0; });
+      if (axes[axis])
+        std::erase_if(points,
+                      [&](const Point& point) { return std::ranges::count(indices, point[axis]) == 0; });
     });
   }
   return points;
@@ -217,7 +235,9 @@ const Measure* Names::measure_of(Value input) const {
   return found == measures_.end() ? nullptr : &found->second;
 }
 
-const std::vector<std::unique_ptr<models::Run>>& Names::runs_at(const Point& point) { return site(point).runs; }
+const std::vector<std::unique_ptr<models::Run>>& Names::runs_at(const Point& point) {
+  return site(point).runs;
+}
 
 const Values& Names::generators_at(const Point& point) { return site(point).generators; }
 

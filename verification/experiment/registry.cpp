@@ -13,7 +13,8 @@ std::vector<std::size_t> parameters_to_move(const Field& sampler, const models::
   for (const Field& item : on->items()) {
     const std::string name = item.text();
     const std::size_t index = at_place(item.place(), [&] { return model.variable_index(name); });
-    if (!model.variables()[index].type) item.fail("this is not a parameter of the target, so only an update can change it");
+    if (!model.variables()[index].type)
+      item.fail("this is not a parameter of the target, so only an update can change it");
     if (std::ranges::count(chosen, index) > 0) item.fail("this parameter is listed twice; keep one");
     chosen.push_back(index);
   }
@@ -39,7 +40,8 @@ models::Sampler SamplerRequest::generic(models::Gradient gradient, models::Kerne
 Registry::Registry() { add_library_kinds(*this); }
 
 void Registry::add(const std::string& kind, Factory factory) {
-  if (!factories_.emplace(kind, std::move(factory)).second) fail("there is already a sampler kind '{}'; choose another name", kind);
+  if (!factories_.emplace(kind, std::move(factory)).second)
+    fail("there is already a sampler kind '{}'; choose another name", kind);
 }
 
 std::vector<std::string> Registry::kinds() const {
@@ -53,11 +55,14 @@ Field Registry::resolve(const Field& field) const {
   return Field::parse(fmt::format(R"({{"kind": "{}"}})", field.text()), field.place());
 }
 
-models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scope, models::Lengths lengths) const {
-  if (!sampler.find("kind")) sampler.fail(fmt::format("the key 'kind' is missing; {}", suggestion("", kinds())));
+models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scope,
+                                models::Lengths lengths) const {
+  if (!sampler.find("kind"))
+    sampler.fail(fmt::format("the key 'kind' is missing; {}", suggestion("", kinds())));
   const std::string kind = sampler["kind"].text();
   const auto found = factories_.find(kind);
-  if (found == factories_.end()) sampler["kind"].fail(fmt::format("unknown kind '{}'; {}", kind, suggestion(kind, kinds())));
+  if (found == factories_.end())
+    sampler["kind"].fail(fmt::format("unknown kind '{}'; {}", kind, suggestion(kind, kinds())));
   if (kind != "steps" && scope.model().definition().parameters.empty()) {
     sampler.fail(fmt::format("{} needs a target; give the run a 'target', or use the kind 'steps'", kind));
   }

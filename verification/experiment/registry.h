@@ -38,7 +38,8 @@ class Registry {
   [[nodiscard]] Field resolve(const Field& field) const;
 
   /// `sampler` is an object.
-  [[nodiscard]] models::Sampler build(const Field& sampler, models::SamplerScope& scope, models::Lengths lengths) const;
+  [[nodiscard]] models::Sampler build(const Field& sampler, models::SamplerScope& scope,
+                                      models::Lengths lengths) const;
 
  private:
   std::map<std::string, Factory> factories_;

@@ -2,7 +2,8 @@
 
 namespace mixwell {
 
-ReplicatePlan::ReplicatePlan(Names& names, const Definition& definition, const Point& point, const Values& wanted) {
+ReplicatePlan::ReplicatePlan(Names& names, const Definition& definition, const Point& point,
+                             const Values& wanted) {
   Values outputs = wanted;
   const auto generates = [](Value node) { return node->operation != nullptr && node->operation->random; };
   // Random functions share a stream, so all are called: no value may depend on which others are wanted.
@@ -18,20 +19,24 @@ ReplicatePlan::ReplicatePlan(Names& names, const Definition& definition, const P
   const auto& runs = names.runs_at(point);
   for (std::size_t i = 0; i < runs.size(); ++i) {
     Values stored;
-    std::ranges::copy_if(needs, std::back_inserter(stored), [&](Value node) { return runs[i]->stores(node); });
+    std::ranges::copy_if(needs, std::back_inserter(stored),
+                         [&](Value node) { return runs[i]->stores(node); });
     if (stored.empty()) continue;
+    runs_.push_back({definition.runs[i].name, runs[i]->batches(), stored, {*runs[i], stored}});
+    auto own = static_cast<double>(runs_.back().recording.working_size());
     for (const Value array : stored) {
       inputs.push_back({array});
-      numbers += static_cast<double>(array->size);
+      own += static_cast<double>(array->size);
     }
-    runs_.push_back({definition.runs[i].name, runs[i]->batches(), stored, {*runs[i], stored}});
-    numbers += static_cast<double>(runs_.back().recording.working_size());
+    if (own > numbers) largest_part_ = "runs." + runs_.back().name;
+    numbers += own;
   }
   const auto& program = program_.emplace(names.graph(), inputs, std::vector<Values>{outputs});
   bytes_ = sizeof(double) * (numbers + static_cast<double>(program.scratch_size()));
 }
 
-Replicator::Replicator(const ReplicatePlan& plan) : plan_(plan), tape_(plan.program_.value(), 1), results_(plan.result_size_) {
+Replicator::Replicator(const ReplicatePlan& plan)
+    : plan_(plan), tape_(plan.program_.value(), 1), results_(plan.result_size_) {
   for (const auto& run : plan.runs_) {
     for (const Value array : run.stored) pointers_.push_back(arrays_.emplace_back(array->size).data());
   }
@@ -48,7 +53,8 @@ std::span<const double> Replicator::run(Seed experiment, std::size_t replicate) 
   }
   // No run can have this name.
   Stream stream(experiment.derive("the measures").derive(replicate));
-  tape_.run(std::span<const double* const>(pointers_.data(), pointers_.size()), std::array{results_.data()}, &stream);
+  tape_.run(std::span<const double* const>(pointers_.data(), pointers_.size()), std::array{results_.data()},
+            &stream);
   return results_;
 }
 

@@ -13,6 +13,8 @@ class ReplicatePlan {
 
   /// The memory that one Replicator needs.
   [[nodiscard]] double bytes() const { return bytes_; }
+  /// The key in the file that most of it is due to.
+  [[nodiscard]] const std::string& largest_part() const { return largest_part_; }
 
  private:
   friend class Replicator;
@@ -28,6 +30,7 @@ class ReplicatePlan {
   std::optional<formula::Program> program_;
   std::size_t result_size_ = 0;
   double bytes_ = 0;
+  std::string largest_part_ = "measures";
 };
 
 /// One thread's workspace for a plan.

@@ -56,7 +56,8 @@ Interval interval_of(std::span<const double> pseudo_values, std::optional<Range>
     least = std::min(least, range ? range->low : -infinity);
     most = std::max(most, range ? range->high : infinity);
   }
-  return {mean, usual + weight_of_extremes * (mean - least) / n, usual + weight_of_extremes * (most - mean) / n, count};
+  return {mean, usual + weight_of_extremes * (mean - least) / n,
+          usual + weight_of_extremes * (most - mean) / n, count};
 }
 
 Verdict judge(const Interval& interval, Bound bound) {
@@ -64,7 +65,8 @@ Verdict judge(const Interval& interval, Bound bound) {
   if (std::isnan(centre) || std::isnan(bound.value)) return Verdict::inconclusive;
   if (bound.allows(bound.upper ? centre + up : centre - down)) return Verdict::confirmed;
   const bool enough = replicates == 0 || replicates >= fewest_to_refute;
-  return enough && !bound.allows(bound.upper ? centre - 2 * down : centre + 2 * up) ? Verdict::refuted : Verdict::inconclusive;
+  return enough && !bound.allows(bound.upper ? centre - 2 * down : centre + 2 * up) ? Verdict::refuted
+                                                                                    : Verdict::inconclusive;
 }
 
 Verdict both(Verdict a, Verdict b) {

@@ -79,7 +79,9 @@ std::vector<std::size_t> SweepGrid::indices_of(std::size_t axis, Value wanted) c
   if (wanted->size == 0) fail("this selects no point, so nothing could fail; list a value of {}", along.name);
   for (std::size_t i = 0; i < (wanted->scalar() ? 1 : wanted->shape[0]); ++i) {
     const Value value = wanted->scalar() ? wanted : row(wanted, i);
-    if (!add_matches(value)) fail("the sweep has no point with {} = {}; choose among the values of that axis", along.name, text_of(value));
+    if (!add_matches(value))
+      fail("the sweep has no point with {} = {}; choose among the values of that axis", along.name,
+           text_of(value));
   }
   return indices;
 }
@@ -97,7 +99,8 @@ std::vector<Coordinate> SweepGrid::coordinates(const Point& point, Axes axes) co
 
 std::string SweepGrid::describe(const Point& point, Axes axes) const {
   std::vector<std::string> parts;
-  for (const auto& [axis, value] : coordinates(point, axes)) parts.push_back(fmt::format("{} = {:.80}", axis, value));
+  for (const auto& [axis, value] : coordinates(point, axes))
+    parts.push_back(fmt::format("{} = {:.80}", axis, value));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

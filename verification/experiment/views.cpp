@@ -19,24 +19,29 @@ TextView::TextView(const std::vector<PassageDefinition>& passages, Names& names)
   constexpr std::size_t most_values = 1000;
   const Point origin = names.grid().points({})[0];
   for (const auto& [markdown, formula] : passages) {
-    values_.push_back(formula ? names.compile(*formula, Stage::averages, origin, names.grid().all()) : Value());
-    if (formula && values_.back()->size > most_values) formula->fail("this is too many numbers for a sentence; index it");
+    values_.push_back(formula ? names.compile(*formula, Stage::averages, origin, names.grid().all())
+                              : Value());
+    if (formula && values_.back()->size > most_values)
+      formula->fail("this is too many numbers for a sentence; index it");
   }
 }
 
 void TextView::add_quantities(Values& quantities) const {
-  std::ranges::copy_if(values_, std::back_inserter(quantities), [](Value value) { return static_cast<bool>(value); });
+  std::ranges::copy_if(values_, std::back_inserter(quantities),
+                       [](Value value) { return static_cast<bool>(value); });
 }
 
 std::vector<Passage> TextView::result(const Evidence& evidence) const {
   std::vector<Passage> passages;
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    passages.push_back({passages_[i].markdown, values_[i] ? in_reading_order(evidence, values_[i]) : std::vector<Estimate>{}});
+    passages.push_back({passages_[i].markdown,
+                        values_[i] ? in_reading_order(evidence, values_[i]) : std::vector<Estimate>{}});
   }
   return passages;
 }
 
-TableView::TableView(const std::string& name, const Field& field, Names& names) : heading_{field.text("title", name)} {
+TableView::TableView(const std::string& name, const Field& field, Names& names)
+    : heading_{field.text("title", name)} {
   constexpr std::size_t most_rows = 100'000;
   std::vector<Formula> columns;
   Axes axes;
@@ -54,7 +59,8 @@ TableView::TableView(const std::string& name, const Field& field, Names& names) 
       block.push_back(names.compile(column, Stage::averages, point));
       shape = blame(column, [&] { return formula::common_shape(block); });
     }
-    if ((rows += formula::size_of(shape)) > most_rows) field.fail(fmt::format("a table may have {} rows; index its columns", most_rows));
+    if ((rows += formula::size_of(shape)) > most_rows)
+      field.fail(fmt::format("a table may have {} rows; index its columns", most_rows));
     for (Value& value : block) value = fit(value, shape);
   }
 }

@@ -33,7 +33,8 @@ class Strictness {
     Object& object = open_.back();
     object.last = parsed.get<std::string>();
     if (!object.keys.insert(object.last).second) fail("{}: duplicate key; keep one of the two", path());
-    if (object.keys.size() > Field::most_keys) fail("an object may have at most {} keys; use an array", Field::most_keys);
+    if (object.keys.size() > Field::most_keys)
+      fail("an object may have at most {} keys; use an array", Field::most_keys);
     return true;
   }
 
@@ -60,14 +61,16 @@ std::string explain(const Json::exception& error) {
   if (mentions("unexpected '}'; expected string") || mentions("unexpected ']'; expected '['")) {
     return message + "; remove the comma before it";
   }
-  if (mentions("; expected '}'") || mentions("; expected ']'")) return message + "; a comma or a bracket is missing";
+  if (mentions("; expected '}'") || mentions("; expected ']'"))
+    return message + "; a comma or a bracket is missing";
   if (mentions("after backslash")) return message + "; write a backslash twice";
   if (mentions("line 1, column 1:")) return message + "; the file must be JSON, saved as UTF-8";
   return message + "; names and formulas go in double quotes";
 }
 
 /// Fills `array` if `value` is a full rectangle of numbers.
-bool fill(const Json& value, formula::Array& array, std::size_t axis, std::size_t offset, std::size_t stride) {
+bool fill(const Json& value, formula::Array& array, std::size_t axis, std::size_t offset,
+          std::size_t stride) {
   if (axis == array.shape.size()) {
     if (!value.is_number() && !value.is_boolean()) return false;
     array.values[offset] = value.is_number() ? value.get<double>() : static_cast<double>(value.get<bool>());
@@ -90,7 +93,8 @@ std::size_t count_leaves(const Json& value) {
 std::optional<formula::Array> as_array(const Json& value) {
   formula::Array array;
   double size = 1;
-  for (const Json* part = &value; part != nullptr && part->is_array(); part = part->empty() ? nullptr : &part->front()) {
+  for (const Json* part = &value; part != nullptr && part->is_array();
+       part = part->empty() ? nullptr : &part->front()) {
     array.shape.push_back(part->size());
     size *= static_cast<double>(part->size());
   }
@@ -117,14 +121,18 @@ Field Field::parse(const std::string& text, const std::string& name) {
 
 std::string Field::place() const { return path_.empty() ? document_->name : document_->name + ": " + path_; }
 
-void Field::fail(std::string_view message) const { throw formula::FormulaError(fmt::format("{}: {}", place(), message)); }
+void Field::fail(std::string_view message) const {
+  throw formula::FormulaError(fmt::format("{}: {}", place(), message));
+}
 
 bool Field::is_object() const { return value_->is_object(); }
 bool Field::is_list() const { return value_->is_array(); }
 bool Field::is_text() const { return value_->is_string(); }
 
 void Field::require(bool holds, const char* wanted) const {
-  if (!holds) fail(fmt::format("expected {}, but found {}", wanted, value_->is_array() ? "a list" : value_->type_name()));
+  if (!holds)
+    fail(fmt::format("expected {}, but found {}", wanted,
+                     value_->is_array() ? "a list" : value_->type_name()));
 }
 
 Field Field::member(const std::string& key, const Json& value) const {
@@ -154,7 +162,8 @@ Field Field::operator[](const std::string& key) const {
 std::vector<std::pair<std::string, Field>> Field::members() const {
   require(is_object(), "an object, {...}");
   std::vector<std::pair<std::string, Field>> result;
-  for (const auto& [key, value] : value_->get_ref<const Json::object_t&>()) result.emplace_back(key, member(key, value));
+  for (const auto& [key, value] : value_->get_ref<const Json::object_t&>())
+    result.emplace_back(key, member(key, value));
   return result;
 }
 
@@ -162,7 +171,9 @@ std::vector<std::pair<std::string, Field>> Field::named_members() const {
   auto result = members();
   for (const auto& [key, field] : result) {
     if (!formula::is_plain_name(key)) {
-      fail(fmt::format("formulas cannot refer to '{}'; start a name with a letter, and go on with letters, digits or _", key));
+      fail(fmt::format(
+          "formulas cannot refer to '{}'; start a name with a letter, and go on with letters, digits or _",
+          key));
     }
   }
   return result;
@@ -171,7 +182,8 @@ std::vector<std::pair<std::string, Field>> Field::named_members() const {
 std::vector<Field> Field::items() const {
   if (!is_list()) return {*this};
   std::vector<Field> result;
-  for (const Json& item : *value_) result.push_back({document_, item, fmt::format("{}[{}]", path_, result.size() + 1)});
+  for (const Json& item : *value_)
+    result.push_back({document_, item, fmt::format("{}[{}]", path_, result.size() + 1)});
   return result;
 }
 

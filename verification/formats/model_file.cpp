@@ -12,7 +12,8 @@ void refuse_repeated_names(const models::ModelDefinition& model) {
   for (const auto* group : {&model.parameters, &model.let}) {
     for (const auto& [name, formula] : *group) {
       if (seen.insert(name).second) continue;
-      formula.fail(fmt::format("'{}' is already a parameter, a 'let' or data of this model; rename one", name));
+      formula.fail(
+          fmt::format("'{}' is already a parameter, a 'let' or data of this model; rename one", name));
     }
   }
 }
@@ -27,7 +28,8 @@ models::ModelDefinition read_model(const Field& field) {
                                 .let = target.named_formulas("let"),
                                 .log_density = target["log_density"].formulas(),
                                 .record = read_records(target)};
-  if (model.parameters.empty()) target["parameters"].fail(R"(a target needs a parameter, as in {"x": "real"})");
+  if (model.parameters.empty())
+    target["parameters"].fail(R"(a target needs a parameter, as in {"x": "real"})");
   if (model.log_density.empty()) target["log_density"].fail("there is no term; for a flat density, write 0");
   if (const auto data = target.find("data")) {
     const auto values = read_data(*data);
@@ -53,7 +55,8 @@ formula::NamedFormulas read_records(const Field& owner) {
   if (record->is_object()) return record->named_formulas();
   formula::NamedFormulas records;
   for (const Field& item : record->items()) {
-    if (!formula::is_plain_name(item.text())) item.fail(R"(a list holds names; to record a formula, write {"name": "formula"})");
+    if (!formula::is_plain_name(item.text()))
+      item.fail(R"(a list holds names; to record a formula, write {"name": "formula"})");
     records.push_back({item.text(), item.formula()});
   }
   return records;

@@ -154,6 +154,7 @@ PageLinks add_page(Folder& folder, const ExperimentResult& experiment, const std
                   mark(tally.failed() == 0), tally.headline(), tally.breakdown(), top);
   if (!failures.empty()) page += failures + '\n';
   page += text_of(experiment);
+  for (const std::string& remark : experiment.remarks) page += "Note: " + escape(remark) + "\n\n";
   for (const Figure& figure : experiment.figures) {
     const std::string from_page = add_figure(folder, figure, stem).substr(stem.rfind('/') + 1);
     page += markdown::figure(figure.title.empty() ? figure.name : figure.title, from_page);

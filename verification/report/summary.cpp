@@ -10,6 +10,7 @@ namespace mixwell::report {
 std::string summary_of(const std::vector<ExperimentResult>& experiments) {
   std::string text;
   for (const ExperimentResult& experiment : experiments) {
+    for (const std::string& remark : experiment.remarks) text += "Note: " + printable(remark) + '\n';
     for (const ClaimResult& claim : experiment.claims) {
       if (claim.passed()) continue;
       text += fmt::format("{}: {}: {}\n", printable(experiment.file), printable(claim.id), outcome(claim));

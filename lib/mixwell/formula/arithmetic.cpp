@@ -30,26 +30,31 @@ const Operation equal_to = comparison("==", Op::equal);
 const Operation conjunction = comparison("&&", Op::both);
 const Operation disjunction = comparison("||", Op::either);
 
-const Operation repetition{.name = "repeat", .loop = Op::copy, .partial = one, .truth = Truth::as_first_argument};
+const Operation repetition{
+    .name = "repeat", .loop = Op::copy, .partial = one, .truth = Truth::as_first_argument};
 const Operation subtraction{.name = "-", .loop = Op::subtract, .partial = [](const Backward& at) {
                               return number(at, at.index == 0 ? 1 : -1);
                             }};
 const Operation division{.name = "/", .loop = Op::divide, .partial = [](const Backward& at) {
                            return at.index == 0 ? 1 / at[1] : -(at.result * (1 / at[1]));
                          }};
-const Operation guarded_product{
-    .name = "*", .loop = Op::multiply_or_zero, .partial = [](const Backward& at) { return at[1 - at.index]; }};
-const Operation exponential{.name = "exp", .loop = Op::exp, .partial = [](const Backward& at) { return at.result; }};
-const Operation logarithm{.name = "log", .loop = Op::log, .partial = [](const Backward& at) { return 1 / at[0]; }};
-const Operation support{
-    .name = "support", .loop = Op::select, .partial = [](const Backward& at) { return at.index == 1 ? one(at) : Value(); }};
+const Operation guarded_product{.name = "*", .loop = Op::multiply_or_zero, .partial = [](const Backward& at) {
+                                  return at[1 - at.index];
+                                }};
+const Operation exponential{
+    .name = "exp", .loop = Op::exp, .partial = [](const Backward& at) { return at.result; }};
+const Operation logarithm{
+    .name = "log", .loop = Op::log, .partial = [](const Backward& at) { return 1 / at[0]; }};
+const Operation support{.name = "support", .loop = Op::select, .partial = [](const Backward& at) {
+                          return at.index == 1 ? one(at) : Value();
+                        }};
 const Operation choice{.name = "?:",
                        .loop = Op::select,
                        .partial =
                            [](const Backward& at) {
                              if (at.index == 0) return Value();
                              return select(at[0], number(at, at.index == 1 ? 1 : 0),
-                                                    number(at, at.index == 1 ? 0 : 1));
+                                           number(at, at.index == 1 ? 0 : 1));
                            },
                        .gates = true,
                        .truth = Truth::as_all_arguments};
@@ -70,7 +75,9 @@ bool is_scaled_array(Value value) {
   return value->is(operations::multiply) && !value->scalar() && value->arguments[0]->scalar();
 }
 
-bool has_constant_factor(Value value) { return value->is(operations::multiply) && value->arguments[0]->constant; }
+bool has_constant_factor(Value value) {
+  return value->is(operations::multiply) && value->arguments[0]->constant;
+}
 
 /// Moves scalars out of products of arrays, where they can meet and merge. Empty if there is none to move.
 Value regroup(Value a, Value b) {
@@ -110,8 +117,8 @@ Shape common_shape(const Values& values) {
   for (const Value value : values) {
     if (value->scalar() || value->shape == shape) continue;
     if (!shape.empty()) {
-      fail("mismatched shapes: {} and {}; only scalars broadcast, and @ is the matrix product", describe(shape),
-           describe(value->shape));
+      fail("mismatched shapes: {} and {}; only scalars broadcast, and @ is the matrix product",
+           describe(shape), describe(value->shape));
     }
     shape = value->shape;
   }
@@ -154,7 +161,8 @@ Value operator*(Value a, Value b) {
 
 Value operator/(Value a, Value b) {
   const bool cheaper_reciprocal = a->graph->regrouping && (b->constant || (b->scalar() && !a->scalar()));
-  if (!a->is(1) && !(a->constant && b->constant) && (is_power_of_two(b) || cheaper_reciprocal)) return a * (1 / b);
+  if (!a->is(1) && !(a->constant && b->constant) && (is_power_of_two(b) || cheaper_reciprocal))
+    return a * (1 / b);
   return by_element(division, {a, b});
 }
 
@@ -179,7 +187,8 @@ Value select(Value condition, Value if_true, Value if_false) {
 
 Value multiply_or_zero(Value a, Value b) {
   const bool never_zero = a->constant && std::ranges::count(a->values, 0.0) == 0;
-  const bool finite = b->constant && std::ranges::all_of(b->values, [](double x) { return std::isfinite(x); });
+  const bool finite =
+      b->constant && std::ranges::all_of(b->values, [](double x) { return std::isfinite(x); });
   return never_zero || finite ? a * b : by_element(guarded_product, {a, b});
 }
 

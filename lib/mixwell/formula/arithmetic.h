@@ -42,7 +42,8 @@ Value broadcast(Value value, const Shape& shape);
 /// Of all elements.
 Value sum(Value a);
 
-/// The sum of the elements of a log density, arranged so that constant and scalar terms cost nothing by element.
+/// The sum of the elements of a log density, arranged so that constant and scalar terms cost nothing by
+/// element.
 Value sum_log_density(Value terms);
 
 /// Calls `linear` on an array, with any scalar factor of it moved outside if the graph is regrouping.

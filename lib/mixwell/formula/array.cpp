@@ -25,7 +25,8 @@ std::size_t size_of(const Shape& shape) {
   std::size_t size = 1;
   for (const std::size_t extent : shape) {
     if (__builtin_mul_overflow(size, extent, &size) || size > most_elements) {
-      fail("{} is too large for memory; an array may have at most {} elements", describe(shape), most_elements);
+      fail("{} is too large for memory; an array may have at most {} elements", describe(shape),
+           most_elements);
     }
   }
   return size;

@@ -19,9 +19,8 @@ Value from_offsets(Graph& graph, const Shape& shape, const std::function<std::si
 Value exchange(Value matrix, std::size_t rows, Shape shape) {
   const std::size_t columns = rows == 0 ? 0 : matrix->size / rows;
   if (rows <= 1 || columns <= 1) return view(matrix, 0, std::move(shape));
-  return gather(matrix, from_offsets(*matrix->graph, shape, [&](std::size_t i) {
-                  return i / columns + i % columns * rows;
-                }));
+  return gather(matrix, from_offsets(*matrix->graph, shape,
+                                     [&](std::size_t i) { return i / columns + i % columns * rows; }));
 }
 
 Shape without_first(const Shape& shape) { return {shape.begin() + 1, shape.end()}; }
@@ -69,7 +68,8 @@ Value diagonal_offsets(Graph& graph, std::size_t n) {
 
 Value diagonal_matrix(Value entries) {
   Graph& graph = *entries->graph;
-  return replace(zeros(graph, {entries->size, entries->size}), diagonal_offsets(graph, entries->size), entries);
+  return replace(zeros(graph, {entries->size, entries->size}), diagonal_offsets(graph, entries->size),
+                 entries);
 }
 
 }  // namespace
@@ -96,13 +96,16 @@ const Operation join{.name = "join",
 
 Value view(Value array, std::size_t offset, Shape shape) {
   if (offset == 0 && shape == array->shape) return array;
-  if (array->is(operations::view)) return view(array->arguments[0], offset + offset_of_view(*array), std::move(shape));
+  if (array->is(operations::view))
+    return view(array->arguments[0], offset + offset_of_view(*array), std::move(shape));
   Graph& graph = *array->graph;
   if (array->constant && shape.empty()) return graph.constant(array->values[offset]);
   return graph.add(operations::view, std::move(shape), {array, graph.constant(static_cast<double>(offset))});
 }
 
-std::size_t offset_of_view(const Node& node) { return static_cast<std::size_t>(node.arguments[1]->values[0]); }
+std::size_t offset_of_view(const Node& node) {
+  return static_cast<std::size_t>(node.arguments[1]->values[0]);
+}
 
 Value join(Graph& graph, const Values& parts, Shape shape) {
   if (parts.size() == 1) return view(parts[0], 0, std::move(shape));
@@ -153,10 +156,12 @@ void add_arrays(Functions& functions) {
     if (size_of(shape) != x[0]->size) fail("{} does not fill {}", describe(x[0]->shape), describe(shape));
     return view(x[0], 0, shape);
   });
-  functions.add("size", 1, [](const Call& x) { return x[0]->scalar() ? x.graph.constant(1.0) : extent(x, 0); });
+  functions.add("size", 1,
+                [](const Call& x) { return x[0]->scalar() ? x.graph.constant(1.0) : extent(x, 0); });
   functions.add("rows", 1, [](const Call& x) { return extent(x, 0); });
   functions.add("cols", 1, [](const Call& x) { return extent(x, 1); });
-  functions.add("num_elements", 1, [](const Call& x) { return x.graph.constant(static_cast<double>(x[0]->size)); });
+  functions.add("num_elements", 1,
+                [](const Call& x) { return x.graph.constant(static_cast<double>(x[0]->size)); });
   functions.add("rep_array", {2, 4}, repeat);
   functions.define("rep_vector", {"x", "n"}, "rep_array(x, n)");
   functions.define("rep_matrix", {"x", "m", "n"}, "rep_array(x, m, n)");

@@ -18,8 +18,11 @@ constexpr std::size_t most_steps = 50'000'000;
 constexpr std::size_t longest_loop = 1'000'000;
 
 const std::map<std::string, double, std::less<>> built_in_constants{
-    {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"inf", std::numeric_limits<double>::infinity()},
-    {"true", 1},              {"false", 0},
+    {"pi", std::numbers::pi},
+    {"e", std::numbers::e},
+    {"inf", std::numeric_limits<double>::infinity()},
+    {"true", 1},
+    {"false", 0},
 };
 
 class Compiler {
@@ -34,7 +37,8 @@ class Compiler {
     const Scoped origin(graph_.origin, built_in ? graph_.origin : Origin{&formula_, syntax.offset});
     const Scoped depth(graph_.depth, graph_.depth + 1);
     try {
-      if (graph_.depth > deepest) fail("formulas and the names in them nest more than {} deep; simplify", deepest);
+      if (graph_.depth > deepest)
+        fail("formulas and the names in them nest more than {} deep; simplify", deepest);
       if (++graph_.steps > most_steps) fail("the loops are too long to unroll; work on whole arrays");
       return work();
     } catch (const FormulaError&) {
@@ -56,7 +60,9 @@ class Compiler {
 
   std::vector<Subscript> subscripts(const Syntax& index, Scope& scope) {
     std::vector<Subscript> result;
-    const auto end = [&](const Syntax& side) { return side.kind == Kind::open ? Value() : value(side, scope); };
+    const auto end = [&](const Syntax& side) {
+      return side.kind == Kind::open ? Value() : value(side, scope);
+    };
     for (const Syntax& child : index.children) {
       if (child.kind == Kind::range) {
         result.push_back({.first = end(child.children[0]), .last = end(child.children[1])});
@@ -136,7 +142,8 @@ class Compiler {
     }
     std::string_view subject;
     if (function.takes_name) {
-      if (arguments[0].kind != Kind::name) fail("the first argument of {} must be a target's name", syntax.text);
+      if (arguments[0].kind != Kind::name)
+        fail("the first argument of {} must be a target's name", syntax.text);
       subject = arguments[0].text;
       arguments = arguments.subspan(1);
     }
@@ -165,7 +172,8 @@ class Compiler {
   Value comprehension(const Syntax& syntax, Scope& scope) {
     const Value rows = value(syntax.children[1], scope);
     if (rows->scalar()) fail("'for' needs a range such as 1:n or an array, not a scalar");
-    if (rows->shape[0] > longest_loop) fail("a loop may have at most {} turns; work on whole arrays", longest_loop);
+    if (rows->shape[0] > longest_loop)
+      fail("a loop may have at most {} turns; work on whole arrays", longest_loop);
     Scope inner(&scope);
     Values items;
     for (std::size_t i = 0; i < rows->shape[0]; ++i) {
@@ -190,7 +198,8 @@ Value compile(const Formula& formula, const Syntax& part, Scope& scope) {
 
 Value compile_constant(const Formula& formula, Scope& scope) {
   const Value value = compile(formula, scope);
-  if (!value->constant) formula.fail("this must be a constant: it may not depend on draws or on anything random");
+  if (!value->constant)
+    formula.fail("this must be a constant: it may not depend on draws or on anything random");
   return value;
 }
 
@@ -209,7 +218,8 @@ Value compile_density_of(Value drawn, const Formula& formula, Scope& scope) {
   return Compiler(formula, scope.graph()).density(drawn, scope);
 }
 
-Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& parameters, const Values& arguments) {
+Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& parameters,
+             const Values& arguments) {
   Scope scope(graph, standard_functions());
   for (std::size_t i = 0; i < arguments.size(); ++i) scope.bind(parameters[i], arguments[i]);
   return Compiler(body, graph).value(body.root(), scope);
@@ -222,7 +232,8 @@ Update compile_update(const Formula& formula, Scope& scope) {
   }
   const Syntax& left = root.children[0];
   const Syntax& right = root.children[1];
-  const bool indexed = left.kind == Kind::chain && left.children.size() == 2 && left.children[1].kind == Kind::index;
+  const bool indexed =
+      left.kind == Kind::chain && left.children.size() == 2 && left.children[1].kind == Kind::index;
   const Syntax& variable = indexed ? left.children[0] : left;
   if (variable.kind != Kind::name) {
     formula.fail_at(left.offset, "the left side must be a variable, or part of one such as x[i] or m[i, j]");
@@ -239,7 +250,8 @@ Update compile_update(const Formula& formula, Scope& scope) {
   update.value = compiler.at(right, [&] {
     const Value value = root.kind == Kind::assignment
                             ? compiler.value(right, scope)
-                            : find_distribution(right.text).draw(scope.graph(), compiler.values(right.children, scope), shape);
+                            : find_distribution(right.text)
+                                  .draw(scope.graph(), compiler.values(right.children, scope), shape);
     return fit(value, shape);
   });
   return update;

@@ -19,7 +19,8 @@ std::size_t compile_count(const Formula& formula, Scope& scope, std::size_t leas
 Value compile_term(const Formula& formula, Scope& scope);
 
 /// Compiles a built-in formula, with nothing in scope but its parameters.
-Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& parameters, const Values& arguments);
+Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& parameters,
+             const Values& arguments);
 
 /// `name[subscripts] = formula`, or `name[subscripts] ~ distribution(...)`, which draws.
 struct Update {

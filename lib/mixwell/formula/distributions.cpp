@@ -38,11 +38,12 @@ std::optional<std::size_t> first_violation(Value condition) {
 
 template <Variate variate>
 Value noise(const Call& like) {
-  static const Operation drawing{
-      .name = "a random draw",
-      .prepare = stateless([](const Frame& frame) { frame.stream->fill(variate, {frame.out, frame.grid.size()}); }),
-      .batched = true,
-      .random = true};
+  static const Operation drawing{.name = "a random draw",
+                                 .prepare = stateless([](const Frame& frame) {
+                                   frame.stream->fill(variate, {frame.out, frame.grid.size()});
+                                 }),
+                                 .batched = true,
+                                 .random = true};
   return like.graph.add(drawing, like[0]->shape, {});
 }
 
@@ -73,8 +74,10 @@ void add_ingredients(Functions& functions) {
     return x.graph.add(categories, x[0]->shape, {x[1]});
   });
   add_scalar_function(functions, "_gamma_rng", 1, [](Scalars x) { return gamma_variate(*x.stream, x.a); });
-  add_scalar_function(functions, "_poisson_rng", 1, [](Scalars x) { return poisson_variate(*x.stream, x.a); });
-  add_scalar_function(functions, "_binomial_rng", 2, [](Scalars x) { return binomial_variate(*x.stream, x.a, x.b); });
+  add_scalar_function(functions, "_poisson_rng", 1,
+                      [](Scalars x) { return poisson_variate(*x.stream, x.a); });
+  add_scalar_function(functions, "_binomial_rng", 2,
+                      [](Scalars x) { return binomial_variate(*x.stream, x.a, x.b); });
   add_scalar_function(functions, "gamma_p", 2, [](Scalars x) {
     if (!(x.a > 0 && std::isfinite(x.a) && x.b >= 0)) return nan;
     return std::isinf(x.b) ? 1 : boost::math::gamma_p(x.a, x.b, QuietPolicy());
@@ -90,7 +93,8 @@ void add_ingredients(Functions& functions) {
     const bool by_row = x[0]->shape.size() == 2 && x[1]->shape.size() == 1;
     return x[0] - (by_row ? call("rep_array", {x[1], call("rows", {x[0]})}) : x[1]);
   });
-  functions.add("_row_totals", 1, [](const Call& x) { return call(x[0]->shape.size() == 2 ? "row_sums" : "sum", {x[0]}); });
+  functions.add("_row_totals", 1,
+                [](const Call& x) { return call(x[0]->shape.size() == 2 ? "row_sums" : "sum", {x[0]}); });
   functions.define("_t_tail", {"t", "nu"}, "inc_beta(nu / 2, 0.5, nu / (nu + t^2)) / 2");
 }
 
@@ -121,7 +125,8 @@ Value Distribution::evaluate(const Formula& formula, Value y, const Values& para
 
 Value Distribution::validity(const Values& parameters) const {
   if (parameters.empty() && names_.size() == 1) return {};
-  if (parameters.empty()) fail("{} needs its parameters: {}", name_, fmt::join(names_.begin() + 1, names_.end(), ", "));
+  if (parameters.empty())
+    fail("{} needs its parameters: {}", name_, fmt::join(names_.begin() + 1, names_.end(), ", "));
   const Value valid = evaluate(valid_, parameters[0], parameters);
   if (first_violation(valid)) {
     fail("{}({}) needs {}", name_, fmt::join(names_.begin() + 1, names_.end(), ", "), valid_.text());
@@ -160,7 +165,8 @@ void Distribution::add_to(Functions& functions) const {
   const auto rest = [](const Call& x) { return Values(x.arguments.begin() + 1, x.arguments.end()); };
   functions.add(name_ + (discrete_ ? "_lpmf" : "_lpdf"), names_.size(),
                 [this, rest](const Call& x) { return log_density(x[0], rest(x)); });
-  functions.add(name_ + "_rng", names_.size() - 1, [this](const Call& x) { return draw(x.graph, x.arguments, {}); });
+  functions.add(name_ + "_rng", names_.size() - 1,
+                [this](const Call& x) { return draw(x.graph, x.arguments, {}); });
   if (!cdf_) return;
   functions.add(name_ + "_cdf", names_.size(), [this, rest](const Call& x) {
     const Value valid = validity(rest(x));

@@ -28,12 +28,14 @@ std::function<Value(const Backward&)> partials_from(const std::vector<std::strin
 }
 
 void add_operation(Functions& functions, std::size_t arity, const Operation& operation) {
-  functions.add(operation.name, arity, [kept = std::make_shared<const Operation>(operation)](const Call& call) {
-    return by_element(*kept, call.arguments);
-  });
+  functions.add(operation.name, arity,
+                [kept = std::make_shared<const Operation>(operation)](const Call& call) {
+                  return by_element(*kept, call.arguments);
+                });
 }
 
-void add_loop(Functions& functions, const std::string& name, Op op, const std::vector<std::string>& partials) {
+void add_loop(Functions& functions, const std::string& name, Op op,
+              const std::vector<std::string>& partials) {
   add_operation(functions, partials.size(), {.name = name, .loop = op, .partial = partials_from(partials)});
 }
 
@@ -67,8 +69,8 @@ Value power(const Call& call) {
 
 }  // namespace
 
-void add_scalar_function(Functions& functions, const std::string& name, std::size_t arity, ScalarFunction function,
-                         const std::vector<std::string>& partials) {
+void add_scalar_function(Functions& functions, const std::string& name, std::size_t arity,
+                         ScalarFunction function, const std::vector<std::string>& partials) {
   const Step step = [function](const Frame& frame) {
     std::array<Argument, 3> in;
     for (std::size_t i = 0; i < in.size(); ++i) {
@@ -103,7 +105,8 @@ void add_elementary(Functions& functions) {
   add_loop(functions, "fmin", Op::minimum, {"a < b", "a >= b"});
   add_loop(functions, "fmax", Op::maximum, {"a > b", "a <= b"});
 
-  const auto add = [&](const std::string& name, ScalarFunction function, const std::vector<std::string>& partials) {
+  const auto add = [&](const std::string& name, ScalarFunction function,
+                       const std::vector<std::string>& partials) {
     add_scalar_function(functions, name, std::max<std::size_t>(partials.size(), 1), function, partials);
   };
   add("pow", [](Scalars x) { return std::pow(x.a, x.b); }, {"b == 0 ? 0 : b * a^(b - 1)", "lmultiply(y, a)"});

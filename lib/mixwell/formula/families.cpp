@@ -158,7 +158,8 @@ std::vector<Distribution::Definition> families() {
        .parameters = {"eta", "phi"},
        .valid = "phi > 0",
        .support = "y >= 0 && y == floor(y)",
-       .log_density = "lchoose(y + phi - 1, y) + y * (eta - log(phi)) - (y + phi) * log1p_exp(eta - log(phi))",
+       .log_density =
+           "lchoose(y + phi - 1, y) + y * (eta - log(phi)) - (y + phi) * log1p_exp(eta - log(phi))",
        .draw = "_poisson_rng(_gamma_rng(phi + y) * exp(eta) / phi)",
        .kind = discrete},
       {.name = "discrete_range",

@@ -32,7 +32,8 @@ struct NameCollector {
       bound.pop_back();
       return;
     }
-    const bool free = syntax.kind == Syntax::Kind::name && std::ranges::find(bound, syntax.text) == bound.end();
+    const bool free =
+        syntax.kind == Syntax::Kind::name && std::ranges::find(bound, syntax.text) == bound.end();
     if (free && seen.insert(syntax.text).second) found.push_back(syntax.text);
     for (const Syntax& child : syntax.children) visit(child);
   }
@@ -80,7 +81,9 @@ std::vector<std::string> Formula::free_names() const {
   return collector.found;
 }
 
-bool Formula::draws() const { return calls_generator(root()) || std::ranges::any_of(items(), &Formula::draws); }
+bool Formula::draws() const {
+  return calls_generator(root()) || std::ranges::any_of(items(), &Formula::draws);
+}
 
 void Formula::fail(std::string_view message) const {
   if (place().empty()) throw Error(std::string(message));
@@ -96,9 +99,10 @@ void Formula::fail_at(std::size_t offset, std::string_view message) const {
   while (first < offset && !starts_character(source[first])) ++first;
   while (last < source.size() && last > offset && !starts_character(source[last])) --last;
   std::string excerpt(source.substr(first, last - first));
-  std::ranges::replace_if(excerpt, [](unsigned char byte) { return byte < ' '; }, ' ');
-  fail(fmt::format("column {}: {}\n    {}\n    {:>{}}", count_characters(source.substr(0, offset)) + 1, message,
-                   excerpt, '^', count_characters(source.substr(first, offset - first)) + 1));
+  std::ranges::replace_if(
+      excerpt, [](unsigned char byte) { return byte < ' '; }, ' ');
+  fail(fmt::format("column {}: {}\n    {}\n    {:>{}}", count_characters(source.substr(0, offset)) + 1,
+                   message, excerpt, '^', count_characters(source.substr(first, offset - first)) + 1));
 }
 
 }  // namespace mixwell::formula

@@ -38,9 +38,12 @@ std::size_t to_count(Value value, std::string_view what, std::size_t least) {
   return static_cast<std::size_t>(number);
 }
 
-void Functions::add(const std::string& name, Function function) { table_.insert_or_assign(name, std::move(function)); }
+void Functions::add(const std::string& name, Function function) {
+  table_.insert_or_assign(name, std::move(function));
+}
 
-void Functions::define(const std::string& name, const std::vector<std::string>& parameters, const std::string& body) {
+void Functions::define(const std::string& name, const std::vector<std::string>& parameters,
+                       const std::string& body) {
   add(name, parameters.size(), [parameters, formula = Formula(body, "")](const Call& call) {
     return expand(call.graph, formula, parameters, call.arguments);
   });
@@ -48,7 +51,8 @@ void Functions::define(const std::string& name, const std::vector<std::string>& 
 
 const Function& Functions::find(std::string_view name) const {
   for (const Functions* functions = this; functions != nullptr; functions = functions->parent_) {
-    if (const auto found = functions->table_.find(name); found != functions->table_.end()) return found->second;
+    if (const auto found = functions->table_.find(name); found != functions->table_.end())
+      return found->second;
   }
   fail("unknown function '{}'; {}", name, suggestion(name, names()));
 }

@@ -56,7 +56,8 @@ class ReversePass {
     const Values nodes = dependencies({scalar});
     for (const Value input : inputs) active_.insert(input->id);
     for (const Value node : nodes) {
-      if (std::ranges::any_of(node->arguments, [&](Value each) { return active(each); })) active_.insert(node->id);
+      if (std::ranges::any_of(node->arguments, [&](Value each) { return active(each); }))
+        active_.insert(node->id);
     }
     adjoints_[scalar->id].whole = scalar->graph->constant(1.0);
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
@@ -101,7 +102,8 @@ class ReversePass {
       } else if (operation.adjoint) {
         part = operation.adjoint({node, broadcast(adjoint.whole, node->shape), i});
       } else {
-        node->fail(fmt::format("{} has no gradient; use a sampler that needs none, such as random_walk", operation.name));
+        node->fail(fmt::format("{} has no gradient; use a sampler that needs none, such as random_walk",
+                               operation.name));
       }
       if (part) adjoint_of(argument, adjoint.gated || operation.gates).add(part);
     }

@@ -33,11 +33,14 @@ std::function<Step(const Node&)> stateless(Step step) {
   return [step = std::move(step)](const Node&) { return step; };
 }
 
-std::size_t Graph::KeyHash::operator()(const Key& key) const { return boost::hash_range(key.begin(), key.end()); }
+std::size_t Graph::KeyHash::operator()(const Key& key) const {
+  return boost::hash_range(key.begin(), key.end());
+}
 
 Node& Graph::append(Shape shape) {
   if (nodes_.size() == most_nodes) {
-    fail("the formulas need more than {} operations; work on whole arrays in place of [... for ...]", most_nodes);
+    fail("the formulas need more than {} operations; work on whole arrays in place of [... for ...]",
+         most_nodes);
   }
   const std::size_t size = size_of(shape);
   return nodes_.emplace_back(
@@ -90,8 +93,10 @@ Value Graph::add(const Operation& operation, Shape shape, Values arguments) {
   if (const auto found = results_.find(key); found != results_.end()) return found->second;
 
   Value result;
-  if (!operation.random && std::ranges::all_of(arguments, [](Value argument) { return argument->constant; })) {
-    result = fold({.operation = &operation, .arguments = std::move(arguments), .shape = shape, .size = size_of(shape)});
+  if (!operation.random &&
+      std::ranges::all_of(arguments, [](Value argument) { return argument->constant; })) {
+    result = fold(
+        {.operation = &operation, .arguments = std::move(arguments), .shape = shape, .size = size_of(shape)});
   } else {
     Node& node = append(std::move(shape));
     node.operation = &operation;
@@ -107,7 +112,8 @@ Value Graph::add(const Operation& operation, Shape shape, Values arguments) {
 void Graph::remark(const std::string& sentence) {
   constexpr std::size_t most = 20;
   const std::string placed = origin.formula == nullptr ? sentence : origin.formula->place() + ": " + sentence;
-  if (remarks_.size() < most && std::ranges::find(remarks_, placed) == remarks_.end()) remarks_.push_back(placed);
+  if (remarks_.size() < most && std::ranges::find(remarks_, placed) == remarks_.end())
+    remarks_.push_back(placed);
 }
 
 Value Graph::fold(const Node& node) {
@@ -134,7 +140,8 @@ Values dependencies(const Values& roots) {
     }
   };
   visit(roots);
-  for (std::size_t i = 0; i < found.size(); ++i) visit(found[i]->arguments);  // NOLINT(modernize-loop-convert)
+  for (std::size_t i = 0; i < found.size(); ++i)
+    visit(found[i]->arguments);  // NOLINT(modernize-loop-convert)
   std::ranges::sort(found, {}, [](Value value) { return value->id; });
   return found;
 }

@@ -153,8 +153,8 @@ class Graph {
   void remark(const std::string& sentence);
   [[nodiscard]] const std::vector<std::string>& remarks() const { return remarks_; }
 
-  /// While set, products may be regrouped and divisions become products, which changes rounding. It is set for
-  /// built-in densities and for gradients, never for arithmetic that a user wrote.
+  /// While set, products may be regrouped and divisions become products, which changes rounding. It is set
+  /// for built-in densities and for gradients, never for arithmetic that a user wrote.
   bool regrouping = false;
   /// Given to new nodes.
   Origin origin;

@@ -10,7 +10,9 @@ namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-bool in_range(double index, double extent) { return index >= 1 && index <= extent && index == std::floor(index); }
+bool in_range(double index, double extent) {
+  return index >= 1 && index <= extent && index == std::floor(index);
+}
 
 /// The first argument holds the extents, and each other the indices along one axis.
 void compute_positions(const Frame& frame) {
@@ -56,7 +58,8 @@ void compute_gather(const Frame& frame) {
   const Argument source = frame.in[0];
   double* out = frame.out;
   for_positions(
-      frame.in[1], chains, [=](auto i, auto chain, auto position) { out[i * chains + chain] = source(position, chain); },
+      frame.in[1], chains,
+      [=](auto i, auto chain, auto position) { out[i * chains + chain] = source(position, chain); },
       [=](auto i, auto chain) { out[i * chains + chain] = nan; });
 }
 
@@ -66,13 +69,15 @@ void compute_scatter(const Frame& frame) {
   double* out = frame.out;
   std::fill_n(out, frame.grid.size(), 0);
   for_positions(
-      frame.in[1], chains, [=](auto i, auto chain, auto position) { out[position * chains + chain] += source(i, chain); },
+      frame.in[1], chains,
+      [=](auto i, auto chain, auto position) { out[position * chains + chain] += source(i, chain); },
       [](auto, auto) {});
 }
 
 void compute_replace(const Frame& frame) {
   std::ranges::copy(frame.in[0].span(), frame.out);
-  for (std::size_t i = 0; i < frame.in[1].size; ++i) frame.out[checked_position(frame.in[1](i))] = frame.in[2](i);
+  for (std::size_t i = 0; i < frame.in[1].size; ++i)
+    frame.out[checked_position(frame.in[1](i))] = frame.in[2](i);
 }
 
 const Operation locating{.name = "index",
@@ -80,12 +85,11 @@ const Operation locating{.name = "index",
                          .batched = true,
                          .partial = [](const Backward&) { return Value(); }};
 
-const Operation scattering{.name = "scatter",
-                           .prepare = stateless(compute_scatter),
-                           .batched = true,
-                           .adjoint = [](const Backward& at) {
-                             return at.index == 0 ? gather(at.adjoint, at[1]) : Value();
-                           }};
+const Operation scattering{
+    .name = "scatter",
+    .prepare = stateless(compute_scatter),
+    .batched = true,
+    .adjoint = [](const Backward& at) { return at.index == 0 ? gather(at.adjoint, at[1]) : Value(); }};
 
 const Operation gathering{.name = "index",
                           .prepare = stateless(compute_gather),
@@ -100,13 +104,15 @@ const Operation gathering{.name = "index",
                           .gates = true,
                           .truth = Operation::Truth::as_first_argument};
 
-const Operation replacing{.name = "replace", .prepare = stateless(compute_replace), .adjoint = [](const Backward& at) {
-                            if (at.index == 0) return replace(at.adjoint, at[1], zeros(*at[1]->graph, at[1]->shape));
-                            return at.index == 2 ? gather(at.adjoint, at[1]) : Value();
-                          }};
+const Operation replacing{
+    .name = "replace", .prepare = stateless(compute_replace), .adjoint = [](const Backward& at) {
+      if (at.index == 0) return replace(at.adjoint, at[1], zeros(*at[1]->graph, at[1]->shape));
+      return at.index == 2 ? gather(at.adjoint, at[1]) : Value();
+    }};
 
 double range_end(Value end) {
-  if (!end->constant || !end->scalar()) fail("the ends of a range must be constant numbers, as they fix a shape");
+  if (!end->constant || !end->scalar())
+    fail("the ends of a range must be constant numbers, as they fix a shape");
   const double number = end->values[0];
   if (!(std::abs(number) < 0x1p53 && number == std::floor(number))) {
     fail("the ends of a range must be whole numbers, not {}", number);
@@ -131,7 +137,8 @@ struct Selection {
 Selection select_along(const Subscript& subscript, std::size_t extent) {
   if (const Value indices = subscript.indices) {
     for (const double index : indices->values) check_index(index, extent);
-    if (indices->constant && indices->scalar()) return {{}, static_cast<std::size_t>(indices->values[0]) - 1, 1};
+    if (indices->constant && indices->scalar())
+      return {{}, static_cast<std::size_t>(indices->values[0]) - 1, 1};
     return {indices, 0, indices->size, indices->shape};
   }
   const double first = subscript.first ? range_end(subscript.first) : 1;
@@ -150,12 +157,13 @@ struct Selections {
 
 Selections select_all(const Shape& shape, const std::vector<Subscript>& subscripts) {
   if (subscripts.size() > shape.size()) {
-    fail("{} cannot take {} {}", describe(shape), subscripts.size(), subscripts.size() == 1 ? "index" : "indices");
+    fail("{} cannot take {} {}", describe(shape), subscripts.size(),
+         subscripts.size() == 1 ? "index" : "indices");
   }
   Selections result;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    const Selection& added =
-        result.axes.emplace_back(select_along(axis < subscripts.size() ? subscripts[axis] : Subscript{}, shape[axis]));
+    const Selection& added = result.axes.emplace_back(
+        select_along(axis < subscripts.size() ? subscripts[axis] : Subscript{}, shape[axis]));
     result.shape.insert(result.shape.end(), added.shape.begin(), added.shape.end());
   }
   return result;
@@ -184,20 +192,25 @@ Value count_from(Graph& graph, double first, std::size_t count) {
 
 Value positions(Graph& graph, const Shape& shape, const std::vector<Subscript>& subscripts) {
   const Selections selections = select_all(shape, subscripts);
-  Values arguments{graph.constant({shape.size()}, [&](std::size_t i) { return static_cast<double>(shape[i]); })};
+  Values arguments{
+      graph.constant({shape.size()}, [&](std::size_t i) { return static_cast<double>(shape[i]); })};
   for (const Selection& axis : selections.axes) {
-    arguments.push_back(axis.indices ? axis.indices : count_from(graph, static_cast<double>(axis.first + 1), axis.count));
+    arguments.push_back(axis.indices ? axis.indices
+                                     : count_from(graph, static_cast<double>(axis.first + 1), axis.count));
   }
   return graph.add(locating, selections.shape, arguments);
 }
 
 Value index(Value array, const std::vector<Subscript>& subscripts) {
   const Selections selections = select_all(array->shape, subscripts);
-  if (const auto offset = contiguous_offset(array->shape, selections)) return view(array, *offset, selections.shape);
+  if (const auto offset = contiguous_offset(array->shape, selections))
+    return view(array, *offset, selections.shape);
   return gather(array, positions(*array->graph, array->shape, subscripts));
 }
 
-Value gather(Value array, Value positions) { return array->graph->add(gathering, positions->shape, {array, positions}); }
+Value gather(Value array, Value positions) {
+  return array->graph->add(gathering, positions->shape, {array, positions});
+}
 
 Value replace(Value array, Value positions, Value values) {
   return array->graph->add(replacing, array->shape, {array, positions, values});
@@ -208,11 +221,14 @@ std::size_t checked_position(double position) {
   return static_cast<std::size_t>(position);
 }
 
-Value row(Value array, std::size_t i) { return index(array, {{array->graph->constant(static_cast<double>(i + 1))}}); }
+Value row(Value array, std::size_t i) {
+  return index(array, {{array->graph->constant(static_cast<double>(i + 1))}});
+}
 
 Value range(Value first, Value last) {
   const double start = range_end(first);
-  return count_from(*first->graph, start, static_cast<std::size_t>(std::max(0.0, range_end(last) - start + 1)));
+  return count_from(*first->graph, start,
+                    static_cast<std::size_t>(std::max(0.0, range_end(last) - start + 1)));
 }
 
 }  // namespace mixwell::formula

@@ -20,7 +20,8 @@ Eigen::Map<Matrix> result_matrix(const Frame& frame, std::size_t rows) {
   return {frame.out, static_cast<Eigen::Index>(rows), static_cast<Eigen::Index>(frame.grid.elements / rows)};
 }
 
-/// The extents of A (rows x inner) times B (inner x columns). A vector is a row on the left and a column on the right.
+/// The extents of A (rows x inner) times B (inner x columns). A vector is a row on the left and a column on
+/// the right.
 struct Extents {
   explicit Extents(const Values& factors)
       : inner(factors[1]->shape[0]), rows(factors[0]->size / inner), columns(factors[1]->size / inner) {}
@@ -67,19 +68,21 @@ Value outer(Value column, Value row) {
   return product(view(column, 0, {column->size, 1}), view(row, 0, {1, row->size}));
 }
 
-const Operation matrix_product{.name = "@", .prepare = prepare_product, .batched = true, .adjoint = [](const Backward& at) {
-                                 const bool row_on_left = at[0]->shape.size() == 1;
-                                 const bool column_on_right = at[1]->shape.size() == 1;
-                                 if (at.index == 0) {
-                                   if (column_on_right) return outer(at.adjoint, at[1]);
-                                   return row_on_left ? product(at[1], at.adjoint) : product(at.adjoint, transpose(at[1]));
-                                 }
-                                 if (row_on_left) return outer(at[0], at.adjoint);
-                                 return column_on_right ? product(at.adjoint, at[0]) : product(transpose(at[0]), at.adjoint);
-                               }};
+const Operation matrix_product{
+    .name = "@", .prepare = prepare_product, .batched = true, .adjoint = [](const Backward& at) {
+      const bool row_on_left = at[0]->shape.size() == 1;
+      const bool column_on_right = at[1]->shape.size() == 1;
+      if (at.index == 0) {
+        if (column_on_right) return outer(at.adjoint, at[1]);
+        return row_on_left ? product(at[1], at.adjoint) : product(at.adjoint, transpose(at[1]));
+      }
+      if (row_on_left) return outer(at[0], at.adjoint);
+      return column_on_right ? product(at.adjoint, at[0]) : product(transpose(at[0]), at.adjoint);
+    }};
 
 Value product(Value a, Value b) {
-  if (a->scalar() || b->scalar() || a->shape.size() > 2 || b->shape.size() > 2 || a->shape.back() != b->shape[0]) {
+  if (a->scalar() || b->scalar() || a->shape.size() > 2 || b->shape.size() > 2 ||
+      a->shape.back() != b->shape[0]) {
     fail("mismatched shapes: @ cannot multiply {} by {}", describe(a->shape), describe(b->shape));
   }
   if (a->shape.size() == 1 && b->shape.size() == 1) return sum(a * b);
@@ -93,7 +96,8 @@ Value product(Value a, Value b) {
 }
 
 Step prepare_cholesky(const Node& node) {
-  return [n = node.shape[0], factor = Eigen::LLT<Matrix>(static_cast<Eigen::Index>(node.shape[0]))](const Frame& frame) mutable {
+  return [n = node.shape[0],
+          factor = Eigen::LLT<Matrix>(static_cast<Eigen::Index>(node.shape[0]))](const Frame& frame) mutable {
     const auto matrix = as_matrix(frame.in[0], n);
     auto result = result_matrix(frame, n);
     constexpr double asymmetry = 1e-8;
@@ -105,8 +109,8 @@ Step prepare_cholesky(const Node& node) {
   };
 }
 
-/// From L and its adjoint G, the symmetric part of inv(L') Φ(L' G) inv(L), where Φ keeps the lower triangle and
-/// halves the diagonal (Murray, "Differentiation of the Cholesky decomposition").
+/// From L and its adjoint G, the symmetric part of inv(L') Φ(L' G) inv(L), where Φ keeps the lower triangle
+/// and halves the diagonal (Murray, "Differentiation of the Cholesky decomposition").
 Step prepare_cholesky_adjoint(const Node& node) {
   const auto size = static_cast<Eigen::Index>(node.shape[0]);
   return [n = node.shape[0], work = Matrix(size, size)](const Frame& frame) mutable {
@@ -123,9 +127,10 @@ Step prepare_cholesky_adjoint(const Node& node) {
 }
 
 const Operation cholesky_adjoint{.name = "cholesky_decompose", .prepare = prepare_cholesky_adjoint};
-const Operation cholesky{.name = "cholesky_decompose", .prepare = prepare_cholesky, .adjoint = [](const Backward& at) {
-                           return at.result->graph->add(cholesky_adjoint, at.result->shape, {at.result, at.adjoint});
-                         }};
+const Operation cholesky{
+    .name = "cholesky_decompose", .prepare = prepare_cholesky, .adjoint = [](const Backward& at) {
+      return at.result->graph->add(cholesky_adjoint, at.result->shape, {at.result, at.adjoint});
+    }};
 
 /// A step that factors its first argument, and then hands the factors to `use`.
 template <auto use>
@@ -140,24 +145,29 @@ void solve_with(const Eigen::PartialPivLU<Matrix>& lu, const Frame& frame) {
   const auto n = static_cast<std::size_t>(lu.rows());
   result_matrix(frame, n) = lu.solve(as_matrix(frame.in[1], n));
 }
-void determinant_from(const Eigen::PartialPivLU<Matrix>& lu, const Frame& frame) { *frame.out = lu.determinant(); }
+void determinant_from(const Eigen::PartialPivLU<Matrix>& lu, const Frame& frame) {
+  *frame.out = lu.determinant();
+}
 void log_determinant_from(const Eigen::PartialPivLU<Matrix>& lu, const Frame& frame) {
   *frame.out = 0;
   for (const double pivot : lu.matrixLU().diagonal()) *frame.out += std::log(std::abs(pivot));
 }
 
-const Operation solution{.name = "mdivide_left", .prepare = prepare_with_lu<solve_with>, .adjoint = [](const Backward& at) {
-                           const Value of_right = call("mdivide_left", {transpose(at[0]), at.adjoint});
-                           if (at.index == 1) return of_right;
-                           return at.result->shape.size() == 1 ? -outer(of_right, at.result)
-                                                               : -product(of_right, transpose(at.result));
-                         }};
-const Operation determinant{.name = "determinant", .prepare = prepare_with_lu<determinant_from>, .adjoint = [](const Backward& at) {
-                              return at.adjoint * at.result * transpose(call("inverse", {at[0]}));
-                            }};
-const Operation log_determinant{.name = "log_determinant",
-                                .prepare = prepare_with_lu<log_determinant_from>,
-                                .adjoint = [](const Backward& at) { return at.adjoint * transpose(call("inverse", {at[0]})); }};
+const Operation solution{
+    .name = "mdivide_left", .prepare = prepare_with_lu<solve_with>, .adjoint = [](const Backward& at) {
+      const Value of_right = call("mdivide_left", {transpose(at[0]), at.adjoint});
+      if (at.index == 1) return of_right;
+      return at.result->shape.size() == 1 ? -outer(of_right, at.result)
+                                          : -product(of_right, transpose(at.result));
+    }};
+const Operation determinant{
+    .name = "determinant", .prepare = prepare_with_lu<determinant_from>, .adjoint = [](const Backward& at) {
+      return at.adjoint * at.result * transpose(call("inverse", {at[0]}));
+    }};
+const Operation log_determinant{
+    .name = "log_determinant",
+    .prepare = prepare_with_lu<log_determinant_from>,
+    .adjoint = [](const Backward& at) { return at.adjoint * transpose(call("inverse", {at[0]})); }};
 
 bool has_nan(Value constant) {
   return std::ranges::any_of(constant->values, [](double value) { return std::isnan(value); });
@@ -191,8 +201,10 @@ void add_linear_algebra(Functions& functions) {
     }
     return x.graph.add(solution, x[1]->shape, x.arguments);
   });
-  functions.add("determinant", 1, [](const Call& x) { return x.graph.add(determinant, {}, {x.square_matrix(0)}); });
-  functions.add("log_determinant", 1, [](const Call& x) { return x.graph.add(log_determinant, {}, {x.square_matrix(0)}); });
+  functions.add("determinant", 1,
+                [](const Call& x) { return x.graph.add(determinant, {}, {x.square_matrix(0)}); });
+  functions.add("log_determinant", 1,
+                [](const Call& x) { return x.graph.add(log_determinant, {}, {x.square_matrix(0)}); });
   functions.define("inverse", {"A"}, "mdivide_left(A, identity_matrix(rows(A)))");
   functions.define("trace", {"A"}, "sum(diagonal(A))");
   functions.define("row_sums", {"A"}, "A @ ones_vector(cols(A))");

@@ -49,15 +49,18 @@ struct Variable : Token<Label<Word>> {};
 
 struct Arguments : if_must<Becomes<Kind::call, Mark<'('>>,
                            opt<list_must<Expression, Token<seq<one<',', '|'>>>>>, CloseRound> {};
-struct Loop : if_must<Becomes<Kind::comprehension, Token<keyword<'f', 'o', 'r'>>>, Variable, In, Expression> {};
+struct Loop : if_must<Becomes<Kind::comprehension, Token<keyword<'f', 'o', 'r'>>>, Variable, In, Expression> {
+};
 struct Items : seq<Expression, sor<Loop, star_must<Mark<','>, Expression>>> {};
-struct Primary : sor<Node<Kind::number, Token<Label<Number>>>, Node<Kind::name, Token<Label<Name>>, opt<Arguments>>,
-                     if_must<Mark<'('>, Expression, CloseRound>,
-                     Node<Kind::list, if_must<Mark<'['>, opt<Items>, CloseSquare>>> {};
+struct Primary
+    : sor<Node<Kind::number, Token<Label<Number>>>, Node<Kind::name, Token<Label<Name>>, opt<Arguments>>,
+          if_must<Mark<'('>, Expression, CloseRound>,
+          Node<Kind::list, if_must<Mark<'['>, opt<Items>, CloseSquare>>> {};
 
 struct End : sor<Choice, Node<Kind::open, success>> {};
 struct Subscript : Node<Kind::range, sor<Choice, Node<Kind::open, at<one<':'>>>>, opt<Colon, End>> {};
-struct Index : Node<Kind::index, if_must<Mark<'['>, Subscript, star_must<Mark<','>, Subscript>, CloseSquare>> {};
+struct Index
+    : Node<Kind::index, if_must<Mark<'['>, Subscript, star_must<Mark<','>, Subscript>, CloseSquare>> {};
 
 template <class Operator, class Right>
 struct Infix : Node<Kind::infix, if_must<Token<Label<Operator>>, Right>> {};
@@ -74,9 +77,9 @@ struct Disjunction : Chain<Conjunction, two<'|'>> {};
 struct Choice : Node<Kind::choice, Disjunction, opt_must<Mark<'?'>, Choice, Colon, Choice>> {};
 struct Expression : Node<Kind::range, Choice, opt_must<Colon, Choice>> {};
 
-struct Statement : Node<Kind::assignment, must<Expression>,
-                        opt_must<sor<Becomes<Kind::draw, Token<Label<one<'~'>>>>, Token<Label<one<'='>>>>,
-                                 Expression>> {};
+struct Statement
+    : Node<Kind::assignment, must<Expression>,
+           opt_must<sor<Becomes<Kind::draw, Token<Label<one<'~'>>>>, Token<Label<one<'='>>>>, Expression>> {};
 struct Whole : seq<star<space>, Statement, must<eof>> {};
 
 template <class Rule>
@@ -121,9 +124,10 @@ struct Builder {
   void close() {
     Syntax node = std::move(open.back());
     open.pop_back();
-    const bool only_wraps = node.kind == Kind::chain || node.kind == Kind::choice || node.kind == Kind::range ||
-                            node.kind == Kind::assignment;
-    if (only_wraps && node.children.size() == 1) return open.back().children.push_back(std::move(node.children[0]));
+    const bool only_wraps = node.kind == Kind::chain || node.kind == Kind::choice ||
+                            node.kind == Kind::range || node.kind == Kind::assignment;
+    if (only_wraps && node.children.size() == 1)
+      return open.back().children.push_back(std::move(node.children[0]));
     if (node.kind == Kind::number) read_number(node);
     if (node.kind == Kind::draw && node.children[1].kind != Kind::call) {
       throw SyntaxError(node.children[1].offset, "expected a distribution after ~, such as normal(0, 1)");
@@ -132,14 +136,17 @@ struct Builder {
   }
 
   static void read_number(Syntax& node) {
-    if (std::from_chars(node.text.data(), node.text.data() + node.text.size(), node.number).ec != std::errc{}) {
+    if (std::from_chars(node.text.data(), node.text.data() + node.text.size(), node.number).ec !=
+        std::errc{}) {
       throw SyntaxError(node.offset, "this number is beyond the range of double precision");
     }
   }
 };
 
 template <class Rule>
-concept MakesNode = requires { Rule::kind; };
+concept MakesNode = requires {
+  Rule::kind;
+};
 
 template <class Rule>
 struct Control : tao::pegtl::normal<Rule> {
@@ -149,8 +156,9 @@ struct Control : tao::pegtl::normal<Rule> {
   template <class Input>
   static void start(const Input& in, Builder& builder) {
     if (nests && ++builder.depth > 2 * (deepest_nesting + 1)) {
-      throw SyntaxError(builder.offset(in.current()),
-                        fmt::format("the formula nests more than {} deep; name its parts in 'let'", deepest_nesting));
+      throw SyntaxError(
+          builder.offset(in.current()),
+          fmt::format("the formula nests more than {} deep; name its parts in 'let'", deepest_nesting));
     }
     if constexpr (MakesNode<Rule>) builder.open.push_back({Rule::kind, builder.offset(in.current())});
   }
@@ -171,7 +179,8 @@ struct Control : tao::pegtl::normal<Rule> {
   template <class Input>
   [[noreturn]] static void raise(const Input& in, Builder& builder) {
     const std::size_t offset = builder.offset(in.current());
-    throw SyntaxError(offset, fmt::format("expected {}{}", grammar::wanted<Rule>, habit(builder.source, offset)));
+    throw SyntaxError(offset,
+                      fmt::format("expected {}{}", grammar::wanted<Rule>, habit(builder.source, offset)));
   }
 
   /// `a < x < b` would compare a truth value with b.

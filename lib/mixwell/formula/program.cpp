@@ -22,7 +22,8 @@ class Program::Planner {
         offset += input->size;
       }
     }
-    for (std::size_t i = 0; i < outputs.size(); ++i) deliver(outputs[i], {Place::Kind::caller, inputs.size() + i});
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+      deliver(outputs[i], {Place::Kind::caller, inputs.size() + i});
     // Users first, so that the parts of a joined array are computed where they belong.
     for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) place(*node);
     for (const Value node : nodes_) emit(node);
@@ -94,18 +95,21 @@ class Program::Planner {
     const Plan& plan = plans_[node->id];
     if (is_computed(node) && !plan.fused && !node->is(operations::join)) {
       const Values& arguments = node->arguments;
-      const auto product = std::ranges::find_if(arguments, [&](Value term) { return plans_[term->id].fused; });
+      const auto product =
+          std::ranges::find_if(arguments, [&](Value term) { return plans_[term->id].fused; });
       if (product == arguments.end()) {
         append(node, node->operation->loop, arguments, place_of(node));
       } else {
         const Value other = arguments[product == arguments.begin() ? 1 : 0];
-        append(node, simd::Op::multiply_add, {(*product)->arguments[0], (*product)->arguments[1], other}, place_of(node));
+        append(node, simd::Op::multiply_add, {(*product)->arguments[0], (*product)->arguments[1], other},
+               place_of(node));
       }
     }
     for (const Place destination : plan.copies) append(node, simd::Op::copy, {node}, destination);
   }
 
-  /// Lets a temporary take the space of one of its size that is no longer needed, which keeps a tape in cache.
+  /// Lets a temporary take the space of one of its size that is no longer needed, which keeps a tape in
+  /// cache.
   void share_scratch() {
     const auto for_temporaries = [](Instruction& instruction, auto visit) {
       if (instruction.out.kind == Place::Kind::scratch) visit(instruction.out);

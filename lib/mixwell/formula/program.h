@@ -6,8 +6,8 @@
 
 namespace mixwell::formula {
 
-/// The part of a graph that leads from some inputs to some outputs, put in order, with a place for every array.
-/// It does not change, so threads share it; each runs it through a Tape of its own.
+/// The part of a graph that leads from some inputs to some outputs, put in order, with a place for every
+/// array. It does not change, so threads share it; each runs it through a Tape of its own.
 class Program {
  public:
   /// The values in each inner list lie one after another in one array of the caller's.
@@ -49,8 +49,10 @@ class Tape {
   Tape(const Program& program, std::size_t chains);
   Tape(Tape&&) = default;
 
-  /// Arrays are indexed [element][chain]. No output may overlap an input. Only a random program needs a stream.
-  void run(std::span<const double* const> inputs, std::span<double* const> outputs, Stream* stream = nullptr) {
+  /// Arrays are indexed [element][chain]. No output may overlap an input. Only a random program needs a
+  /// stream.
+  void run(std::span<const double* const> inputs, std::span<double* const> outputs,
+           Stream* stream = nullptr) {
     std::size_t array = 0;
     for (const double* input : inputs) point_to(array++, input);
     for (const double* output : outputs) point_to(array++, output);

@@ -6,7 +6,9 @@ namespace mixwell::formula {
 
 void Scope::bind(const std::string& name, Value value) { entries_[name] = {.value = value}; }
 
-void Scope::bind(const std::string& name, std::function<Value()> make) { entries_[name] = {.make = std::move(make)}; }
+void Scope::bind(const std::string& name, std::function<Value()> make) {
+  entries_[name] = {.make = std::move(make)};
+}
 
 void Scope::define(const NamedFormulas& definitions) {
   for (const NamedFormula& each : definitions) {

@@ -33,7 +33,10 @@ Step prepare_recurrence(const Node& node) {
 const Operation backward_recurrence{.name = "recur", .prepare = prepare_recurrence<true>, .batched = true};
 
 const Operation recurrence{
-    .name = "recur", .prepare = prepare_recurrence<false>, .batched = true, .adjoint = [](const Backward& at) {
+    .name = "recur",
+    .prepare = prepare_recurrence<false>,
+    .batched = true,
+    .adjoint = [](const Backward& at) {
       Graph& graph = *at.result->graph;
       const Shape& shape = at.result->shape;
       const Value of_terms = graph.add(backward_recurrence, shape, {at[0], at.adjoint});
@@ -51,8 +54,10 @@ void add_series(Functions& functions) {
     if (x[1]->scalar()) fail("the second argument of recur must be an array");
     return x.graph.add(recurrence, common_shape(x.arguments), x.arguments);
   });
-  // The logarithms of the parts of a unit stick, of which each break takes the share inv_logit(u) of what is left.
-  functions.define("_log_breaks", {"u"}, "concat(log_inv_logit(u), 0) + cumulative_sum(concat(0, log1m_inv_logit(u)))");
+  // The logarithms of the parts of a unit stick, of which each break takes the share inv_logit(u) of what is
+  // left.
+  functions.define("_log_breaks", {"u"},
+                   "concat(log_inv_logit(u), 0) + cumulative_sum(concat(0, log1m_inv_logit(u)))");
   functions.define("cumulative_sum", {"x"}, "recur(1, x)");
 }
 

@@ -29,23 +29,24 @@ void compute_run_sums(const Frame& frame) {
 /// Each element of the argument fills one run of the result.
 void compute_spread(const Frame& frame) {
   const std::size_t length = frame.grid.elements / frame.in[0].size;
-  for (std::size_t i = 0; i < frame.in[0].size; ++i) std::fill_n(frame.out + i * length, length, frame.in[0](i));
+  for (std::size_t i = 0; i < frame.in[0].size; ++i)
+    std::fill_n(frame.out + i * length, length, frame.in[0](i));
 }
 
 Value spread(Value pooled, const Shape& shape);
 
-const Operation run_sums{.name = "mean", .prepare = stateless(compute_run_sums), .adjoint = [](const Backward& at) {
-                           return spread(at.adjoint, at[0]->shape);
-                         }};
+const Operation run_sums{.name = "mean",
+                         .prepare = stateless(compute_run_sums),
+                         .adjoint = [](const Backward& at) { return spread(at.adjoint, at[0]->shape); }};
 
 Value pooled_sum(Value x) {
   const Shape rest = Pooling(x->shape).rest;
   return rest.empty() ? sum(x) : x->graph->add(run_sums, rest, {x});
 }
 
-const Operation spreading{.name = "mean", .prepare = stateless(compute_spread), .adjoint = [](const Backward& at) {
-                            return pooled_sum(at.adjoint);
-                          }};
+const Operation spreading{.name = "mean",
+                          .prepare = stateless(compute_spread),
+                          .adjoint = [](const Backward& at) { return pooled_sum(at.adjoint); }};
 
 Value spread(Value pooled, const Shape& shape) {
   return pooled->scalar() ? pooled : pooled->graph->add(spreading, shape, {pooled});
@@ -74,10 +75,11 @@ std::size_t find_extreme(std::span<const double> values) {
 }
 
 template <class Before>
-const Operation extreme_position{
-    .name = "max",
-    .prepare = stateless([](const Frame& frame) { *frame.out = static_cast<double>(find_extreme<Before>(frame.in[0].span())); }),
-    .adjoint = [](const Backward&) { return Value(); }};
+const Operation extreme_position{.name = "max",
+                                 .prepare = stateless([](const Frame& frame) {
+                                   *frame.out = static_cast<double>(find_extreme<Before>(frame.in[0].span()));
+                                 }),
+                                 .adjoint = [](const Backward&) { return Value(); }};
 
 template <class Before>
 Value extreme(const Call& call, std::string_view of_two) {
@@ -97,18 +99,19 @@ const Operation sorting{.name = "sort_indices_asc",
                         }),
                         .adjoint = [](const Backward&) { return Value(); }};
 
-const Operation product{.name = "prod",
-                        .prepare = stateless([](const Frame& frame) {
-                          const auto factors = frame.in[0].span();
-                          *frame.out = std::accumulate(factors.begin(), factors.end(), 1.0, std::multiplies{});
-                        }),
-                        .adjoint = [](const Backward& at) {
-                          // The products of the factors before and after each one; dividing would fail at 0.
-                          const Value x = view(at[0], 0, {at[0]->size});
-                          const Value others = call("products_before", {x}) *
-                                               call("reverse", {call("products_before", {call("reverse", {x})})});
-                          return at.adjoint * view(others, 0, at[0]->shape);
-                        }};
+const Operation product{
+    .name = "prod",
+    .prepare = stateless([](const Frame& frame) {
+      const auto factors = frame.in[0].span();
+      *frame.out = std::accumulate(factors.begin(), factors.end(), 1.0, std::multiplies{});
+    }),
+    .adjoint = [](const Backward& at) {
+      // The products of the factors before and after each one; dividing would fail at 0.
+      const Value x = view(at[0], 0, {at[0]->size});
+      const Value others =
+          call("products_before", {x}) * call("reverse", {call("products_before", {call("reverse", {x})})});
+      return at.adjoint * view(others, 0, at[0]->shape);
+    }};
 
 }  // namespace
 
@@ -137,9 +140,8 @@ void add_statistics(Functions& functions) {
   functions.define("any", {"x"}, "sum(x != 0) > 0");
   functions.define("first", {"x"}, "any(x) ? min(x ? (1:size(x)) : inf) : 0 / 0");
 
-  functions.add("sort_indices_asc", 1, [](const Call& x) {
-    return x.graph.add(sorting, x[0]->shape, {x.with_axes(0, 1)}) + 1;
-  });
+  functions.add("sort_indices_asc", 1,
+                [](const Call& x) { return x.graph.add(sorting, x[0]->shape, {x.with_axes(0, 1)}) + 1; });
   functions.define("sort_indices_desc", {"x"}, "sort_indices_asc(-x)");
   functions.define("sort_asc", {"x"}, "x[sort_indices_asc(x)]");
   functions.define("sort_desc", {"x"}, "x[sort_indices_desc(x)]");

@@ -8,7 +8,8 @@ Step one_chain_at_a_time(Step step, const Node& node) {
   std::vector<simd::Buffer> copies;
   for (const Value argument : node.arguments) copies.emplace_back(argument->constant ? 0 : argument->size);
   return [step = std::move(step), copies, result = simd::Buffer(node.size),
-          single = Frame{.grid = {node.size, 1}, .in = std::vector<Argument>(copies.size())}](const Frame& batch) mutable {
+          single = Frame{.grid = {node.size, 1}, .in = std::vector<Argument>(copies.size())}](
+             const Frame& batch) mutable {
     single.out = result.data();
     single.stream = batch.stream;
     for (std::size_t chain = 0; chain < batch.grid.chains; ++chain) {
@@ -28,7 +29,9 @@ const double*& as_input(double*& pointer) { return const_cast<const double*&>(po
 }  // namespace
 
 Tape::Tape(const Program& program, std::size_t chains)
-    : scratch_(program.scratch_size_ * chains), instructions_(program.instructions_.size()), uses_(program.caller_arrays_) {
+    : scratch_(program.scratch_size_ * chains),
+      instructions_(program.instructions_.size()),
+      uses_(program.caller_arrays_) {
   for (std::size_t i = 0; i < instructions_.size(); ++i) {
     const auto& [node, op, arguments, out, in] = program.instructions_[i];
     if (op) {

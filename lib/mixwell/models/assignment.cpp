@@ -6,7 +6,8 @@ namespace {
 
 struct Plan {
   Formula formula;
-  formula::Program program;  // gives the new values, and their positions if only part of the variable is written
+  formula::Program
+      program;  // gives the new values, and their positions if only part of the variable is written
   std::size_t offset, size;
   bool partial;
 };
@@ -32,7 +33,8 @@ class Assignment final : public Kernel {
     blame(plan_.formula, [&] {
       for (std::size_t first = 0; first < values_.size(); first += chains) {
         for (std::size_t chain = 0; chain < chains; ++chain) {
-          variable[formula::checked_position(positions_[first + chain]) * chains + chain] = values_[first + chain];
+          variable[formula::checked_position(positions_[first + chain]) * chains + chain] =
+              values_[first + chain];
         }
       }
     });

@@ -65,15 +65,16 @@ template <class Property>
 Matrix by_state(const Matrix& transitions, Property property) {
   const finite::Classes classes = finite::classify(transitions);
   Vector result(transitions.rows());
-  for (Index i = 0; i < result.size(); ++i) result[i] = property(classes.list[classes.class_of[i]], classes.class_of[i]);
+  for (Index i = 0; i < result.size(); ++i)
+    result[i] = property(classes.list[classes.class_of[i]], classes.class_of[i]);
   return result;
 }
 
 Operation operation_of(const std::string& name, Matrix (*compute)(Arguments)) {
   return {.name = name, .prepare = formula::stateless([compute](const Frame& frame) {
-            const Matrix result = compute({frame});
-            std::copy_n(result.data(), frame.grid.elements, frame.out);
-          })};
+                          const Matrix result = compute({frame});
+                          std::copy_n(result.data(), frame.grid.elements, frame.out);
+                        })};
 }
 
 /// The first argument, checked to be a transition matrix, with rounded rows rescaled.
@@ -97,7 +98,8 @@ std::size_t states(const Call& call) { return call.square_matrix(0)->shape[0]; }
 
 std::size_t closed_classes(const Call& call) {
   const Value transitions = transition_matrix(call);
-  if (!transitions->constant) fail("{} needs a constant matrix, as its classes fix the shape of the result", call.name);
+  if (!transitions->constant)
+    fail("{} needs a constant matrix, as its classes fix the shape of the result", call.name);
   const auto n = static_cast<Index>(states(call));
   return finite::classify(Matrix(Eigen::Map<const Matrix>(transitions->values.data(), n, n))).closed.size();
 }
@@ -109,9 +111,8 @@ Shape for_each_pair(const Call& call) { return {states(call), states(call)}; }
 /// A start may be a state's number in place of a distribution.
 Value as_distribution(const Call& call, std::size_t i) {
   if (!call[i]->scalar()) return fit(call[i], for_each_state(call));
-  static const Operation certain = operation_of("a start", [](Arguments x) -> Matrix {
-    return Vector::Unit(x.matrix().rows(), x.state(x.number(1)));
-  });
+  static const Operation certain = operation_of(
+      "a start", [](Arguments x) -> Matrix { return Vector::Unit(x.matrix().rows(), x.state(x.number(1))); });
   return call.graph.add(certain, for_each_state(call), {call[0], call[i]});
 }
 
@@ -119,12 +120,14 @@ enum class First { transitions, transitions_and_start, weights };
 
 void add(Functions& functions, const std::string& name, std::size_t arity, Shape (*shape)(const Call&),
          Matrix (*compute)(Arguments), First first = First::transitions) {
-  functions.add(name, arity, [=, operation = std::make_shared<const Operation>(operation_of(name, compute))](const Call& call) {
-    Values arguments = call.arguments;
-    if (first != First::weights) arguments[0] = transition_matrix(call);
-    if (first == First::transitions_and_start) arguments[1] = as_distribution(call, 1);
-    return call.graph.add(*operation, shape(call), arguments);
-  });
+  functions.add(
+      name, arity,
+      [=, operation = std::make_shared<const Operation>(operation_of(name, compute))](const Call& call) {
+        Values arguments = call.arguments;
+        if (first != First::weights) arguments[0] = transition_matrix(call);
+        if (first == First::transitions_and_start) arguments[1] = as_distribution(call, 1);
+        return call.graph.add(*operation, shape(call), arguments);
+      });
 }
 
 formula::Step prepare_path(const formula::Node& node) {
@@ -142,17 +145,23 @@ formula::Step prepare_path(const formula::Node& node) {
 const Operation path{.name = "path_rng", .prepare = prepare_path, .random = true};
 
 void add_structure(Functions& f) {
-  add(f, "classes", 1, for_each_state, [](Arguments x) { return by_state(x.matrix(), [](auto&, int i) { return i + 1; }); });
-  add(f, "periods", 1, for_each_state, [](Arguments x) { return by_state(x.matrix(), [](auto& c, int) { return c.period; }); });
-  add(f, "recurrent", 1, for_each_state, [](Arguments x) { return by_state(x.matrix(), [](auto& c, int) { return c.closed ? 1 : 0; }); });
-  add(f, "irreducible", 1, one_number, [](Arguments x) { return scalar(finite::classify(x.matrix()).irreducible() ? 1 : 0); });
+  add(f, "classes", 1, for_each_state,
+      [](Arguments x) { return by_state(x.matrix(), [](auto&, int i) { return i + 1; }); });
+  add(f, "periods", 1, for_each_state,
+      [](Arguments x) { return by_state(x.matrix(), [](auto& c, int) { return c.period; }); });
+  add(f, "recurrent", 1, for_each_state,
+      [](Arguments x) { return by_state(x.matrix(), [](auto& c, int) { return c.closed ? 1 : 0; }); });
+  add(f, "irreducible", 1, one_number,
+      [](Arguments x) { return scalar(finite::classify(x.matrix()).irreducible() ? 1 : 0); });
   add(f, "period", 1, one_number, [](Arguments x) {
     const auto period = finite::classify(x.matrix()).period();
     return scalar(period ? static_cast<double>(*period) : std::nan(""));
   });
-  add(f, "reversible", 1, one_number, [](Arguments x) { return scalar(finite::is_reversible(x.matrix()) ? 1 : 0); });
+  add(f, "reversible", 1, one_number,
+      [](Arguments x) { return scalar(finite::is_reversible(x.matrix()) ? 1 : 0); });
   add(f, "reversal", 1, for_each_pair, [](Arguments x) { return finite::reversal(x.matrix()); });
-  add(f, "flows", 1, for_each_pair, [](Arguments x) { return finite::flows(x.matrix(), finite::stationary(x.matrix())); });
+  add(f, "flows", 1, for_each_pair,
+      [](Arguments x) { return finite::flows(x.matrix(), finite::stationary(x.matrix())); });
 }
 
 void add_spectrum(Functions& f) {
@@ -164,52 +173,86 @@ void add_spectrum(Functions& f) {
     }
     return values.real();
   });
-  add(f, "complex_eigenvalues", 1, [](const Call& x) { return Shape{states(x), 2}; }, [](Arguments x) {
-    const Eigen::VectorXcd values = finite::eigenvalues(x.matrix());
-    Matrix parts(values.size(), 2);
-    parts << values.real(), values.imag();
-    return parts;
-  });
+  add(
+      f, "complex_eigenvalues", 1,
+      [](const Call& x) {
+        return Shape{states(x), 2};
+      },
+      [](Arguments x) {
+        const Eigen::VectorXcd values = finite::eigenvalues(x.matrix());
+        Matrix parts(values.size(), 2);
+        parts << values.real(), values.imag();
+        return parts;
+      });
   add(f, "eigenvalue_moduli", 1, for_each_state, [](Arguments x) -> Matrix {
     Vector moduli = finite::eigenvalues(x.matrix()).cwiseAbs();
     std::sort(moduli.begin(), moduli.end(), std::greater{});
     return moduli;
   });
-  add(f, "second_eigenvalue_modulus", 1, one_number, [](Arguments x) { return scalar(finite::second_eigenvalue_modulus(x.matrix())); });
+  add(f, "second_eigenvalue_modulus", 1, one_number,
+      [](Arguments x) { return scalar(finite::second_eigenvalue_modulus(x.matrix())); });
 }
 
 void add_evolution(Functions& f) {
   constexpr First with_start = First::transitions_and_start;
-  add(f, "stationary", 1, for_each_state, [](Arguments x) -> Matrix { return finite::stationary(x.matrix()); });
-  add(f, "stationary_laws", 1, [](const Call& x) { return Shape{closed_classes(x), states(x)}; },
+  add(f, "stationary", 1, for_each_state,
+      [](Arguments x) -> Matrix { return finite::stationary(x.matrix()); });
+  add(
+      f, "stationary_laws", 1,
+      [](const Call& x) {
+        return Shape{closed_classes(x), states(x)};
+      },
       [](Arguments x) { return finite::stationary_laws(x.matrix()); });
-  add(f, "limit_from", 2, for_each_state, [](Arguments x) -> Matrix { return finite::limit_from(x.matrix(), x.vector(1)); }, with_start);
-  add(f, "distribution_after", 3, [](const Call& x) { std::ignore = x.with_axes(2, 0); return for_each_state(x); },
-      [](Arguments x) -> Matrix { return finite::distribution_after(x.matrix(), x.vector(1), step_count(x.number(2))); }, with_start);
-  add(f, "distance_to_stationarity", 3, [](const Call& x) { return x[2]->shape; }, [](Arguments x) -> Matrix {
-    const Matrix transitions = x.matrix();
-    const Vector limit = finite::limit_from(transitions, x.vector(1));
-    Vector distances = x.vector(2);
-    Vector law = x.vector(1);
-    std::uint64_t now = 0;
-    for (double& entry : distances) {
-      const std::uint64_t steps = step_count(entry);
-      law = steps < now ? finite::distribution_after(transitions, x.vector(1), steps)
-                        : finite::distribution_after(transitions, law, steps - now);
-      now = steps;
-      entry = finite::total_variation(law, limit);
-    }
-    return distances;
-  }, with_start);
-  f.add("path_rng", 3, [](const Call& x) { return x.graph.add(path, {x.count(2)}, {transition_matrix(x), x.with_axes(1, 0)}); });
+  add(
+      f, "limit_from", 2, for_each_state,
+      [](Arguments x) -> Matrix { return finite::limit_from(x.matrix(), x.vector(1)); }, with_start);
+  add(
+      f, "distribution_after", 3,
+      [](const Call& x) {
+        std::ignore = x.with_axes(2, 0);
+        return for_each_state(x);
+      },
+      [](Arguments x) -> Matrix {
+        return finite::distribution_after(x.matrix(), x.vector(1), step_count(x.number(2)));
+      },
+      with_start);
+  add(
+      f, "distance_to_stationarity", 3, [](const Call& x) { return x[2]->shape; },
+      [](Arguments x) -> Matrix {
+        const Matrix transitions = x.matrix();
+        const Vector limit = finite::limit_from(transitions, x.vector(1));
+        Vector distances = x.vector(2);
+        Vector law = x.vector(1);
+        std::uint64_t now = 0;
+        for (double& entry : distances) {
+          const std::uint64_t steps = step_count(entry);
+          law = steps < now ? finite::distribution_after(transitions, x.vector(1), steps)
+                            : finite::distribution_after(transitions, law, steps - now);
+          now = steps;
+          entry = finite::total_variation(law, limit);
+        }
+        return distances;
+      },
+      with_start);
+  f.add("path_rng", 3, [](const Call& x) {
+    return x.graph.add(path, {x.count(2)}, {transition_matrix(x), x.with_axes(1, 0)});
+  });
 }
 
 void add_times(Functions& f) {
-  add(f, "return_times", 1, for_each_state, [](Arguments x) -> Matrix { return finite::return_times(x.matrix()); });
-  add(f, "hitting_times", 2, for_each_state, [](Arguments x) -> Matrix { return finite::hitting(x.matrix(), x.states(1)).mean_steps; });
-  add(f, "hitting_probabilities", 2, for_each_state, [](Arguments x) -> Matrix { return finite::hitting(x.matrix(), x.states(1)).probabilities; });
-  add(f, "absorption_times", 1, for_each_state, [](Arguments x) -> Matrix { return finite::absorption(x.matrix()).mean_steps; });
-  add(f, "absorption_probabilities", 1, [](const Call& x) { return Shape{states(x), closed_classes(x)}; },
+  add(f, "return_times", 1, for_each_state,
+      [](Arguments x) -> Matrix { return finite::return_times(x.matrix()); });
+  add(f, "hitting_times", 2, for_each_state,
+      [](Arguments x) -> Matrix { return finite::hitting(x.matrix(), x.states(1)).mean_steps; });
+  add(f, "hitting_probabilities", 2, for_each_state,
+      [](Arguments x) -> Matrix { return finite::hitting(x.matrix(), x.states(1)).probabilities; });
+  add(f, "absorption_times", 1, for_each_state,
+      [](Arguments x) -> Matrix { return finite::absorption(x.matrix()).mean_steps; });
+  add(
+      f, "absorption_probabilities", 1,
+      [](const Call& x) {
+        return Shape{states(x), closed_classes(x)};
+      },
       [](Arguments x) { return finite::absorption(x.matrix()).probabilities; });
 }
 
@@ -217,10 +260,22 @@ void add_constructions(Functions& f) {
   const auto kernel_shape = [](const Call& x) {
     return fit(x.square_matrix(1), {x.with_axes(0, 1)->size, x[0]->size})->shape;
   };
-  add(f, "metropolis_kernel", 2, kernel_shape, [](Arguments x) { return finite::metropolis_kernel(x.vector(0), x.matrix(1)); }, First::weights);
-  add(f, "google_matrix", 2, [](const Call& x) { std::ignore = x.with_axes(1, 0); return for_each_pair(x); },
+  add(
+      f, "metropolis_kernel", 2, kernel_shape,
+      [](Arguments x) { return finite::metropolis_kernel(x.vector(0), x.matrix(1)); }, First::weights);
+  add(
+      f, "google_matrix", 2,
+      [](const Call& x) {
+        std::ignore = x.with_axes(1, 0);
+        return for_each_pair(x);
+      },
       [](Arguments x) { return finite::google_matrix(x.matrix(), x.number(1)); }, First::weights);
-  add(f, "pagerank", 2, [](const Call& x) { std::ignore = x.with_axes(1, 0); return for_each_state(x); },
+  add(
+      f, "pagerank", 2,
+      [](const Call& x) {
+        std::ignore = x.with_axes(1, 0);
+        return for_each_state(x);
+      },
       [](Arguments x) -> Matrix { return finite::pagerank(x.matrix(), x.number(1)); }, First::weights);
 }
 

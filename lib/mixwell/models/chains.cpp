@@ -8,8 +8,8 @@ constexpr double one = 1;
 Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed)
     : batch_(count, start.state_size()),
       stream_(seed),
-      count_iteration_(simd::Op::add, {1, count}, batch_.iteration.data(), simd::each(batch_.iteration.data()),
-                       simd::everywhere(&one)),
+      count_iteration_(simd::Op::add, {1, count}, batch_.iteration.data(),
+                       simd::each(batch_.iteration.data()), simd::everywhere(&one)),
       counted_gradients_(count),
       new_gradients_(count) {
   start.apply(batch_, first, stream_);

@@ -44,7 +44,8 @@ const std::vector<Transform>& transforms() {
       {"positive_ordered", true, "cumulative_sum(exp(x))", "x", "log(x - concat(0, x[:size(x) - 1]))",
        "all(x > concat(0, x[:size(x) - 1]))"},
       // Stick breaking, shifted so that zeros give equal parts. The Jacobian is the product of the parts.
-      {"simplex", true, "exp(_log_breaks(x - log(reverse(1:size(x)))))", "_log_breaks(x - log(reverse(1:size(x))))",
+      {"simplex", true, "exp(_log_breaks(x - log(reverse(1:size(x)))))",
+       "_log_breaks(x - log(reverse(1:size(x))))",
        "log(x[:size(x) - 1] * reverse(1:size(x) - 1) / reverse(cumulative_sum(reverse(x[2:]))))",
        "all(x > 0) && abs(sum(x) - 1) < 1e-8"},
   };
@@ -67,8 +68,8 @@ struct TypeSyntax {
 
 TypeSyntax split(const Formula& type) {
   const Syntax& root = type.root();
-  const bool sized =
-      root.kind == Syntax::Kind::chain && root.children.size() == 2 && root.children[1].kind == Syntax::Kind::index;
+  const bool sized = root.kind == Syntax::Kind::chain && root.children.size() == 2 &&
+                     root.children[1].kind == Syntax::Kind::index;
   const Syntax& base = sized ? root.children[0] : root;
   if (base.kind != Syntax::Kind::name && base.kind != Syntax::Kind::call) {
     type.fail("expected a type, such as real, positive[n] or interval(0, 1)");
@@ -101,7 +102,8 @@ Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(shape_of
     blame(type, [&] { return fit(ends_.back(), free_shape_); });
   }
   if (ends_.empty()) return;
-  if (formula::call("all", {less(ends_[0], ends_[1])})->is(0)) type.fail("the lower end must be below the upper end");
+  if (formula::call("all", {less(ends_[0], ends_[1])})->is(0))
+    type.fail("the lower end must be below the upper end");
   constexpr double infinity = std::numeric_limits<double>::infinity();
   if (ends_[0]->is(-infinity)) {
     transform_ = &find_transform(ends_[1]->is(infinity) ? "real" : "interval below");
@@ -120,7 +122,9 @@ Value Constraint::apply(const Formula& body, Value argument) const {
 }
 
 Value Constraint::constrain(Value free) const { return apply(transform_->constrain, free); }
-Value Constraint::log_jacobian(Value free) const { return sum_log_density(apply(transform_->log_jacobian, free)); }
+Value Constraint::log_jacobian(Value free) const {
+  return sum_log_density(apply(transform_->log_jacobian, free));
+}
 Value Constraint::unconstrain(Value declared) const { return apply(transform_->unconstrain, declared); }
 Value Constraint::contains(Value declared) const { return apply(transform_->contains, declared); }
 

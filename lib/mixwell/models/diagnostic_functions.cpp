@@ -44,11 +44,14 @@ formula::Step prepare(const Diagnostic& diagnostic, const formula::Node& node) {
 }
 
 /// The result's axes are `own`, then those of the second argument, then the unpooled ones of the first.
-void add(Functions& functions, const std::string& name, std::size_t arity, const Diagnostic& diagnostic, const Shape& own = {}) {
+void add(Functions& functions, const std::string& name, std::size_t arity, const Diagnostic& diagnostic,
+         const Shape& own = {}) {
   const auto operation = std::make_shared<const Operation>(
-      Operation{.name = name, .prepare = [diagnostic](const formula::Node& node) { return prepare(diagnostic, node); }});
+      Operation{.name = name,
+                .prepare = [diagnostic](const formula::Node& node) { return prepare(diagnostic, node); }});
   functions.add(name, arity, [operation, own](const Call& call) {
-    if (call[0]->scalar() || call[0]->size == 0) fail("{} needs draws: a vector, or an array [chain, draw, ...]", call.name);
+    if (call[0]->scalar() || call[0]->size == 0)
+      fail("{} needs draws: a vector, or an array [chain, draw, ...]", call.name);
     Shape shape = call.size() > 1 ? call[1]->shape : own;
     const Shape rest = Pooling(call[0]->shape).rest;
     shape.insert(shape.end(), rest.begin(), rest.end());
@@ -63,32 +66,40 @@ void add(Functions& functions, const std::string& name, double (*compute)(Chains
 void add_at_probabilities(Functions& functions, const std::string& name, double (*compute)(Chains, double)) {
   add(functions, name, 2, [compute](Chains chains, std::span<const double> probabilities, double* results) {
     for (const double probability : probabilities) {
-      if (!(probability >= 0 && probability <= 1)) fail("a probability lies from 0 to 1, unlike {}", probability);
+      if (!(probability >= 0 && probability <= 1))
+        fail("a probability lies from 0 to 1, unlike {}", probability);
       *results++ = compute(chains, probability);
     }
   });
 }
 
 void add_variance_parts(Functions& functions, const std::string& name, diagnostics::Split split) {
-  add(functions, name, 1, [split](Chains chains, auto, double* results) {
-    const auto [within, between, pooled] = variance_parts(chains, split);
-    std::ranges::copy(std::array{within, between, pooled}, results);
-  }, {3});
+  add(functions, name, 1,
+      [split](Chains chains, auto, double* results) {
+        const auto [within, between, pooled] = variance_parts(chains, split);
+        std::ranges::copy(std::array{within, between, pooled}, results);
+      },
+      {3});
 }
 
 std::size_t whole(double number, const char* what) {
-  if (!(number >= 0 && number < 0x1p53 && number == std::floor(number))) fail("{} is a whole number, unlike {}", what, number);
+  if (!(number >= 0 && number < 0x1p53 && number == std::floor(number)))
+    fail("{} is a whole number, unlike {}", what, number);
   return static_cast<std::size_t>(number);
 }
 
 const Operation ranking{.name = "ranks", .prepare = formula::stateless([](const Frame& frame) {
-                          std::ranges::copy(diagnostics::average_ranks(frame.in[0].span()), frame.out);
-                        })};
+                                           std::ranges::copy(diagnostics::average_ranks(frame.in[0].span()),
+                                                             frame.out);
+                                         })};
 
 const Operation missing_information{.name = "ebfmi", .prepare = [](const formula::Node& node) {
-                                      return prepare([](Chains chains, auto, double* results) {
-                                        for (std::size_t i = 0; i < chains.count; ++i) results[i] = diagnostics::ebfmi(chains[i]);
-                                      }, node);
+                                      return prepare(
+                                          [](Chains chains, auto, double* results) {
+                                            for (std::size_t i = 0; i < chains.count; ++i)
+                                              results[i] = diagnostics::ebfmi(chains[i]);
+                                          },
+                                          node);
                                     }};
 
 }  // namespace
@@ -104,19 +115,22 @@ void add_diagnostic_functions(Functions& functions) {
   add(functions, "ess_mean", ess_mean);
   add(functions, "ess_bulk", ess_bulk);
   add(functions, "ess_tail", ess_tail);
-  add(functions, "ess_geyer", [](Chains chains) { return static_cast<double>(chains.draws.size()) / geyer_time(chains); });
+  add(functions, "ess_geyer",
+      [](Chains chains) { return static_cast<double>(chains.draws.size()) / geyer_time(chains); });
   add(functions, "mcse_mean", mcse_mean);
   add(functions, "mcse_sd", mcse_sd);
   add(functions, "autocorrelation_time", autocorrelation_time);
   add(functions, "geyer_time", geyer_time);
   add(functions, "median", [](Chains chains) { return quantile(chains.draws, 0.5); });
-  add_at_probabilities(functions, "quantile", [](Chains chains, double p) { return quantile(chains.draws, p); });
+  add_at_probabilities(functions, "quantile",
+                       [](Chains chains, double p) { return quantile(chains.draws, p); });
   add_at_probabilities(functions, "ess_quantile", ess_quantile);
   add_at_probabilities(functions, "mcse_quantile", mcse_quantile);
   add_variance_parts(functions, "variance_parts", Split::no);
   add_variance_parts(functions, "split_variance_parts", Split::halves);
   add(functions, "rhat_nested", 2, [](Chains chains, std::span<const double> groups, double* results) {
-    for (const double count : groups) *results++ = rhat_nested(chains, whole(count, "a number of superchains"));
+    for (const double count : groups)
+      *results++ = rhat_nested(chains, whole(count, "a number of superchains"));
   });
   add(functions, "autocorrelation", 2, [](Chains chains, std::span<const double> numbers, double* results) {
     std::vector<std::size_t> lags;
@@ -126,7 +140,8 @@ void add_diagnostic_functions(Functions& functions) {
   functions.add("ranks", 1, [](const Call& x) { return x.graph.add(ranking, x[0]->shape, x.arguments); });
   functions.add("ebfmi", 1, [](const Call& x) {
     const Shape& shape = x[0]->shape;
-    if (shape.empty() || shape.size() > 2 || x[0]->size == 0) fail("ebfmi needs energies: a vector, or [chain, draw]");
+    if (shape.empty() || shape.size() > 2 || x[0]->size == 0)
+      fail("ebfmi needs energies: a vector, or [chain, draw]");
     return x.graph.add(missing_information, Shape(shape.begin(), shape.end() - 1), x.arguments);
   });
 }

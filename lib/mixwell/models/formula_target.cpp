@@ -20,7 +20,8 @@ class CompiledTarget::Instance final : public Target {
  private:
   void evaluate(const double* position, double* value, double* gradient) override {
     if (gradient == nullptr) return value_.run({position, context_}, {value});
-    if (!gradient_ || !both_) throw std::logic_error("a sampler that was added without gradients asked for one");
+    if (!gradient_ || !both_)
+      throw std::logic_error("a sampler that was added without gradients asked for one");
     if (value == nullptr) return gradient_->run({position, context_}, {gradient});
     both_->run({position, context_}, {value, gradient});
   }
@@ -30,7 +31,8 @@ class CompiledTarget::Instance final : public Target {
   std::optional<Tape> gradient_, both_;
 };
 
-CompiledTarget::CompiledTarget(Value log_density, const Values& position, const Values& context, Gradient gradient)
+CompiledTarget::CompiledTarget(Value log_density, const Values& position, const Values& context,
+                               Gradient gradient)
     : value_(*log_density->graph, {position, context}, {{log_density}}) {
   for (const Value part : position) dimension_ += part->size;
   if (gradient == Gradient::unused) return;

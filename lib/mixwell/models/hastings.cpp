@@ -16,7 +16,8 @@ class WrittenProposal final : public Metropolis {
 
  private:
   const double* propose(Stream& stream) override {
-    tape_.run({batch_.state.data(), batch_.iteration.data()}, {proposal().data(), correction_.data()}, &stream);
+    tape_.run({batch_.state.data(), batch_.iteration.data()}, {proposal().data(), correction_.data()},
+              &stream);
     return correction_.data();
   }
 
@@ -29,14 +30,16 @@ Sampler hastings(SamplerScope& scope, const Values& proposed, Value log_correcti
   const Model& model = scope.model();
   const CompiledTarget target(model.density({}).log_density, model.inputs(), {}, Gradient::unused);
   const formula::Program program = scope.program({proposed, {log_correction}});
-  return {.make = [target, program](Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
+  return {.make = [target, program](
+                      Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
           .widest = std::max(target.widest(), program.widest())};
 }
 
 /// Two draws into one element would make the correction wrong.
 void claim_elements(std::vector<bool>& taken, const Variable& variable, Value positions) {
   for (std::size_t i = 0; i < (positions ? positions : variable.input)->size; ++i) {
-    const std::size_t element = variable.offset + (positions ? formula::checked_position(positions->values[i]) : i);
+    const std::size_t element =
+        variable.offset + (positions ? formula::checked_position(positions->values[i]) : i);
     if (taken[element]) fail("part of '{}' is proposed twice; propose each element once", variable.name);
     taken[element] = true;
   }
@@ -56,7 +59,8 @@ Sampler hastings_from_laws(SamplerScope& scope, const std::vector<Formula>& prop
     blame(proposal, [&] {
       const auto [name, positions, drawn] = compile_update(proposal, scope.with_state());
       const std::size_t i = model.variable_index(name);
-      if (positions && !positions->constant) fail("the index must be a constant; for any other move, use 'propose'");
+      if (positions && !positions->constant)
+        fail("the index must be a constant; for any other move, use 'propose'");
       claim_elements(taken, model.variables()[i], positions);
       const Value current = model.variables()[i].input;
       before_and_after.emplace_back(positions ? gather(current, positions) : current, drawn);
@@ -83,7 +87,8 @@ Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves, con
     });
   }
   Scope with_proposal(&scope.with_state());
-  for (std::size_t i = 0; i < proposed.size(); ++i) with_proposal.bind("proposed." + model.variables()[i].name, proposed[i]);
+  for (std::size_t i = 0; i < proposed.size(); ++i)
+    with_proposal.bind("proposed." + model.variables()[i].name, proposed[i]);
   return hastings(scope, proposed, sum(compile(log_correction, with_proposal)));
 }
 

@@ -12,7 +12,8 @@ using formula::Functions;
 [[nodiscard]] const Functions& library_functions();
 
 /// Adds `log_density`, `grad`, `leapfrog` and `leapfrog_path`, whose first argument names a target.
-void add_target_functions(Functions& functions, const std::function<const Model&(std::string_view name)>& find_target);
+void add_target_functions(Functions& functions,
+                          const std::function<const Model&(std::string_view name)>& find_target);
 
 // The parts of `library_functions()`.
 void add_chain_functions(Functions& functions);

@@ -9,7 +9,8 @@
 
 namespace mixwell::models {
 
-Model::Model(ModelDefinition definition, Scope& constants) : definition_(std::move(definition)), constants_(constants) {
+Model::Model(ModelDefinition definition, Scope& constants)
+    : definition_(std::move(definition)), constants_(constants) {
   Scope scope(&constants);
   scope.define(definition_.let);
   for (const auto& [name, type] : definition_.parameters) {
@@ -85,13 +86,16 @@ Model::Density Model::density(const std::vector<std::size_t>& free_parameters) c
     const Formula& type = definition_.parameters.at(i).formula;
     const Constraint constraint(type, *declared);
     if (constraint.is_integer()) {
-      type.fail(fmt::format("'{}' is an integer, which this sampler cannot move; use metropolis_hastings or gibbs, "
-                            "or sum it out of the density", variables_[i].name));
+      type.fail(
+          fmt::format("'{}' is an integer, which this sampler cannot move; use metropolis_hastings or gibbs, "
+                      "or sum it out of the density",
+                      variables_[i].name));
     }
     const Value free = result.free.emplace_back(graph().input(constraint.free_shape()));
     result.unconstrained.push_back(constraint.unconstrain(variables_[i].input));
     result.identity = result.identity && constraint.is_identity();
-    scope->bind(variables_[i].name, [&type, free, &scope] { return Constraint(type, *scope).constrain(free); });
+    scope->bind(variables_[i].name,
+                [&type, free, &scope] { return Constraint(type, *scope).constrain(free); });
   }
 
   result.log_density = sum_terms(*scope);
@@ -99,7 +103,8 @@ Model::Density Model::density(const std::vector<std::size_t>& free_parameters) c
     const Constraint constraint(definition_.parameters[i].formula, *scope);
     result.state[i] = scope->find(variables_[i].name);
     if (const auto free = std::ranges::find(free_parameters, i); free != free_parameters.end()) {
-      result.log_density = result.log_density + constraint.log_jacobian(result.free[free - free_parameters.begin()]);
+      result.log_density =
+          result.log_density + constraint.log_jacobian(result.free[free - free_parameters.begin()]);
     } else {
       result.log_density = where_supported(constraint.contains(result.state[i]), result.log_density);
     }

@@ -51,11 +51,11 @@ class Model {
 
   /// The density as a function of the unconstrained values of some parameters, given the rest of the state.
   struct Density {
-    Values free;            // new inputs, one for each of those parameters
-    Values state;           // the whole declared state that they stand for
-    Value log_density;      // with their Jacobians; -infinity where any other parameter is outside its type
-    Values unconstrained;   // the inverse: `free` in terms of the state's inputs
-    bool identity = true;   // `free` are the declared values themselves
+    Values free;           // new inputs, one for each of those parameters
+    Values state;          // the whole declared state that they stand for
+    Value log_density;     // with their Jacobians; -infinity where any other parameter is outside its type
+    Values unconstrained;  // the inverse: `free` in terms of the state's inputs
+    bool identity = true;  // `free` are the declared values themselves
   };
   /// With no parameter free, it is the density of the declared values.
   [[nodiscard]] Density density(const std::vector<std::size_t>& free_parameters) const;

@@ -13,11 +13,14 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
   }
   // Random records share a stream, so all are drawn: no value may depend on which others are wanted.
   const auto is_random = [](Value value) { return value->random; };
-  if (std::ranges::any_of(row, is_random)) row.insert(row.end(), run.random_records_.begin(), run.random_records_.end());
+  if (std::ranges::any_of(row, is_random))
+    row.insert(row.end(), run.random_records_.begin(), run.random_records_.end());
   for (const Value value : row) row_size += value->size;
 
   const Values needs = formula::dependencies(row);
-  const auto needed = [&](const Values& inputs) { return std::ranges::find_first_of(needs, inputs) != needs.end(); };
+  const auto needed = [&](const Values& inputs) {
+    return std::ranges::find_first_of(needs, inputs) != needs.end();
+  };
   std::vector<Values> inputs;
   for (const Run::Source& source : run.sources_) {
     inputs.push_back(source.inputs);
@@ -27,8 +30,8 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
   program.emplace(run.model().graph(), inputs, std::vector<Values>{row});
 }
 
-/// Collects rows, [element][chain], and moves them into arrays indexed [element][draw][chain] several draws at
-/// a time, so that even one wide chain writes whole cache lines.
+/// Collects rows, [element][chain], and moves them into arrays indexed [element][draw][chain] several draws
+/// at a time, so that even one wide chain writes whole cache lines.
 class Recording::Writer {
  public:
   Writer(const Run& run, const Group& group, Chains& chains, std::size_t first_chain, std::size_t draws,
@@ -70,11 +73,13 @@ class Recording::Writer {
     const double* source = rows_.data();
     for (std::size_t i = 0; i < group_.arrays.size(); ++i) {
       double* out = arrays_[group_.arrays[i]] + written_ * all_chains + first_chain_;
-      for (std::size_t element = 0; element < group_.sizes[i]; ++element, source += count, out += draws_ * all_chains) {
+      for (std::size_t element = 0; element < group_.sizes[i];
+           ++element, source += count, out += draws_ * all_chains) {
         if (count == 1) {
           for (std::size_t row = 0; row < held_; ++row) out[row * all_chains] = source[row * row_stride_];
         } else {
-          for (std::size_t row = 0; row < held_; ++row) std::copy_n(source + row * row_stride_, count, out + row * all_chains);
+          for (std::size_t row = 0; row < held_; ++row)
+            std::copy_n(source + row * row_stride_, count, out + row * all_chains);
         }
       }
     }
@@ -117,7 +122,8 @@ void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const>
 std::size_t Recording::working_size() const {
   constexpr std::size_t arrays_in_a_kernel = 16;
   const std::size_t chains = run_.batch_size_;
-  const std::size_t rows = std::min(run_.lengths().draws, Writer::rows_to_hold(each_draw_.row_size * chains, chains));
+  const std::size_t rows =
+      std::min(run_.lengths().draws, Writer::rows_to_hold(each_draw_.row_size * chains, chains));
   return chains * (arrays_in_a_kernel * std::max(run_.sampler_.widest, run_.model().state_size()) +
                    rows * each_draw_.row_size + each_draw_.program.value().scratch_size());
 }

@@ -10,8 +10,8 @@ class Recording {
   /// `wanted` are values of `run.stored`.
   Recording(const Run& run, const Values& wanted);
 
-  /// Writes this batch's chains into `arrays`, which has one for each of `wanted`. The draws depend on the seed
-  /// and the batch, and not on what is wanted.
+  /// Writes this batch's chains into `arrays`, which has one for each of `wanted`. The draws depend on the
+  /// seed and the batch, and not on what is wanted.
   void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const;
 
   /// The numbers that a batch holds while it runs, roughly.

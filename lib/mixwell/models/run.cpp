@@ -18,18 +18,21 @@ constexpr std::array<std::pair<const char*, Statistic>, 8> statistics{{
 
 bool is_final(std::string_view name) { return name == "step" || name == "warmup_gradients"; }
 
-/// As many chains as keep a batch's arrays in the first-level cache. One wide chain fills the vectors by itself.
+/// As many chains as keep a batch's arrays in the first-level cache. One wide chain fills the vectors by
+/// itself.
 std::size_t choose_batch_size(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
   constexpr std::size_t numbers_in_array = 1024;
   constexpr std::size_t most = 256;
   constexpr std::size_t vector = 8;
-  const std::size_t fitting = numbers_in_array / std::max({sampler.widest, state_size, std::size_t{1}}) / vector * vector;
+  const std::size_t fitting =
+      numbers_in_array / std::max({sampler.widest, state_size, std::size_t{1}}) / vector * vector;
   return sampler.one_chain_only ? 1 : std::clamp<std::size_t>(fitting, 1, std::min(most, chains));
 }
 
 }  // namespace
 
-Run::Run(const Definition& definition, Scope& constants, const std::function<Sampler(SamplerScope&)>& make_sampler)
+Run::Run(const Definition& definition, Scope& constants,
+         const std::function<Sampler(SamplerScope&)>& make_sampler)
     : lengths_(definition.lengths),
       model_(definition.model, constants),
       start_(model_, definition.start, lengths_.chains, definition.place),
@@ -39,7 +42,8 @@ Run::Run(const Definition& definition, Scope& constants, const std::function<Sam
       statistics_(&sampler_scope_.without_state()),
       records_(model_.scope_at(model_.inputs(), statistics_)) {
   sources_.push_back({model_.inputs(), [](Chains& chains) { return chains.batch().state.data(); }});
-  sources_.push_back({{sampler_scope_.iteration()}, [](Chains& chains) { return chains.batch().iteration.data(); }});
+  sources_.push_back(
+      {{sampler_scope_.iteration()}, [](Chains& chains) { return chains.batch().iteration.data(); }});
   for (const Variable& variable : model_.variables()) names_.push_back(variable.name);
   for (const auto& each : definition.model.let) names_.push_back(each.name);
 
@@ -72,7 +76,8 @@ void Run::add_records(const NamedFormulas& records) {
 
 Values Run::add_other_state(const std::string& prefix, std::function<const double*(Chains&)> read) {
   Values inputs;
-  for (const Variable& variable : model_.variables()) inputs.push_back(model_.graph().input(variable.input->shape));
+  for (const Variable& variable : model_.variables())
+    inputs.push_back(model_.graph().input(variable.input->shape));
   const std::shared_ptr<Scope> there = model_.scope_at(inputs, model_.constants());
   const auto offer = [&](const std::string& name) {
     statistics_.bind(prefix + "." + name, [there, name] { return there->find(name); });
@@ -86,15 +91,16 @@ Values Run::add_other_state(const std::string& prefix, std::function<const doubl
 void Run::add_statistics(Chains& probe) {
   for (const auto& [name, which] : statistics) {
     if (probe.kernel().statistic(which) == nullptr) continue;
-    add_statistic(name, {}, [which = which](Chains& chains) { return chains.kernel().statistic(which); },
-                  which == Statistic::accepted || which == Statistic::divergent);
+    add_statistic(
+        name, {}, [which = which](Chains& chains) { return chains.kernel().statistic(which); },
+        which == Statistic::accepted || which == Statistic::divergent);
   }
   add_statistic("gradients", {}, [](Chains& chains) { return chains.new_gradients(); });
   add_statistic("warmup_gradients", {}, [](Chains& chains) { return chains.warmup_gradients(); });
 }
 
-void Run::add_statistic(const std::string& name, const Shape& shape, std::function<const double*(Chains&)> read,
-                        bool logical) {
+void Run::add_statistic(const std::string& name, const Shape& shape,
+                        std::function<const double*(Chains&)> read, bool logical) {
   const Value input = model_.graph().input(shape, {.logical = logical});
   sources_.push_back({{input}, std::move(read)});
   statistics_.bind(name, input);

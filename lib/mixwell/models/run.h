@@ -23,7 +23,8 @@ class Run {
   };
 
   /// Throws if the chains cannot start.
-  Run(const Definition& definition, Scope& constants, const std::function<Sampler(SamplerScope&)>& make_sampler);
+  Run(const Definition& definition, Scope& constants,
+      const std::function<Sampler(SamplerScope&)>& make_sampler);
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Lengths& lengths() const { return lengths_; }
@@ -32,8 +33,8 @@ class Run {
   /// Variables, the model's `let`, records, and the statistics that the sampler has.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
-  /// An input of the graph that stands for the stored array: [chain, draw, ...], or [chain, ...] for what each
-  /// chain ends with. Empty if there is nothing of this name.
+  /// An input of the graph that stands for the stored array: [chain, draw, ...], or [chain, ...] for what
+  /// each chain ends with. Empty if there is nothing of this name.
   [[nodiscard]] Value stored(std::string_view name);
   [[nodiscard]] bool stores(Value input) const { return quantities_.contains(input->id); }
 

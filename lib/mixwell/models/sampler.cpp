@@ -27,9 +27,11 @@ formula::Program SamplerScope::program(const std::vector<Values>& outputs) const
 
 SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requirement requirement) {
   const Value value = compile(formula, scope.with_state());
-  if (!value->scalar()) formula.fail(fmt::format("this must be a single number, not {}", formula::describe(value->shape)));
+  if (!value->scalar())
+    formula.fail(fmt::format("this must be a single number, not {}", formula::describe(value->shape)));
   const auto check = [formula, requirement](double number) {
-    if (!requirement.holds(number)) formula.fail(fmt::format("this must be {}, not {}", requirement.description, number));
+    if (!requirement.holds(number))
+      formula.fail(fmt::format("this must be {}, not {}", requirement.description, number));
   };
   if (value->constant) {
     check(value->values[0]);
@@ -38,8 +40,10 @@ SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requir
   const Values needs = formula::dependencies({value});
   for (const Variable& variable : scope.model().variables()) {
     if (std::ranges::find(needs, variable.input) == needs.end()) continue;
-    formula.fail(fmt::format("this depends on '{}', so the sampler would not keep its target; to show that mistake, "
-                             "use the kind 'steps'", variable.name));
+    formula.fail(
+        fmt::format("this depends on '{}', so the sampler would not keep its target; to show that mistake, "
+                    "use the kind 'steps'",
+                    variable.name));
   }
   return [program = scope.program({{value}}), check](Batch& batch) {
     const auto tape = std::make_shared<formula::Tape>(program, batch.chains);

@@ -9,7 +9,8 @@ namespace mixwell::models {
 
 /// What the kernels of one batch of chains share.
 struct Batch {
-  Batch(std::size_t count, std::size_t state_size) : chains(count), state(count * state_size), iteration(count) {}
+  Batch(std::size_t count, std::size_t state_size)
+      : chains(count), state(count * state_size), iteration(count) {}
 
   /// The target lives as long as the batch, which counts its gradients.
   Target& adopt(std::unique_ptr<Target> target) { return *targets.emplace_back(std::move(target)); }
@@ -23,12 +24,13 @@ struct Batch {
 struct Sampler {
   /// Called for every batch, from any thread.
   std::function<std::unique_ptr<Kernel>(Batch&)> make;
-  std::size_t widest = 1;      // the largest array that one chain works on
+  std::size_t widest = 1;  // the largest array that one chain works on
   bool random = true;
   bool one_chain_only = false;  // it needs batches of one
 };
 
-/// The names that a sampler's formulas see: the state, the model's `let`, the constants, and the iteration `t`.
+/// The names that a sampler's formulas see: the state, the model's `let`, the constants, and the iteration
+/// `t`.
 class SamplerScope {
  public:
   explicit SamplerScope(const Model& model);
@@ -37,7 +39,9 @@ class SamplerScope {
   [[nodiscard]] Scope& with_state() const { return *with_state_; }
   [[nodiscard]] Scope& without_state() { return with_iteration_; }
   /// A scope like `with_state`, at another state.
-  [[nodiscard]] std::unique_ptr<Scope> at(const Values& state) { return model_.scope_at(state, with_iteration_); }
+  [[nodiscard]] std::unique_ptr<Scope> at(const Values& state) {
+    return model_.scope_at(state, with_iteration_);
+  }
   [[nodiscard]] Value iteration() const { return iteration_; }
 
   /// A program whose inputs are a batch's state and iteration.
@@ -60,20 +64,22 @@ extern const Requirement positive_number, positive_count;
 using SettingMaker = std::function<Setting(Batch&)>;
 
 /// A number that may be random or depend on `t`, but not on the state, which would break invariance.
-[[nodiscard]] SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requirement requirement);
+[[nodiscard]] SettingMaker compile_setting(const Formula& formula, SamplerScope& scope,
+                                           Requirement requirement);
 
 /// Makes a kernel that moves `position`, which holds unconstrained values.
 using KernelMaker = std::function<std::unique_ptr<Kernel>(Target& target, double* position, Batch& batch)>;
 
 /// Runs a generic kernel on the unconstrained values of some parameters, given the rest of the state.
-[[nodiscard]] Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient,
-                                       KernelMaker make);
+[[nodiscard]] Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters,
+                                       Gradient gradient, KernelMaker make);
 
 /// Metropolis–Hastings with proposals such as `x ~ lognormal(log(x), s)`, all drawn given the current state.
 [[nodiscard]] Sampler hastings_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals);
 
 /// The same with a formula for each proposed variable. `log_correction` also sees `proposed.x`.
-[[nodiscard]] Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves, const Formula& log_correction);
+[[nodiscard]] Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves,
+                                          const Formula& log_correction);
 
 /// `x[i] ~ distribution(...)` or `x[i] = formula`, always taken.
 [[nodiscard]] Sampler assignment(SamplerScope& scope, const Formula& update);

@@ -17,7 +17,8 @@ Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Valu
   Shape for_each_chain = shape;
   for_each_chain.insert(for_each_chain.begin(), chains);
   if (value->shape == for_each_chain) return index(value, {{chain}});
-  if (!value->scalar() || !value->random || shape.empty()) return blame(formula, [&] { return fit(value, shape); });
+  if (!value->scalar() || !value->random || shape.empty())
+    return blame(formula, [&] { return fit(value, shape); });
   Values elements{value};
   while (elements.size() < formula::size_of(shape)) elements.push_back(compile(formula, scope));
   return join(scope.graph(), elements, shape);
@@ -26,8 +27,10 @@ Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Valu
 Value dispersed_start(const Variable& parameter, const Formula& type, Scope& scope) {
   const Constraint constraint(type, scope);
   if (constraint.is_integer()) {
-    type.fail(fmt::format("'{}' is an integer, so it needs a value in 'start' and a sampler that can move it: "
-                          "metropolis_hastings or gibbs", parameter.name));
+    type.fail(
+        fmt::format("'{}' is an integer, so it needs a value in 'start' and a sampler that can move it: "
+                    "metropolis_hastings or gibbs",
+                    parameter.name));
   }
   const Value zeros = formula::zeros(scope.graph(), constraint.free_shape());
   return constraint.constrain(formula::call("uniform_rng", {zeros - 2, zeros + 2}));
@@ -47,7 +50,8 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
     const auto given = std::ranges::find(formulas, parameter.name, &formula::NamedFormula::name);
     retries_ = retries_ || given == formulas.end();
     scope->bind(parameter.name, [&, parameter, given] {
-      if (given != formulas.end()) return given_start(given->formula, *scope, parameter.input->shape, chain, chains);
+      if (given != formulas.end())
+        return given_start(given->formula, *scope, parameter.input->shape, chain, chains);
       return dispersed_start(parameter, parameter.type.value(), *scope);
     });
   }
@@ -81,7 +85,8 @@ void Start::apply(Batch& batch, std::size_t first_chain, Stream& stream) const {
   formula::Tape draw(draw_.value(), chains);
   formula::Tape check(check_.value(), chains);
   simd::Buffer numbers(chains);
-  for (std::size_t chain = 0; chain < chains; ++chain) numbers[chain] = static_cast<double>(first_chain + chain + 1);
+  for (std::size_t chain = 0; chain < chains; ++chain)
+    numbers[chain] = static_cast<double>(first_chain + chain + 1);
   simd::Buffer results(checks_.size() * chains);
   simd::Buffer fresh;
   draw.run({numbers.data()}, {batch.state.data()}, &stream);
@@ -106,15 +111,19 @@ void Start::explain(const Batch& batch, std::size_t chain, std::size_t failed_ch
   std::vector<std::string> values;
   for (const Variable& variable : model_.variables()) {
     if (!variable.input->scalar() || values.size() == most_shown) continue;
-    values.push_back(fmt::format("{} = {:g}", variable.name, batch.state[variable.offset * batch.chains + chain]));
+    values.push_back(
+        fmt::format("{} = {:g}", variable.name, batch.state[variable.offset * batch.chains + chain]));
   }
   const std::string where = values.empty() ? "" : fmt::format(" at {}", fmt::join(values, ", "));
   const std::string& cause = checks_[failed_check].description;
   if (retries_) {
-    fail("{}: no finite starting point in {} tries, as the start is outside the support: {}{}; declare each "
-         "parameter's range in its type, or give a 'start' inside the support", place_, most_attempts, cause, where);
+    fail(
+        "{}: no finite starting point in {} tries, as the start is outside the support: {}{}; declare each "
+        "parameter's range in its type, or give a 'start' inside the support",
+        place_, most_attempts, cause, where);
   }
-  fail("{}: the start is outside the support: {}{}; choose a start where the density is positive", place_, cause, where);
+  fail("{}: the start is outside the support: {}{}; choose a start where the density is positive", place_,
+       cause, where);
 }
 
 }  // namespace mixwell::models

@@ -7,9 +7,9 @@ namespace mixwell::models {
 /// How chains get their first state. A parameter with no formula starts uniformly on (-2, 2), unconstrained.
 class Start {
  public:
-  /// Formulas see one another and `chain`, the chain's number. One that names no parameter declares more state
-  /// in `model`. A scalar fills an array, with a draw for each element if it is random, and a list with an item
-  /// for each of the `chains` is shared out among them. `place` opens messages.
+  /// Formulas see one another and `chain`, the chain's number. One that names no parameter declares more
+  /// state in `model`. A scalar fills an array, with a draw for each element if it is random, and a list with
+  /// an item for each of the `chains` is shared out among them. `place` opens messages.
   Start(Model& model, const NamedFormulas& formulas, std::size_t chains, std::string place);
 
   [[nodiscard]] bool random() const { return random_; }

@@ -16,15 +16,19 @@ using formula::Frame;
 using Evaluate = void (*)(Target&, const Frame&);
 
 void evaluate_density(Target& target, const Frame& frame) { target.log_density(frame.in[0].data, frame.out); }
-void evaluate_gradient(Target& target, const Frame& frame) { target.gradient(frame.in[0].data, nullptr, frame.out); }
+void evaluate_gradient(Target& target, const Frame& frame) {
+  target.gradient(frame.in[0].data, nullptr, frame.out);
+}
 
-/// The result is [point, position or momentum, element]. With one point it is the end; else every step has one.
+/// The result is [point, position or momentum, element]. With one point it is the end; else every step has
+/// one.
 void integrate(Target& target, const Frame& frame) {
   const std::size_t dimension = target.grid().elements;
   const std::size_t points = frame.grid.elements / (2 * dimension);
   const double size = frame.in[2](0);
   const double count = points == 1 ? frame.in[3](0) : 1;
-  if (!positive_count.holds(count)) fail("the number of steps must be {}, not {}", positive_count.description, count);
+  if (!positive_count.holds(count))
+    fail("the number of steps must be {}, not {}", positive_count.description, count);
   PhasePoint point(target.grid());
   std::ranges::copy(frame.in[0].span(), point.position.begin());
   std::ranges::copy(frame.in[1].span(), point.momentum.begin());
@@ -41,33 +45,47 @@ void integrate(Target& target, const Frame& frame) {
 
 Value apply(const Call& call, const Model& model, Gradient gradient, Evaluate evaluate, Shape shape) {
   const Model::Density density = model.density(model.parameter_indices());
-  const auto compiled = std::make_shared<const CompiledTarget>(density.log_density, density.free, Values{}, gradient);
+  const auto compiled =
+      std::make_shared<const CompiledTarget>(density.log_density, density.free, Values{}, gradient);
   if (call[0]->size != compiled->dimension() || call[0]->shape.size() > 1) {
-    fail("mismatched shapes: '{}' has {} dimensions, but the position is {}", call.subject, compiled->dimension(),
-         formula::describe(call[0]->shape));
+    fail("mismatched shapes: '{}' has {} dimensions, but the position is {}", call.subject,
+         compiled->dimension(), formula::describe(call[0]->shape));
   }
   const auto prepare = [compiled, evaluate](const formula::Node&) -> formula::Step {
-    return [evaluate, target = std::shared_ptr(compiled->instantiate(1, nullptr))](const Frame& frame) { evaluate(*target, frame); };
+    return [evaluate, target = std::shared_ptr(compiled->instantiate(1, nullptr))](const Frame& frame) {
+      evaluate(*target, frame);
+    };
   };
-  return call.graph.add(call.graph.keep(formula::Operation{.name = std::string(call.name), .prepare = prepare}),
-                        std::move(shape), call.arguments);
+  return call.graph.add(
+      call.graph.keep(formula::Operation{.name = std::string(call.name), .prepare = prepare}),
+      std::move(shape), call.arguments);
 }
 
 Value trajectory(const Call& call, const Model& model, Shape shape) {
   shape.push_back(2);
   shape.insert(shape.end(), call[0]->shape.begin(), call[0]->shape.end());
-  const Call checked{call.graph, call.name, {call[0], fit(call[1], call[0]->shape), call.with_axes(2, 0), call.with_axes(3, 0)}, call.subject};
+  const Call checked{call.graph,
+                     call.name,
+                     {call[0], fit(call[1], call[0]->shape), call.with_axes(2, 0), call.with_axes(3, 0)},
+                     call.subject};
   return apply(checked, model, Gradient::used, integrate, std::move(shape));
 }
 
 }  // namespace
 
-void add_target_functions(Functions& functions, const std::function<const Model&(std::string_view)>& find_target) {
-  const auto add = [&](const std::string& name, std::size_t arity, Value (*build)(const Call&, const Model&)) {
-    functions.add(name, {arity, [=](const Call& call) { return build(call, find_target(call.subject)); }, true});
+void add_target_functions(Functions& functions,
+                          const std::function<const Model&(std::string_view)>& find_target) {
+  const auto add = [&](const std::string& name, std::size_t arity,
+                       Value (*build)(const Call&, const Model&)) {
+    functions.add(name,
+                  {arity, [=](const Call& call) { return build(call, find_target(call.subject)); }, true});
   };
-  add("log_density", 2, [](const Call& x, const Model& model) { return apply(x, model, Gradient::unused, evaluate_density, {}); });
-  add("grad", 2, [](const Call& x, const Model& model) { return apply(x, model, Gradient::used, evaluate_gradient, x[0]->shape); });
+  add("log_density", 2, [](const Call& x, const Model& model) {
+    return apply(x, model, Gradient::unused, evaluate_density, {});
+  });
+  add("grad", 2, [](const Call& x, const Model& model) {
+    return apply(x, model, Gradient::used, evaluate_gradient, x[0]->shape);
+  });
   add("leapfrog", 5, [](const Call& x, const Model& model) { return trajectory(x, model, {}); });
   add("leapfrog_path", 5, [](const Call& x, const Model& model) {
     return trajectory(x, model, {to_count(x[3], "the number of steps", 1) + 1});

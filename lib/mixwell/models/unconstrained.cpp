@@ -21,11 +21,13 @@ class Unconstrained final : public Kernel {
       : batch_(batch),
         in_place_(block.in_place.has_value()),
         own_position_(in_place_ ? 0 : block.target.dimension() * batch.chains),
-        position_(block.in_place ? batch.state.data() + *block.in_place * batch.chains : own_position_.data()),
+        position_(block.in_place ? batch.state.data() + *block.in_place * batch.chains
+                                 : own_position_.data()),
         declared_(batch.state.size()),
         unconstrain_(block.unconstrain, batch.chains),
         constrain_(block.constrain, batch.chains),
-        inner_(block.make(batch.adopt(block.target.instantiate(batch.chains, batch.state.data())), position_, batch)) {}
+        inner_(block.make(batch.adopt(block.target.instantiate(batch.chains, batch.state.data())), position_,
+                          batch)) {}
 
   void restart() override {
     if (!in_place_) unconstrain_.run({batch_.state.data()}, {position_});
@@ -61,7 +63,8 @@ class Unconstrained final : public Kernel {
 
 }  // namespace
 
-Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient, KernelMaker make) {
+Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient,
+                         KernelMaker make) {
   std::ranges::sort(parameters);
   const Model::Density density = model.density(parameters);
   const Values state = model.inputs();
@@ -70,9 +73,11 @@ Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters
       Block{CompiledTarget(density.log_density, density.free, state, gradient),
             Program(model.graph(), {state}, {density.unconstrained}),
             Program(model.graph(), {density.free, state}, {density.state}),
-            density.identity && neighbours ? std::optional(model.variables()[parameters.front()].offset) : std::nullopt,
+            density.identity && neighbours ? std::optional(model.variables()[parameters.front()].offset)
+                                           : std::nullopt,
             std::move(make)});
-  if (block->target.dimension() == 0) fail("these parameters have only one possible value, so there is nothing to sample");
+  if (block->target.dimension() == 0)
+    fail("these parameters have only one possible value, so there is nothing to sample");
   return {.make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },
           .widest = block->target.widest()};
 }

@@ -147,8 +147,8 @@ void reduce_row(const Loop& loop) {
     }
     std::array<double, group> p{};
     for (std::size_t v = 0; v < vectors; ++v) {
-      const auto folded = hn::Add(hn::Add(sums[v], sums[v + vectors]),
-                                  hn::Add(sums[v + 2 * vectors], sums[v + 3 * vectors]));
+      const auto folded =
+          hn::Add(hn::Add(sums[v], sums[v + vectors]), hn::Add(sums[v + 2 * vectors], sums[v + 3 * vectors]));
       hn::StoreU(folded, d, &p[v * widest]);
     }
     total = hn::Set(single, ((p[0] + p[4]) + (p[2] + p[6])) + ((p[1] + p[5]) + (p[3] + p[7])));
@@ -207,8 +207,8 @@ struct LeapRow {
 
   template <class D>
   HWY_INLINE void operator()(D d, std::size_t i) const {
-    const auto p = hn::MulAdd(by_chain ? hn::LoadU(d, kicks + i) : hn::Set(d, kick), hn::LoadU(d, gradient + i),
-                              hn::LoadU(d, momentum + i));
+    const auto p = hn::MulAdd(by_chain ? hn::LoadU(d, kicks + i) : hn::Set(d, kick),
+                              hn::LoadU(d, gradient + i), hn::LoadU(d, momentum + i));
     const auto x =
         hn::MulAdd(by_chain ? hn::LoadU(d, drifts + i) : hn::Set(d, drift), p, hn::LoadU(d, position + i));
     hn::StoreU(p, d, momentum + i);
