@@ -201,6 +201,7 @@ ClaimResult Claim::result() const {
                      Verdict::confirmed};
   for (const Group& group : groups_)
     result.cases.insert(result.cases.end(), group.cases.begin(), group.cases.end());
+  result.sources = definition_.sources;
   for (const Case& each : result.cases) result.verdict = both(result.verdict, each.verdict);
   return result;
 }

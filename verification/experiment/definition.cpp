@@ -83,8 +83,8 @@ Verdict read_expectation(const Field& claim) {
 }
 
 ClaimDefinition read_claim(const Field& field) {
-  field.expect_keys({"id", "says", "that", "equals", "within", "above", "below", "range", "at", "over",
-                     "expect", "always"});
+  field.expect_keys({"id", "says", "source", "that", "equals", "within", "above", "below", "range", "at",
+                     "over", "expect", "always"});
   ClaimDefinition claim{.id = field["id"].text(),
                         .says = field.text("says", ""),
                         .place = field.place(),
@@ -98,6 +98,7 @@ ClaimDefinition read_claim(const Field& field) {
                         .over = items_of(field, "over"),
                         .expect = read_expectation(field),
                         .always = field.flag("always")};
+  for (const Field& source : items_of(field, "source")) claim.sources.push_back(source.text());
   if (claim.id.empty()) field["id"].fail("an id cannot be empty");
   if (claim.equals.has_value() == (claim.above || claim.below)) {
     field.fail("a claim has either 'equals' with 'within', or else 'above', 'below' or both");

@@ -37,6 +37,7 @@ struct ClaimDefinition {
   std::vector<Field> over;
   Verdict expect = Verdict::confirmed;
   bool always = false;
+  std::vector<std::string> sources;
 
   /// The formulas that it compares.
   [[nodiscard]] std::vector<Formula> formulas() const;

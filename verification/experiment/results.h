@@ -49,6 +49,7 @@ struct ClaimResult {
   Verdict expect = Verdict::confirmed;
   Verdict verdict = Verdict::inconclusive;
   std::vector<Case> cases;
+  std::vector<std::string> sources;  // plain text: the sections of the course that it comes from
 
   [[nodiscard]] bool passed() const { return verdict == expect; }
 };
