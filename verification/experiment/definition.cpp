@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "mixwell/formula/parser.h"
 #include "mixwell/spelling.h"
@@ -54,6 +55,29 @@ models::ModelDefinition read_target(const Field& target, const Definition& defin
                           suggestion(target.text(), known)));
 }
 
+/// A start may declare more state, but one that nothing else mentions was meant for a parameter.
+void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sampler) {
+  std::vector<std::string> parameters;
+  for (const auto& parameter : run.model.parameters) parameters.push_back(parameter.name);
+  std::string mentions = sampler.json().dump();
+  for (const auto* group : {&run.start, &run.record}) {
+    for (const auto& each : *group) mentions += ' ' + each.formula.text();
+  }
+  std::set<std::string> words(parameters.begin(), parameters.end());
+  std::string word;
+  for (const char letter : mentions + ' ') {
+    if (formula::is_plain_name(word + letter)) {
+      word += letter;
+    } else {
+      words.insert(std::exchange(word, ""));
+    }
+  }
+  for (const auto& [name, formula] : run.start) {
+    if (words.contains(name) || parameters.empty()) continue;
+    formula.fail(fmt::format("'{}' is not a parameter, and nothing uses it; {}", name, suggestion(name, parameters)));
+  }
+}
+
 RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition,
                        const Registry& registry) {
   field.expect_keys({"target", "data", "sampler", "chains", "warmup", "draws", "thin", "start", "record"});
@@ -62,12 +86,13 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
                               .record = read_records(field)};
   if (const auto target = field.find("target")) run.model = read_target(*target, definition);
   if (const auto data = field.find("data")) supply_data(run.model, read_data(*data));
+  const Field sampler = registry.resolve(field["sampler"]);
+  refuse_misspelt_starts(run, sampler);
   const auto length = [&](const std::string& key, double otherwise) {
     return field.find_formula(key).value_or(Formula(otherwise, field.place()));
   };
   return {name,
-          std::move(run),
-          registry.resolve(field["sampler"]),
+          std::move(run), sampler,
           length("chains", 1),
           length("warmup", 0),
           length("draws", 1000),

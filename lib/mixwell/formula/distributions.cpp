@@ -82,6 +82,10 @@ void add_ingredients(Functions& functions) {
     if (!(x.a > 0 && std::isfinite(x.a) && x.b >= 0)) return nan;
     return std::isinf(x.b) ? 1 : boost::math::gamma_p(x.a, x.b, QuietPolicy());
   });
+  add_scalar_function(functions, "gamma_q", 2, [](Scalars x) {
+    if (!(x.a > 0 && std::isfinite(x.a) && x.b >= 0)) return nan;
+    return std::isinf(x.b) ? 0 : boost::math::gamma_q(x.a, x.b, QuietPolicy());
+  });
   add_scalar_function(functions, "inc_beta", 3, [](Scalars x) {
     if (!(x.a > 0 && x.b > 0 && std::isfinite(x.a + x.b) && x.c >= 0 && x.c <= 1)) return nan;
     return boost::math::ibeta(x.a, x.b, x.c, QuietPolicy());

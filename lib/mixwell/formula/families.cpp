@@ -83,7 +83,7 @@ std::vector<Distribution::Definition> families() {
        .support = "y > 0",
        .log_density = "alpha * log(beta) - lgamma(alpha) - (alpha + 1) * log(y) - beta / y",
        .draw = "beta / _gamma_rng(alpha + y)",
-       .cdf = "1 - gamma_p(alpha, beta / max(y, 0))"},
+       .cdf = "gamma_q(alpha, beta / max(y, 0))"},
       {.name = "chi_square",
        .parameters = {"nu"},
        .valid = "nu > 0",
