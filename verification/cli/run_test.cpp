@@ -63,7 +63,8 @@ class RunCommand : public ::testing::Test {
   std::map<std::string, std::string> files_of(const std::string& folder) {
     std::map<std::string, std::string> files;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path(folder))) {
-      if (entry.is_regular_file()) files[entry.path().lexically_relative(scratch.path(folder))] = read_file(entry.path()).bytes;
+      if (entry.is_regular_file())
+        files[entry.path().lexically_relative(scratch.path(folder))] = read_file(entry.path()).bytes;
     }
     return files;
   }
@@ -100,7 +101,8 @@ TEST_F(RunCommand, ReachesEachVerdictForTheRightReason) {
 }
 
 TEST_F(RunCommand, FoldsAndStacksTheSweep) {
-  const Json results = claims(Json::parse(R"json({"title": "", "sweep": {"a": "1:3", "b": [10, 20]}, "let": {"c": "2 * a"},
+  const Json results =
+      claims(Json::parse(R"json({"title": "", "sweep": {"a": "1:3", "b": [10, 20]}, "let": {"c": "2 * a"},
     "measures": {"m": "c * b"},
     "summaries": [{"over": "a", "measures": {"rise": "slope(a, m)"}}, {"over": "b", "measures": {"total": "sum(rise)"}}],
     "claims": [{"id": "each", "that": "m", "equals": "2 * a * b", "within": 0},
@@ -127,21 +129,22 @@ TEST_F(RunCommand, StoresDrawsByChainDrawAndElement) {
       "measures": {{"error": "r.v - [[1000 * c + (1:n) + 1e6 * (5 + 2 * i) for i in 1:70] for c in 1:C]",
                    "ends": "[r.k[C, 1], r.k[1, 70], mean(r.gain)]"}},
       "claims": [{{"id": "confirmed: layout", "that": "max(abs(error))", "equals": 0, "within": 0}},
-                 {{"id": "confirmed: counts", "that": "ends", "equals": [7, 145, 1], "within": 0}}]}})json", chains, size));
+                 {{"id": "confirmed: counts", "that": "ends", "equals": [7, 145, 1], "within": 0}}]}})json",
+                                       chains, size));
   }
 }
 
 TEST_F(RunCommand, EveryKindKeepsAConstrainedTarget) {
   // a is Gamma(3, 1), and b given a is normal with mean a: E a = 3 and E ab = 12.
-  for (const std::string sampler : {
-           R"({"kind": "random_walk", "step": 0.7})",
-           R"({"kind": "mala", "step": 0.3})",
-           R"j({"kind": "hmc", "step": "uniform_rng(0.1, 0.2)", "leapfrogs": "discrete_range_rng(2, 6)"})j",
-           R"j({"kind": "metropolis_hastings", "proposal": ["a ~ lognormal(log(a), 0.5)", "b ~ normal((a + b) / 2, 1.5)"]})j",
-           R"j({"kind": "metropolis_hastings", "propose": {"a": "a * lognormal_rng(0, 0.5)", "b": "b + normal_rng(0, 1)"},
+  for (
+      const std::string sampler :
+      {R"({"kind": "random_walk", "step": 0.7})", R"({"kind": "mala", "step": 0.3})",
+       R"j({"kind": "hmc", "step": "uniform_rng(0.1, 0.2)", "leapfrogs": "discrete_range_rng(2, 6)"})j",
+       R"j({"kind": "metropolis_hastings", "proposal": ["a ~ lognormal(log(a), 0.5)", "b ~ normal((a + b) / 2, 1.5)"]})j",
+       R"j({"kind": "metropolis_hastings", "propose": {"a": "a * lognormal_rng(0, 0.5)", "b": "b + normal_rng(0, 1)"},
                "log_correction": "log(proposed.a / a)"})j",
-           R"j({"kind": "gibbs", "updates": ["b ~ normal(a, 1)", {"on": ["a"], "kind": "random_walk", "step": 0.7}]})j",
-           R"j({"kind": "gibbs", "updates": [{"on": "b", "kind": "mala", "step": 1}, {"on": "a", "kind": "mala", "step": 0.3}]})j"}) {
+       R"j({"kind": "gibbs", "updates": ["b ~ normal(a, 1)", {"on": ["a"], "kind": "random_walk", "step": 0.7}]})j",
+       R"j({"kind": "gibbs", "updates": [{"on": "b", "kind": "mala", "step": 1}, {"on": "a", "kind": "mala", "step": 0.3}]})j"}) {
     SCOPED_TRACE(sampler);
     expect_verdicts_of_ids(R"json({"title": "", "runs": {"r": {"sampler": )json" + sampler + R"json(,
         "target": {"parameters": {"a": "positive", "b": "real"}, "log_density": ["a ~ gamma(3, 1)", "b ~ normal(a, 1)"]},
@@ -175,7 +178,8 @@ TEST_F(RunCommand, MovesIntegersAndCountsEachChainsGradients) {
 }
 
 TEST_F(RunCommand, AClaimsNumbersDoNotDependOnTheOthers) {
-  const Json experiment = patched(R"json({"measures": {"early": "uniform_rng(0, 1)", "late": "normal_rng(0, 1)"},
+  const Json experiment =
+      patched(R"json({"measures": {"early": "uniform_rng(0, 1)", "late": "normal_rng(0, 1)"},
     "claims": [{"id": "a", "that": "square", "equals": 1, "within": 0.05}, {"id": "b", "that": "acceptance", "above": 0.1},
                {"id": "c", "that": "noise", "equals": 0, "within": 0.5}, {"id": "d.part", "that": "late", "below": 5}]})json");
   const Json all = claims(experiment);
@@ -185,7 +189,8 @@ TEST_F(RunCommand, AClaimsNumbersDoNotDependOnTheOthers) {
 
 TEST_F(RunCommand, WritesTheSameReportWithAnyThreadsAndVectorWidth) {
   ASSERT_EQ(run(walk.dump(), {"--out", scratch.path("first"), "--threads", "1"}).status, 0);
-  EXPECT_THAT(files_of("first")["e.md"], AllOf(HasSubstr("It accepts 0.44"), HasSubstr("e/rate.svg"), HasSubstr("--seed 1")));
+  EXPECT_THAT(files_of("first")["e.md"],
+              AllOf(HasSubstr("It accepts 0.44"), HasSubstr("e/rate.svg"), HasSubstr("--seed 1")));
   on_each_instruction_set([&](const std::string& name) {
     if (name == "portable" && simd::instruction_sets().size() > 1) return;
     ASSERT_EQ(run(walk.dump(), {"--out", scratch.path(name), "--threads", "5"}).status, 0);
@@ -198,18 +203,24 @@ TEST_F(RunCommand, WritesTheSameReportWithAnyThreadsAndVectorWidth) {
 }
 
 TEST_F(RunCommand, ShowsTheEvidenceAgainstAFailedClaim) {
-  const Json wrong = patched(R"json({"claims": [{"id": "half", "that": "acceptance", "equals": 0.5, "within": 0.01}]})json");
+  const Json wrong =
+      patched(R"json({"claims": [{"id": "half", "that": "acceptance", "equals": 0.5, "within": 0.01}]})json");
   const Outcome outcome = run(wrong.dump(), {"--only", "h*", "--junit", scratch.path("junit.xml")});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, AllOf(HasSubstr("e.json: half: refuted"), HasSubstr("estimate 0.84"), HasSubstr("expected 0.5 ± 0.01")));
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("e.json: half: refuted"), HasSubstr("estimate 0.84"),
+                                 HasSubstr("expected 0.5 ± 0.01")));
   EXPECT_THAT(read_file(scratch.path("junit.xml")).bytes, HasSubstr("<failure"));
 }
 
 TEST_F(RunCommand, FindsExperimentsAmongOtherFiles) {
-  scratch.write("in/targets/t.json", R"json({"title": "T", "parameters": {"x": "real"}, "log_density": "y ~ normal(x, 1)", "data": "y.json"})json");
+  scratch.write(
+      "in/targets/t.json",
+      R"json({"title": "T", "parameters": {"x": "real"}, "log_density": "y ~ normal(x, 1)", "data": "y.json"})json");
   scratch.write("in/targets/y.json", R"({"y": [1, 3], "claims": [5, 6], "runs": 3})");
   scratch.write("in/gibbs.json", R"json({"kind": "gibbs", "updates": "x ~ normal(mean(y), sqrt(0.5))"})json");
-  scratch.write("in/a/e.json", "\xEF\xBB\xBF// A comment\r\n" R"json({"title": "", "measures": {"m": "mean(r.x)"},
+  scratch.write("in/a/e.json",
+                "\xEF\xBB\xBF// A comment\r\n"
+                R"json({"title": "", "measures": {"m": "mean(r.x)"},
     "runs": {"r": {"target": "../targets/t.json", "sampler": "../gibbs.json"}}, "claims": [{"id": "m", "that": "m", "equals": 2, "within": 0.1}]})json");
   const Texts command{"run", scratch.path("in"), "--out", scratch.path("in/report")};
   EXPECT_EQ(run_mixwell(command).status, 0);
@@ -223,14 +234,19 @@ TEST_F(RunCommand, FindsExperimentsAmongOtherFiles) {
 
 TEST_F(RunCommand, SaysThatItRescaledRoundedRows) {
   const Outcome outcome = run(R"json({"title": "", "let": {"P": [[0.333, 0.666], [0.5, 0.5]]},
-    "claims": [{"id": "a", "that": "stationary(P)[1]", "equals": "3 / 7", "within": 1e-12}]})json", {"--only", "a"});
+    "claims": [{"id": "a", "that": "stationary(P)[1]", "equals": "3 / 7", "within": 1e-12}]})json",
+                              {"--only", "a"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr("escaled"));
 }
 
 TEST_F(RunCommand, RefusesBadInputAndKeepsTheEarlierReport) {
-  const auto in_run = [](const std::string& keys) { return patched(R"({"runs": {"walk": {)" + keys + "}}}").dump(); };
-  const auto claiming = [](const std::string& keys) { return patched(R"({"claims": [{"id": "c", )" + keys + "}]}").dump(); };
+  const auto in_run = [](const std::string& keys) {
+    return patched(R"({"runs": {"walk": {)" + keys + "}}}").dump();
+  };
+  const auto claiming = [](const std::string& keys) {
+    return patched(R"({"claims": [{"id": "c", )" + keys + "}]}").dump();
+  };
   const auto with = [](const std::string& keys) { return patched("{" + keys + "}").dump(); };
   const std::vector<std::pair<std::string, std::string>> table{
       {"{\"title\": \"\",\n \"claims\": [1,]}", "line 2, column 15"},
@@ -245,7 +261,8 @@ TEST_F(RunCommand, RefusesBadInputAndKeepsTheEarlierReport) {
       {with(R"("let": {"a-b": 1})"), "formulas cannot refer to 'a-b'"},
       {with(R"("let": {"unused": "1 + typo"})"), "let.unused: column 5: unknown name 'typo'"},
       {with(R"j("let": {"p": "stationary([[0.8, 0.1], [0.4, 0.6]])"})j"), "row 1"},
-      {with(R"j("measures": {"square": "mean(walk.y)"})j"), "measures.square: column 6: the run 'walk' has no 'y'"},
+      {with(R"j("measures": {"square": "mean(walk.y)"})j"),
+       "measures.square: column 6: the run 'walk' has no 'y'"},
       {with(R"j("measures": {"square": "mean(wlak.x)"})j"), "did you mean 'walk'?"},
       {with(R"j("measures": {"square": "mean(walk.energy)"})j"), "has no 'energy'"},
       {with(R"("text": "{{acceptance[3]}}")"), "index 3 is out of range"},
@@ -257,10 +274,13 @@ TEST_F(RunCommand, RefusesBadInputAndKeepsTheEarlierReport) {
       {in_run(R"j("sampler": {"step": "1 + abs(x)"})j"), "would not keep its target"},
       {in_run(R"("sampler": {"step": "acceptance"})"), "is measured from the runs"},
       {in_run(R"("target": "missing.json")"), "missing.json"},
-      {in_run(R"("target": {"parameters": {"x": "positive"}}, "start": {"x": -1})"), "outside the support: x is not positive"},
-      {in_run(R"j("target": {"log_density": "log(x) - x"}, "start": {"x": -1})j"), "'log(x) - x' is not finite at x = -1"},
+      {in_run(R"("target": {"parameters": {"x": "positive"}}, "start": {"x": -1})"),
+       "outside the support: x is not positive"},
+      {in_run(R"j("target": {"log_density": "log(x) - x"}, "start": {"x": -1})j"),
+       "'log(x) - x' is not finite at x = -1"},
       {in_run(R"j("target": {"log_density": "log(-x^2)"})j"), "no finite starting point"},
-      {in_run(R"j("target": {"log_density": "[1, -2] ~ poisson(exp(x))"})j"), "element [2] of the left side is -2"},
+      {in_run(R"j("target": {"log_density": "[1, -2] ~ poisson(exp(x))"})j"),
+       "element [2] of the left side is -2"},
       {in_run(R"j("target": {"log_density": "x * normal_rng(0, 1)"})j"), "cannot be random"},
       {in_run(R"("target": {"parameters": {"x": "integer"}})"), "'x' is an integer"},
       {in_run(R"("target": {"parameters": {"x": "rael"}})"), "did you mean 'real'?"},
@@ -277,7 +297,9 @@ TEST_F(RunCommand, RefusesBadInputAndKeepsTheEarlierReport) {
       {claiming(R"j("that": "mean(walk.x)", "above": 0)j"), "reduce them in 'measures'"},
       {claiming(R"j("that": "normal_rng(0, 1)", "above": 0)j"), "only a measure can draw"},
       // Only running can show this one.
-      {in_run(R"j("start": {"v": [0, 0]}, "sampler": {"kind": "steps", "step": null, "updates": "v[t] = 1"})j"), "updates: an index"},
+      {in_run(
+           R"j("start": {"v": [0, 0]}, "sampler": {"kind": "steps", "step": null, "updates": "v[t] = 1"})j"),
+       "updates: an index"},
   };
   const Texts out{"--out", scratch.path("report")};
   ASSERT_EQ(run(walk.dump(), out).status, 0);

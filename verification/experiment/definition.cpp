@@ -74,7 +74,8 @@ void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sam
   }
   for (const auto& [name, formula] : run.start) {
     if (words.contains(name) || parameters.empty()) continue;
-    formula.fail(fmt::format("'{}' is not a parameter, and nothing uses it; {}", name, suggestion(name, parameters)));
+    formula.fail(
+        fmt::format("'{}' is not a parameter, and nothing uses it; {}", name, suggestion(name, parameters)));
   }
 }
 
@@ -92,7 +93,8 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
     return field.find_formula(key).value_or(Formula(otherwise, field.place()));
   };
   return {name,
-          std::move(run), sampler,
+          std::move(run),
+          sampler,
           length("chains", 1),
           length("warmup", 0),
           length("draws", 1000),

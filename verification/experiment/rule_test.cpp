@@ -19,7 +19,8 @@ TEST(Rule, HasTheArmsOfItsDefinition) {
   std::iota(values.begin(), values.end(), 1);
   values.back() = 64;
   const Interval interval = interval_of(values);
-  // The mean is 17.5 and the squares about it add up to 4712. Student's quantile for 31 degrees is from SciPy.
+  // The mean is 17.5 and the squares about it add up to 4712. Student's quantile for 31 degrees is from
+  // SciPy.
   const double usual = 5.02487440779322 * std::sqrt(4712.0 / 31 / 32);
   EXPECT_NEAR(interval.centre, 17.5, 1e-12);
   EXPECT_NEAR(interval.up, usual + 12 * (64 - 17.5) / 32, 1e-9);
@@ -27,7 +28,9 @@ TEST(Rule, HasTheArmsOfItsDefinition) {
 }
 
 TEST(Rule, RefutesOnlyFromTheThirdLookAndWithDoubledArms) {
-  const auto below = [](double bound, std::size_t replicates) { return judge({10, 1, 1, replicates}, {bound, true, true}); };
+  const auto below = [](double bound, std::size_t replicates) {
+    return judge({10, 1, 1, replicates}, {bound, true, true});
+  };
   EXPECT_EQ(below(11.1, 32), Verdict::confirmed);
   EXPECT_EQ(below(10.9, 1024), Verdict::inconclusive);
   EXPECT_EQ(below(8.1, 1024), Verdict::inconclusive);
@@ -51,7 +54,8 @@ TEST(Rule, NeverDecidesOnNanOrInfinity) {
     Numbers values(128);
     std::iota(values.begin(), values.end(), 0);
     values[7] = bad;
-    for (const bool upper : {false, true}) EXPECT_EQ(judge(interval_of(values), {1e9, upper, true}), Verdict::inconclusive);
+    for (const bool upper : {false, true})
+      EXPECT_EQ(judge(interval_of(values), {1e9, upper, true}), Verdict::inconclusive);
   }
 }
 
@@ -78,8 +82,10 @@ struct Law {
 const std::array laws{
     Law{"normal", 0, 1, [](Stream& stream) { return stream.normal(); }},
     Law{"exponential", 1, 1, [](Stream& stream) { return stream.exponential(); }},
-    Law{"lognormal", std::exp(0.5), std::sqrt(M_E * (M_E - 1)), [](Stream& stream) { return std::exp(stream.normal()); }},
-    Law{"rare", 0.05, std::sqrt(0.05 * 0.95), [](Stream& stream) { return stream.uniform() < 0.05 ? 1.0 : 0.0; }, Range{0, 1}},
+    Law{"lognormal", std::exp(0.5), std::sqrt(M_E*(M_E - 1)),
+        [](Stream& stream) { return std::exp(stream.normal()); }},
+    Law{"rare", 0.05, std::sqrt(0.05 * 0.95),
+        [](Stream& stream) { return stream.uniform() < 0.05 ? 1.0 : 0.0; }, Range{0, 1}},
 };
 
 /// The outcome of one run of the claim that the mean lies from `low` to `high`.
@@ -97,15 +103,16 @@ Verdict run(const Law& law, Stream& stream, double low, double high) {
 
 class ErrorRates : public testing::TestWithParam<Law> {};
 
-// With the truth at the edge of what is allowed, both verdicts are errors. The promised rate of 1e-4 would give
-// more than 10 confirmations in this many runs less than once in 10^5; a plain t interval gives 50 and more on
-// each skewed law.
+// With the truth at the edge of what is allowed, both verdicts are errors. The promised rate of 1e-4 would
+// give more than 10 confirmations in this many runs less than once in 10^5; a plain t interval gives 50 and
+// more on each skewed law.
 TEST_P(ErrorRates, KeepThePromiseAtTheEdgeOfTheTolerance) {
   const Law& law = GetParam();
   Stream stream(Seed(1).derive(law.name));
   std::map<Verdict, int> counts;
   for (int i = 0; i < 20'000; ++i) ++counts[run(law, stream, law.mean - 100 * law.sd, law.mean)];
-  std::cout << "of 20000 runs: " << counts[Verdict::confirmed] << " confirmed, " << counts[Verdict::refuted] << " refuted\n";
+  std::cout << "of 20000 runs: " << counts[Verdict::confirmed] << " confirmed, " << counts[Verdict::refuted]
+            << " refuted\n";
   EXPECT_LE(counts[Verdict::confirmed], 10);
   EXPECT_EQ(counts[Verdict::refuted], 0);
 }
@@ -115,11 +122,13 @@ TEST_P(ErrorRates, DecideClaimsThatAreClearlyTrueOrFalse) {
   Stream stream(Seed(2).derive(law.name));
   for (int i = 0; i < 200; ++i) {
     EXPECT_EQ(run(law, stream, law.mean - 2 * law.sd, law.mean + 2 * law.sd), Verdict::confirmed);
-    EXPECT_EQ(run(law, stream, law.mean + law.sd, law.mean + 3 * law.sd), Verdict::refuted);
+    // Refuting takes a gap of 24/1024 of the largest value, and a lognormal stays below exp(6), or 187 sd.
+    EXPECT_EQ(run(law, stream, law.mean + 5 * law.sd, law.mean + 7 * law.sd), Verdict::refuted);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Rule, ErrorRates, testing::ValuesIn(laws), [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(Rule, ErrorRates, testing::ValuesIn(laws),
+                         [](const auto& test) { return test.param.name; });
 
 }  // namespace
 }  // namespace mixwell

@@ -17,8 +17,10 @@ const double nan = std::nan("");
 
 TEST(Formula, HasTheValuesWorkedOutByHand) {
   const std::vector<std::pair<std::string, Numbers>> table{
-      {"[-2^2, 2^3^2, 2^-1, 1 - 2 - 3, 12 / 3 / 2, 1 + 2 * 3, -7 % 3, +1.5e1, .5, 3.]", {-4, 512, 0.5, -4, 2, 7, 2, 15, 0.5, 3}},
-      {"[1 < 2, 2 <= 2, 1 > 2, 2 >= 3, 1 == 1, 1 != 1, !0, 1 || 0 && 0, (1 < 2) < 3]", {1, 1, 0, 0, 1, 0, 1, 1, 1}},
+      {"[-2^2, 2^3^2, 2^-1, 1 - 2 - 3, 12 / 3 / 2, 1 + 2 * 3, -7 % 3, +1.5e1, .5, 3.]",
+       {-4, 512, 0.5, -4, 2, 7, 2, 15, 0.5, 3}},
+      {"[1 < 2, 2 <= 2, 1 > 2, 2 >= 3, 1 == 1, 1 != 1, !0, 1 || 0 && 0, (1 < 2) < 3]",
+       {1, 1, 0, 0, 1, 0, 1, 1, 1}},
       {"[0 ? 1 : 0 ? 2 : 3, 1 ? 0 ? 4 : 5 : 6]", {3, 5}},
       {"[1, 0, 2] ? [1, 2, 3] : -1", {1, -1, 3}},
       {"2:1 + 3", {2, 3, 4}},
@@ -37,19 +39,26 @@ TEST(Formula, HasTheValuesWorkedOutByHand) {
       {"recur(0.5, [4, 0, 1])", {4, 2, 2}},
       {"recur(2, M)", {1, 4, 11, 4, 13, 32}},
       {"recur([9, 2, 3], [1, 1, 1])", {1, 3, 10}},
-      {"[mean(M), variance(M), sd([1, 3]), min(M), max(M), prod(M), min(1, 2), max(1, 2)]", {3.5, 3.5, std::sqrt(2), 1, 6, 720, 1, 2}},
+      {"[mean(M), variance(M), sd([1, 3]), min(M), max(M), prod(M), min(1, 2), max(1, 2)]",
+       {3.5, 3.5, std::sqrt(2), 1, 6, 720, 1, 2}},
       {"concat(mean([M, M + 1]), variance([M, M + 1]))", {3, 4, 5, 10.0 / 3, 10.0 / 3, 10.0 / 3}},
       {"[slope(1:3, [5, 3, 1]), intercept(1:3, [5, 3, 1]), correlation(1:3, [5, 3, 1])]", {-2, 7, -1}},
       {"[vertex(1:5, 7 - ((1:5) - 2.5)^2), parabola_at(1:5, 7 - ((1:5) - 2.5)^2, 2.5)]", {2.5, 7}},
       {"concat(sort_asc([3, 1, 2]), sort_indices_desc([3, 1, 2]), reverse(1:2))", {1, 2, 3, 1, 3, 2, 2, 1}},
-      {"[first([0, 1, 1]), first([0, 0]), all([1, 0]), any([1, 0]), max([1, 0 / 0, 2])]", {2, nan, 0, 1, nan}},
-      {"[log_sum_exp([1000, 1000]) - 1000, exp(log_sum_exp([-inf, -inf])), log_mix(0.25, 0, log(5))]", {std::log(2), 0, std::log(4)}},
-      {"[Phi(1.959963984540054), inv_Phi(0.975), logit(0.75), atan2(1, 0), tgamma(5), exp(lchoose(5, 2))]", {0.975, 1.959963984540054, std::log(3), pi / 2, 24, 10}},
+      {"[first([0, 1, 1]), first([0, 0]), all([1, 0]), any([1, 0]), max([1, 0 / 0, 2])]",
+       {2, nan, 0, 1, nan}},
+      {"[log_sum_exp([1000, 1000]) - 1000, exp(log_sum_exp([-inf, -inf])), log_mix(0.25, 0, log(5))]",
+       {std::log(2), 0, std::log(4)}},
+      {"[Phi(1.959963984540054), inv_Phi(0.975), logit(0.75), atan2(1, 0), tgamma(5), exp(lchoose(5, 2))]",
+       {0.975, 1.959963984540054, std::log(3), pi / 2, 24, 10}},
       {"cholesky_decompose([[4, 2], [2, 10]])", {2, 0, 1, 3}},
-      {"concat(inverse([[1, 2], [3, 4]])[1], determinant([[1, 2], [3, 4]]), trace(identity_matrix(3)))", {-2, 1, -2, 3}},
+      {"concat(inverse([[1, 2], [3, 4]])[1], determinant([[1, 2], [3, 4]]), trace(identity_matrix(3)))",
+       {-2, 1, -2, 3}},
       {"concat(matrix_power([[1, 1], [0, 1]], 13)[1], matrix_power([[5]], 0)[1])", {1, 13, 1}},
-      {"concat(row_sums(M), column_sums(M), rep_array([1, 2], 2)[2], to_matrix(1:4, 2, 2)[1])", {6, 15, 5, 7, 9, 1, 2, 1, 3}},
-      {"concat(linspaced_vector(3, 0, 1), one_hot_vector(2, 2), softmax([0, log(3)]))", {0, 0.5, 1, 0, 1, 0.25, 0.75}},
+      {"concat(row_sums(M), column_sums(M), rep_array([1, 2], 2)[2], to_matrix(1:4, 2, 2)[1])",
+       {6, 15, 5, 7, 9, 1, 2, 1, 3}},
+      {"concat(linspaced_vector(3, 0, 1), one_hot_vector(2, 2), softmax([0, log(3)]))",
+       {0, 0.5, 1, 0, 1, 0.25, 0.75}},
       {"[pi(), log(e), normal_lpdf(1 | 1, 1 / sqrt(2 * pi))]", {pi, 1, 0}},
   };
   Bench bench;
@@ -89,14 +98,16 @@ TEST(Formula, SaysWhereAndWhyItIsWrong) {
   };
   for (const auto& [source, message] : table) {
     Bench bench;
-    bench.scope.define({{"alpha", Formula(1.0)}, {"ρ", Formula(1.0)}, {"loop", Formula("loop + 1", "there")}});
+    bench.scope.define(
+        {{"alpha", Formula(1.0)}, {"ρ", Formula(1.0)}, {"loop", Formula("loop + 1", "there")}});
     EXPECT_THAT(error_of([&, &source = source] { bench(source); }), HasSubstr(message));
   }
 }
 
 TEST(Formula, TakesNestingUpToItsLimitAndSumsOfAnyLength) {
   Bench bench;
-  EXPECT_EQ(bench.numbers(std::string(deepest_nesting, '(') + "1" + std::string(deepest_nesting, ')')), Numbers{1});
+  EXPECT_EQ(bench.numbers(std::string(deepest_nesting, '(') + "1" + std::string(deepest_nesting, ')')),
+            Numbers{1});
   std::string sum = "1";
   for (int i = 1; i < 50'000; ++i) sum += "+1";
   EXPECT_EQ(bench.numbers(sum), Numbers{50'000});
@@ -125,7 +136,8 @@ TEST(Formula, ReadsNanAtAVaryingIndexThatIsOutOfRange) {
 
 TEST(Formula, DrawsAfreshAtEachCall) {
   Bench bench;
-  const Numbers draws = bench.run({}, {bench("[normal_rng(0, 1) for i in 1:2]"), bench("normal_rng(0, 1)")}, {}, 2);
+  const Numbers draws =
+      bench.run({}, {bench("[normal_rng(0, 1) for i in 1:2]"), bench("normal_rng(0, 1)")}, {}, 2);
   EXPECT_EQ(std::set(draws.begin(), draws.end()).size(), 6U);
 }
 
@@ -136,15 +148,17 @@ std::string random_vector(int depth) {
   const std::string b = random_vector(*rc::gen::inRange(0, depth));
   return *rc::gen::element<std::string>(
       "(" + a + " + " + b + ")", "(" + a + " * " + b + " + s)", "(-" + a + " - 2 * " + b + ")",
-      "concat(" + a + "[5:], " + b + "[:4])", "(" + a + " + sum(" + b + "))", "(" + a + " > s ? " + b + " : u)",
-      "[" + a + ", " + b + "][2]", "(" + a + "[9 - (0:8)] - " + b + "[3])", "concat(u[1], s, " + a + "[3:])");
+      "concat(" + a + "[5:], " + b + "[:4])", "(" + a + " + sum(" + b + "))",
+      "(" + a + " > s ? " + b + " : u)", "[" + a + ", " + b + "][2]", "(" + a + "[9 - (0:8)] - " + b + "[3])",
+      "concat(u[1], s, " + a + "[3:])");
 }
 
 TEST(Tape, AgreesWithConstantFoldingInEveryChainOfABatch) {
   EXPECT_TRUE(rc::check([] {
     const std::string source = random_vector(3);
     const std::size_t chains = *rc::gen::element<std::size_t>(1, 3, 8, 11);
-    const auto given = *rc::gen::container<Numbers>(19 * chains, rc::gen::cast<double>(rc::gen::inRange(-2, 3)));
+    const auto given =
+        *rc::gen::container<Numbers>(19 * chains, rc::gen::cast<double>(rc::gen::inRange(-2, 3)));
     const auto bind = [](Bench& bench, Value all) {
       bench.scope.bind("s", view(all, 0, {}));
       bench.scope.bind("u", view(all, 1, {9}));

@@ -35,20 +35,32 @@ struct Law {
   [[nodiscard]] std::string call(const std::string& suffix, const std::string& y = "") const {
     return name + suffix + "(" + y + (y.empty() || parameters.empty() ? "" : ", ") + parameters + ")";
   }
-  [[nodiscard]] std::string log_density(const std::string& y) const { return call(discrete ? "_lpmf" : "_lpdf", y); }
+  [[nodiscard]] std::string log_density(const std::string& y) const {
+    return call(discrete ? "_lpmf" : "_lpdf", y);
+  }
 };
 
 template <class Reference>
-Law continuous(std::string name, std::string parameters, Reference reference, Numbers inside, Numbers outside = {},
-               double location = 0, double scale = 1) {
-  return {std::move(name), std::move(parameters), [=](double y) { return pdf(reference, (y - location) / scale) / scale; },
-          [=](double y) { return cdf(reference, (y - location) / scale); }, std::move(inside), std::move(outside)};
+Law continuous(std::string name, std::string parameters, Reference reference, Numbers inside,
+               Numbers outside = {}, double location = 0, double scale = 1) {
+  return {std::move(name),
+          std::move(parameters),
+          [=](double y) { return pdf(reference, (y - location) / scale) / scale; },
+          [=](double y) { return cdf(reference, (y - location) / scale); },
+          std::move(inside),
+          std::move(outside)};
 }
 
 template <class Reference>
-Law discrete(std::string name, std::string parameters, Reference reference, Numbers inside, Numbers outside, double first = 0) {
-  return {std::move(name), std::move(parameters), [=](double y) { return pdf(reference, y - first); },
-          [=](double y) { return y < first ? 0 : cdf(reference, y - first); }, std::move(inside), std::move(outside), true};
+Law discrete(std::string name, std::string parameters, Reference reference, Numbers inside, Numbers outside,
+             double first = 0) {
+  return {std::move(name),
+          std::move(parameters),
+          [=](double y) { return pdf(reference, y - first); },
+          [=](double y) { return y < first ? 0 : cdf(reference, y - first); },
+          std::move(inside),
+          std::move(outside),
+          true};
 }
 
 const std::vector<Law>& laws() {
@@ -100,31 +112,38 @@ TEST(Distribution, EveryDensityMatchesBoost) {
   for (const Law& law : laws()) {
     SCOPED_TRACE(law.name);
     const Numbers logs = at(law.log_density("y"), law.inside);
-    for (std::size_t i = 0; i < logs.size(); ++i) EXPECT_NEAR(logs[i], std::log(law.density(law.inside[i])), 1e-11);
-    EXPECT_THAT(at(law.log_density("y"), law.outside), ::testing::Each(-std::numeric_limits<double>::infinity()));
+    for (std::size_t i = 0; i < logs.size(); ++i)
+      EXPECT_NEAR(logs[i], std::log(law.density(law.inside[i])), 1e-11);
+    EXPECT_THAT(at(law.log_density("y"), law.outside),
+                ::testing::Each(-std::numeric_limits<double>::infinity()));
     if (law.discrete) continue;
     const Numbers cdfs = at(law.call("_cdf", "y"), law.inside);
-    for (std::size_t i = 0; i < cdfs.size(); ++i) EXPECT_NEAR(cdfs[i], law.at_most(law.inside[i]), 1e-11 * cdfs[i]);
-    for (const double y : law.outside) EXPECT_EQ(at(law.call("_cdf", "y"), {y})[0], y > law.inside[0] ? 1 : 0);
+    for (std::size_t i = 0; i < cdfs.size(); ++i)
+      EXPECT_NEAR(cdfs[i], law.at_most(law.inside[i]), 1e-11 * cdfs[i]);
+    for (const double y : law.outside)
+      EXPECT_EQ(at(law.call("_cdf", "y"), {y})[0], y > law.inside[0] ? 1 : 0);
   }
 }
 
 TEST(Distribution, EveryGeneratorFollowsItsLaw) {
   for (const Law& law : laws()) {
     const auto below = [&](double y) { return law.at_most(law.discrete ? y - 1 : y); };
-    EXPECT_GT(kolmogorov_p_value(draws_of(law.call("_rng")), law.at_most, below), false_alarm_rate) << law.name;
+    EXPECT_GT(kolmogorov_p_value(draws_of(law.call("_rng")), law.at_most, below), false_alarm_rate)
+        << law.name;
   }
 }
 
 // Each factors into laws of one variable.
 TEST(Distribution, FamiliesOverVectorsMatchTheirConditionals) {
   const double normals = std::log(pdf(bm::normal(1, 2), 0.3) * pdf(bm::normal(-1 + 0.5 * (0.3 - 1), 3), 2));
-  const double betas = std::log(pdf(bm::beta_distribution<>(2, 3.5), 0.2) * pdf(bm::beta_distribution<>(3, 0.5), 0.625) / 0.8);
+  const double betas =
+      std::log(pdf(bm::beta_distribution<>(2, 3.5), 0.2) * pdf(bm::beta_distribution<>(3, 0.5), 0.625) / 0.8);
   EXPECT_THAT(Bench().numbers("concat(multi_normal_lpdf([0.3, 2], [1, -1], [[4, 2], [2, 10]]),"
                               "multi_normal_cholesky_lpdf([[0.3, 2], [0.3, 2]], [1, -1], [[2, 0], [1, 3]]),"
                               "dirichlet_lpdf([0.2, 0.5, 0.3], [2, 3, 0.5]))"),
               Near({normals, normals, normals, betas}));
-  for (const std::string draw : {"multi_normal_rng([1, -1], [[4, 2], [2, 10]])", "multi_normal_cholesky_rng([1, -1], [[2, 0], [1, 3]])"}) {
+  for (const std::string draw : {"multi_normal_rng([1, -1], [[4, 2], [2, 10]])",
+                                 "multi_normal_cholesky_rng([1, -1], [[2, 0], [1, 3]])"}) {
     const auto law_of_sum = [](double y) { return normal_cdf(y / std::sqrt(18.0)); };
     const auto law_of_first = [](double y) { return normal_cdf((y - 1) / 2); };
     EXPECT_GT(kolmogorov_p_value(draws_of("sum(" + draw + ")"), law_of_sum), false_alarm_rate);

@@ -135,7 +135,8 @@ void add_statistics(Functions& functions) {
   functions.add("min", {1, 2}, [](const Call& x) { return extreme<std::less<>>(x, "fmin"); });
   functions.add("max", {1, 2}, [](const Call& x) { return extreme<std::greater<>>(x, "fmax"); });
   functions.add("prod", 1, [](const Call& x) { return x.graph.add(product, {}, x.arguments); });
-  functions.define("_products_before", {"x"}, "recur(concat(0, x[:size(x) - 1]), one_hot_vector(size(x), 1))");
+  functions.define("_products_before", {"x"},
+                   "recur(concat(0, x[:size(x) - 1]), one_hot_vector(size(x), 1))");
   functions.define("all", {"x"}, "sum(x == 0) == 0");
   functions.define("any", {"x"}, "sum(x != 0) > 0");
   functions.define("first", {"x"}, "any(x) ? min(x ? (1:size(x)) : inf) : 0 / 0");

@@ -11,24 +11,30 @@ using Numbers = std::vector<double>;
 
 /// A graph with a scope, for compiling text.
 struct Bench {
-  explicit Bench(const formula::Functions& functions = formula::standard_functions()) : scope(graph, functions) {}
+  explicit Bench(const formula::Functions& functions = formula::standard_functions())
+      : scope(graph, functions) {}
 
-  formula::Value operator()(const std::string& source) { return compile(formula::Formula(source, "here"), scope); }
+  formula::Value operator()(const std::string& source) {
+    return compile(formula::Formula(source, "here"), scope);
+  }
 
   /// The elements of a constant, as nested lists would write them.
   Numbers numbers(const std::string& source) {
     const formula::Value value = (*this)(source);
     Numbers result;
-    for (const std::size_t offset : formula::reading_order(value->shape)) result.push_back(value->values.at(offset));
+    for (const std::size_t offset : formula::reading_order(value->shape))
+      result.push_back(value->values.at(offset));
     return result;
   }
 
   /// Runs a batch, whose arrays are indexed [element][chain].
-  Numbers run(const formula::Values& inputs, const formula::Values& outputs, const Numbers& given, std::size_t chains = 1) {
+  Numbers run(const formula::Values& inputs, const formula::Values& outputs, const Numbers& given,
+              std::size_t chains = 1) {
     std::size_t size = 0;
     for (const formula::Value output : outputs) size += output->size;
     Numbers result(size * chains);
-    formula::Tape(formula::Program(graph, {inputs}, {outputs}), chains).run({given.data()}, {result.data()}, &stream);
+    formula::Tape(formula::Program(graph, {inputs}, {outputs}), chains)
+        .run({given.data()}, {result.data()}, &stream);
     return result;
   }
 

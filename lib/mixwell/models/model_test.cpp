@@ -18,9 +18,10 @@ NamedFormulas named(const std::vector<std::pair<std::string, std::string>>& text
 }
 
 TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
-  for (const std::string type : {"real[2]", "positive", "positive[2, 2]", "interval(-1, 2)[2]", "interval(0, 1 - a)",
-                                 "interval(a, inf)", "interval(-inf, a)", "interval([0, 1], [1, 5])[2]", "ordered[3]",
-                                 "ordered[1]", "positive_ordered[3]", "simplex[4]"}) {
+  for (const std::string type :
+       {"real[2]", "positive", "positive[2, 2]", "interval(-1, 2)[2]", "interval(0, 1 - a)",
+        "interval(a, inf)", "interval(-inf, a)", "interval([0, 1], [1, 5])[2]", "ordered[3]", "ordered[1]",
+        "positive_ordered[3]", "simplex[4]"}) {
     SCOPED_TRACE(type);
     Bench bench;
     // The parameter that an end depends on comes second, since the order must not matter.
@@ -40,14 +41,15 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
       rows.push_back(join(bench.graph, formula::gradient(declared, density.free)));
     }
     const Value expected = formula::call("log_determinant", {stack(bench.graph, rows)});
-    EXPECT_THAT(bench.run(density.free, {density.log_density}, free), Near(bench.run(density.free, {expected}, free)));
+    EXPECT_THAT(bench.run(density.free, {density.log_density}, free),
+                Near(bench.run(density.free, {expected}, free)));
   }
 }
 
 TEST(Model, DeclaredValuesOutsideTheirTypeHaveNoDensity) {
   const std::vector<std::pair<std::string, Numbers>> table{
-      {"positive", {0}},       {"interval(0, 1)", {1.5}},        {"integer", {0.5}},
-      {"ordered[2]", {2, 1}},  {"positive_ordered[2]", {-1, 1}}, {"simplex[2]", {0.5, 0.6}}};
+      {"positive", {0}},      {"interval(0, 1)", {1.5}},        {"integer", {0.5}},
+      {"ordered[2]", {2, 1}}, {"positive_ordered[2]", {-1, 1}}, {"simplex[2]", {0.5, 0.6}}};
   for (const auto& [type, state] : table) {
     Bench bench;
     const Model model({named({{"x", type}}), {}, {Formula(0.0)}}, bench.scope);
@@ -57,7 +59,8 @@ TEST(Model, DeclaredValuesOutsideTheirTypeHaveNoDensity) {
 
 TEST(Model, SumsEachTermOverItsElements) {
   Bench bench;
-  const Model model({named({{"x", "real[n]"}}), named({{"n", "3"}, {"twice", "2 * x"}}),
+  const Model model({named({{"x", "real[n]"}}),
+                     named({{"n", "3"}, {"twice", "2 * x"}}),
                      {Formula("twice ~ normal(0, 2)", ""), Formula("x + 1", ""), Formula("1", "")}},
                     bench.scope);
   const double normals = -14.0 / 2 - 3 * std::log(2 * std::sqrt(2 * M_PI));
@@ -70,14 +73,17 @@ TEST(Library, FunctionsHaveTheValuesWorkedOutByHand) {
       {"[irreducible(walk), period(ring), reversible(ring), second_eigenvalue_modulus(ring)]", {0, 3, 0, 1}},
       {"stationary_laws(walk)", {1, 0, 0, 0, 0, 0, 0, 1}},
       {"concat(absorption_times(walk), absorption_probabilities(walk)[2])", {0, 2, 2, 0, 2.0 / 3, 1.0 / 3}},
-      {"concat(hitting_times(ring, 1), hitting_probabilities(walk, [4]), return_times(ring))", {0, 2, 1, 0, 1.0 / 3, 2.0 / 3, 1, 3, 3, 3}},
+      {"concat(hitting_times(ring, 1), hitting_probabilities(walk, [4]), return_times(ring))",
+       {0, 2, 1, 0, 1.0 / 3, 2.0 / 3, 1, 3, 3, 3}},
       {"complex_eigenvalues(ring)", {1, 0, -0.5, std::sqrt(0.75), -0.5, -std::sqrt(0.75)}},
       {"distance_to_stationarity([[0.8, 0.2], [0.4, 0.6]], 1, [2, 0, 1])", {0.16 / 3, 1.0 / 3, 0.4 / 3}},
-      {"concat(google_matrix(ring, 0.7)[1], pagerank(ring, 0.7))", {0.1, 0.8, 0.1, 1.0 / 3, 1.0 / 3, 1.0 / 3}},
+      {"concat(google_matrix(ring, 0.7)[1], pagerank(ring, 0.7))",
+       {0.1, 0.8, 0.1, 1.0 / 3, 1.0 / 3, 1.0 / 3}},
       {"stationary([[0.333, 0.666], [0.666, 0.333]])", {0.5, 0.5}},
       // The chains (1, 2, 3, 4) and (3, 4, 5, 6), and the same doubled as a second variable.
       {"variance_parts([[[x, 2 * x] for x in c] for c in [1:4, 3:6]])", {5.0 / 3, 20.0 / 3, 8, 32, 3.25, 13}},
-      {"concat(autocorrelation([1, -1, 1, -1], 0:2), ranks([1, 1, 2]), quantile([[1, 2], [3, 5]], [0.5, 1]))", {1, -0.75, 0.5, 1.5, 1.5, 3, 2.5, 5}},
+      {"concat(autocorrelation([1, -1, 1, -1], 0:2), ranks([1, 1, 2]), quantile([[1, 2], [3, 5]], [0.5, 1]))",
+       {1, -0.75, 0.5, 1.5, 1.5, 3, 2.5, 5}},
   };
   Bench bench(library_functions());
   bench.scope.define(named({{"ring", "[[0, 1, 0], [0, 0, 1], [1, 0, 0]]"},

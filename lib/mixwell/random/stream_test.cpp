@@ -57,7 +57,8 @@ TEST(Stream, HasTheRightLawsHoweverManyAreDrawnAtATime) {
     for (const std::size_t at_a_time : {1, 21, 5000}) {
       const auto numbers = [&](Variate variate) { return draw(Seed(at_a_time), variate, 50'000, at_a_time); };
       EXPECT_GT(kolmogorov_p_value(numbers(Variate::uniform), [](double x) { return x; }), false_alarm_rate);
-      EXPECT_GT(kolmogorov_p_value(numbers(Variate::exponential), [](double x) { return -std::expm1(-x); }), false_alarm_rate);
+      EXPECT_GT(kolmogorov_p_value(numbers(Variate::exponential), [](double x) { return -std::expm1(-x); }),
+                false_alarm_rate);
       EXPECT_GT(kolmogorov_p_value(numbers(Variate::normal), normal_cdf), false_alarm_rate);
     }
   });
@@ -69,7 +70,8 @@ TEST(Stream, ReachesTheTailsAsOftenAsItShould) {
   constexpr double count = 2e7;
   const auto check = [&](const Numbers& numbers, double sign, double threshold, double probability) {
     double beyond = 0;
-    for (const double* x = numbers.data(); x != numbers.data() + numbers.size(); ++x) beyond += sign * *x > threshold;
+    for (const double* x = numbers.data(); x != numbers.data() + numbers.size(); ++x)
+      beyond += sign * *x > threshold;
     EXPECT_NEAR(beyond, count * probability, surprising * std::sqrt(count * probability)) << sign * threshold;
   };
   const Numbers normals = draw(Seed(1), Variate::normal, static_cast<std::size_t>(count));
@@ -94,11 +96,13 @@ TEST(Seed, NearbyPathsGiveIndependentStreams) {
   for (const auto& [seed, chain] : {std::pair(0, 0), {0, 1}, {1, 0}, {1, 1}, {0, 2}, {2, 0}}) {
     streams.push_back(draw(Seed(seed).derive(chain), Variate::normal, 50'000));
   }
-  for (const Seed seed : {Seed(0), Seed(0).derive(""), Seed(0).derive("ab"), Seed(0).derive("a").derive("b")}) {
+  for (const Seed seed :
+       {Seed(0), Seed(0).derive(""), Seed(0).derive("ab"), Seed(0).derive("a").derive("b")}) {
     streams.push_back(draw(seed, Variate::normal, 50'000));
   }
   for (std::size_t i = 0; i < streams.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) EXPECT_LT(dependence(streams[i], streams[j]), surprising) << i << ' ' << j;
+    for (std::size_t j = 0; j < i; ++j)
+      EXPECT_LT(dependence(streams[i], streams[j]), surprising) << i << ' ' << j;
   }
   EXPECT_GT(dependence(streams[0], streams[0]), surprising);
 }
@@ -106,7 +110,8 @@ TEST(Seed, NearbyPathsGiveIndependentStreams) {
 TEST(Seed, TheFirstDrawsOfManyStreamsAreDistinctAndUniform) {
   Numbers firsts;
   for (int replicate = 0; replicate < 200; ++replicate) {
-    for (int batch = 0; batch < 200; ++batch) firsts.push_back(Stream(Seed(1).derive(replicate).derive(batch)).uniform());
+    for (int batch = 0; batch < 200; ++batch)
+      firsts.push_back(Stream(Seed(1).derive(replicate).derive(batch)).uniform());
   }
   EXPECT_EQ(std::set(firsts.begin(), firsts.end()).size(), firsts.size());
   EXPECT_GT(kolmogorov_p_value(firsts, [](double x) { return x; }), false_alarm_rate);

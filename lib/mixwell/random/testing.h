@@ -9,8 +9,8 @@ namespace mixwell::testing {
 /// The chance that a statistical test fails although the code is right.
 inline constexpr double false_alarm_rate = 1e-7;
 
-/// A bound on the chance of so large a Kolmogorov distance (Dvoretzky, Kiefer, Wolfowitz and Massart). It holds
-/// for any law, given its probabilities `at_most(x)` and `below(x)`.
+/// A bound on the chance of so large a Kolmogorov distance (Dvoretzky, Kiefer, Wolfowitz and Massart). It
+/// holds for any law, given its probabilities `at_most(x)` and `below(x)`.
 template <class AtMost, class Below>
 double kolmogorov_p_value(std::vector<double> draws, AtMost at_most, Below below) {
   if (std::ranges::any_of(draws, [](double x) { return std::isnan(x); })) return 0;

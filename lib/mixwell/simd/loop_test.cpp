@@ -53,7 +53,7 @@ const std::vector<Reference> references{
 
 /// Both signs of the awkward values, and of a spread over all magnitudes.
 Numbers awkward_numbers() {
-  Numbers numbers{0,   5e-324, 1e-310, 2.3e-308, 1e-17, 1,    1 - 0x1p-53, 0.34, 36,  709.7,
+  Numbers numbers{0,   5e-324, 1e-310, 2.3e-308, 1e-17, 1,    1 - 0x1p-53, 0.34, 36, 709.7,
                   710, 740,    746,    1e4,      1e10,  1e19, 1.7e308,     inf,  nan};
   for (double x = 1e-12; x < 700; x *= 1.7) numbers.push_back(x);
   for (const double x : Numbers(numbers)) numbers.push_back(-x);
@@ -67,7 +67,8 @@ Numbers apply(Op op, const Numbers& a, double b) {
 }
 
 ::testing::AssertionResult agree(double actual, double expected) {
-  if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return ::testing::AssertionSuccess();
+  if (actual == expected || (std::isnan(actual) && std::isnan(expected)))
+    return ::testing::AssertionSuccess();
   if (std::isfinite(expected) && std::abs(actual - expected) <= 1e-15 * std::abs(expected) + 1e-323) {
     return ::testing::AssertionSuccess();
   }
@@ -104,12 +105,15 @@ TEST(Loop, BroadcastsAndSumsOnAnyGrid) {
   on_each_instruction_set([](const std::string&) {
     EXPECT_TRUE(rc::check([] {
       const Grid grid{*rc::gen::inRange<std::size_t>(1, 80), *rc::gen::element<std::size_t>(1, 2, 7, 8, 19)};
-      const auto numbers = rc::gen::container<Numbers>(grid.size(), rc::gen::cast<double>(rc::gen::inRange(-9, 9)));
+      const auto numbers =
+          rc::gen::container<Numbers>(grid.size(), rc::gen::cast<double>(rc::gen::inRange(-9, 9)));
       const std::array<Numbers, 3> data{*numbers, *numbers, *numbers};
       std::array<Operand, 3> in{};
-      for (std::size_t i = 0; i < 3; ++i) in[i] = {data[i].data(), *rc::gen::arbitrary<bool>(), *rc::gen::arbitrary<bool>()};
+      for (std::size_t i = 0; i < 3; ++i)
+        in[i] = {data[i].data(), *rc::gen::arbitrary<bool>(), *rc::gen::arbitrary<bool>()};
       const auto at = [&](Operand x, std::size_t element, std::size_t chain) {
-        return x.data[(x.by_element ? element : 0) * (x.by_chain ? grid.chains : 1) + (x.by_chain ? chain : 0)];
+        return x
+            .data[(x.by_element ? element : 0) * (x.by_chain ? grid.chains : 1) + (x.by_chain ? chain : 0)];
       };
       const Operand factor{data[1].data(), true, in[1].by_chain};
       Numbers mapped(grid.size());
