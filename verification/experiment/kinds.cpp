@@ -2,7 +2,7 @@
 
 #include "mixwell/samplers/hmc.h"
 #include "mixwell/samplers/metropolis.h"
-#include "verification/experiment/registry.h"
+#include "verification/experiment/tunable.h"
 
 namespace mixwell {
 namespace {
@@ -11,23 +11,44 @@ using models::Batch;
 using models::Gradient;
 using models::Sampler;
 
-template <class Kind, Gradient gradient>
-Sampler with_step(const SamplerRequest& request) {
-  request.expect_keys({"step"});
-  return request.generic(gradient,
-                         [step = request.setting("step")](Target& target, double* position, Batch& batch) {
-                           return std::make_unique<Kind>(target, position, step(batch));
-                         });
+template <class Kind>
+std::unique_ptr<Kernel> make(Target& target, double* position, Setting step, Batch& /*batch*/) {
+  return std::make_unique<Kind>(target, position, std::move(step));
+}
+
+Sampler random_walk(const SamplerRequest& request) {
+  // On a normal the best rate is 0.44 in one dimension, and falls to 0.234 (Gelman, Roberts and Gilks, 1996).
+  const auto acceptance = [](std::size_t dimension) {
+    return 0.234 + 0.206 / static_cast<double>(dimension);
+  };
+  return with_tuning(request,
+                     {.make = make<RandomWalk>, .acceptance = acceptance, .gradient = Gradient::unused});
+}
+
+Sampler mala(const SamplerRequest& request) {
+  return with_tuning(request, {.make = make<Mala>, .acceptance = [](std::size_t) { return 0.574; }});
+}
+
+Sampler ula(const SamplerRequest& request) {
+  if (!request.keys.find("step"))
+    request.keys.fail("'ula' rejects nothing, so it has no acceptance to tune its step by; give 'step'");
+  return with_tuning(request, {.make = make<Ula>});
 }
 
 Sampler hmc(const SamplerRequest& request) {
-  request.expect_keys({"step", "leapfrogs", "metric"});
-  if (request.keys.text("metric", "unit") != "unit") request.keys["metric"].fail("the only metric is 'unit'");
-  const auto step = request.setting("step");
-  const auto leapfrogs = request.setting("leapfrogs", models::positive_count);
-  return request.generic(Gradient::used, [=](Target& target, double* position, Batch& batch) {
-    return std::make_unique<Hmc>(target, position, step(batch), leapfrogs(batch));
-  });
+  Tunable kind{
+      .acceptance = [](std::size_t) { return 0.75; }, .own_keys = {"leapfrogs"}, .learns_metric = true};
+  if (has_metric(request.keys, kind) && !request.keys.find("leapfrogs")) {
+    kind.make = make<HmcOfRandomLength>;
+    return with_tuning(request, kind);
+  }
+  kind.make = [leapfrogs = request.setting("leapfrogs", models::positive_count),
+               tuned = !request.keys.find("step")](Target& target, double* position, Setting step,
+                                                   Batch& batch) {
+    return std::make_unique<Hmc>(target, position, tuned ? jittered(std::move(step)) : std::move(step),
+                                 leapfrogs(batch));
+  };
+  return with_tuning(request, kind);
 }
 
 Sampler metropolis_hastings(const SamplerRequest& request) {
@@ -75,10 +96,11 @@ Sampler updates_in_turn(const SamplerRequest& request) {
 }  // namespace
 
 void add_library_kinds(Registry& registry) {
-  registry.add("random_walk", with_step<RandomWalk, Gradient::unused>);
-  registry.add("mala", with_step<Mala, Gradient::used>);
-  registry.add("ula", with_step<Ula, Gradient::used>);
+  registry.add("random_walk", random_walk);
+  registry.add("mala", mala);
+  registry.add("ula", ula);
   registry.add("hmc", hmc);
+  registry.add("nuts", nuts_kind<Nuts>);
   registry.add("metropolis_hastings", metropolis_hastings);
   registry.add("gibbs", updates_in_turn<false>);
   registry.add("steps", updates_in_turn<true>);

@@ -17,6 +17,12 @@ Vector symmetric_eigenvalues(const Matrix& matrix) {
   return solver.eigenvalues();
 }
 
+Eigenpairs symmetric_eigenpairs(const Matrix& matrix) {
+  const Eigen::SelfAdjointEigenSolver<Matrix> solver(matrix);
+  check(solver.info());
+  return {solver.eigenvalues(), solver.eigenvectors()};
+}
+
 Eigen::VectorXcd general_eigenvalues(const Matrix& matrix) {
   const Eigen::EigenSolver<Matrix> solver(matrix, false);
   check(solver.info());

@@ -9,6 +9,13 @@ namespace mixwell::finite {
 [[nodiscard]] Vector symmetric_eigenvalues(const Matrix& matrix);
 [[nodiscard]] Eigen::VectorXcd general_eigenvalues(const Matrix& matrix);
 
+struct Eigenpairs {
+  Vector values;  // ascending
+  Matrix vectors;
+};
+
+[[nodiscard]] Eigenpairs symmetric_eigenpairs(const Matrix& matrix);
+
 struct Dominant {
   double modulus;
   double last_component;  // the size of that of its eigenvector of unit length

@@ -16,7 +16,9 @@ constexpr std::array<std::pair<const char*, Statistic>, 8> statistics{{
     {"step", Statistic::step},
 }};
 
-bool is_final(std::string_view name) { return name == "step" || name == "warmup_gradients"; }
+bool is_final(std::string_view name) {
+  return name == "step" || name == "inverse_metric" || name == "warmup_gradients";
+}
 
 /// As many chains as keep a batch's arrays in the first-level cache. One wide chain fills the vectors by
 /// itself.
@@ -94,6 +96,10 @@ void Run::add_statistics(Chains& probe) {
     add_statistic(
         name, {}, [which = which](Chains& chains) { return chains.kernel().statistic(which); },
         which == Statistic::accepted || which == Statistic::divergent);
+  }
+  if (const InverseMetric metric = probe.kernel().inverse_metric(); metric.values != nullptr) {
+    add_statistic("inverse_metric", Shape(metric.dense ? 2 : 1, metric.dimension),
+                  [](Chains& chains) { return chains.kernel().inverse_metric().values; });
   }
   add_statistic("gradients", {}, [](Chains& chains) { return chains.new_gradients(); });
   add_statistic("warmup_gradients", {}, [](Chains& chains) { return chains.warmup_gradients(); });

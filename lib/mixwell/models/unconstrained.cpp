@@ -19,6 +19,7 @@ class Unconstrained final : public Kernel {
  public:
   Unconstrained(const Block& block, Batch& batch)
       : batch_(batch),
+        dimension_(block.target.dimension()),
         in_place_(block.in_place.has_value()),
         own_position_(in_place_ ? 0 : block.target.dimension() * batch.chains),
         position_(block.in_place ? batch.state.data() + *block.in_place * batch.chains
@@ -46,6 +47,12 @@ class Unconstrained final : public Kernel {
     return proposal == nullptr ? nullptr : declare(proposal);
   }
 
+  InverseMetric inverse_metric() override {
+    if (const InverseMetric own = inner_->inverse_metric(); own.values != nullptr) return own;
+    ones_.resize(dimension_ * batch_.chains, 1);
+    return {ones_.data(), dimension_};
+  }
+
  private:
   const double* declare(const double* position) {
     constrain_.run({position, batch_.state.data()}, {declared_.data()});
@@ -53,10 +60,11 @@ class Unconstrained final : public Kernel {
   }
 
   Batch& batch_;
+  std::size_t dimension_;
   bool in_place_;
   simd::Buffer own_position_;
   double* position_;
-  simd::Buffer declared_;
+  simd::Buffer declared_, ones_;
   Tape unconstrain_, constrain_;
   std::unique_ptr<Kernel> inner_;
 };

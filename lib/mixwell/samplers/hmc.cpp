@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace mixwell {
 
@@ -23,6 +24,19 @@ Hmc::Hmc(Target& target, double* position, Setting step, Setting leapfrogs)
   acceptance_.keep(target.grid().elements, gradient_.data(), end_.gradient.data());
   acceptance_.keep(1, log_density_.data(), end_.log_density.data());
   acceptance_.keep(1, energy_.data(), end_energy_.data());
+}
+
+HmcOfRandomLength::HmcOfRandomLength(Target& target, double* position, Setting step)
+    : Hmc(target, position, std::move(step), Setting(1, [this](Stream& stream, double* leapfrogs) {
+            const double longest = std::min(std::numbers::pi / *statistic(Statistic::step), most_leapfrogs);
+            *leapfrogs = std::ceil(longest * stream.uniform());
+          })) {}
+
+Setting jittered(Setting step) {
+  return {1, [step = std::move(step)](Stream& stream, double* value) mutable {
+            step.refresh(stream);
+            *value = *step.values() * (0.8 + 0.4 * stream.uniform());
+          }};
 }
 
 void Hmc::restart() { target_.gradient(position_, log_density_.data(), gradient_.data()); }

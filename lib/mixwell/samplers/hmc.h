@@ -14,6 +14,7 @@ class Hmc : public Kernel {
   void step(Stream& stream) override;
   const double* statistic(Statistic which) override;
   const double* proposed() override { return end_.position.data(); }
+  const double* gradient() override { return gradient_.data(); }
 
  protected:
   /// Turns each chain's energy error into its log acceptance ratio.
@@ -28,6 +29,19 @@ class Hmc : public Kernel {
   simd::Buffer gradient_, log_density_, energy_, end_energy_, energy_error_, divergent_;
   Acceptance acceptance_;
 };
+
+/// Takes paths whose length is uniform between 0 and π. On a standard normal, which a good metric makes of
+/// the target, one draw is then uncorrelated with the next. It needs a batch of one chain.
+class HmcOfRandomLength final : public Hmc {
+ public:
+  static constexpr double most_leapfrogs = 1023;
+
+  HmcOfRandomLength(Target& target, double* position, Setting step);
+};
+
+/// One chain's step, times a factor drawn from 0.8 to 1.2. A fixed number of tuned steps might otherwise
+/// bring every path back to its start.
+[[nodiscard]] Setting jittered(Setting step);
 
 /// The Metropolis-adjusted Langevin algorithm. Its proposal, x + step² g / 2 + step z, and its Hastings ratio
 /// are those of one leapfrog step.

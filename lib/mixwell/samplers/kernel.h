@@ -12,6 +12,13 @@ namespace mixwell {
 /// What a kernel can tell of its last transition, with one value for each chain.
 enum class Statistic { accepted, accept_prob, energy, energy_error, divergent, leapfrogs, depth, step };
 
+/// Each chain's inverse metric, indexed [element][chain]: its diagonal, or the whole matrix if `dense`.
+struct InverseMetric {
+  const double* values = nullptr;  // null if the kernel has no metric
+  std::size_t dimension = 0;
+  bool dense = false;
+};
+
 /// A Markov transition for a batch of chains. It is built on an array of positions, indexed
 /// [element][chain], which it moves in place and which must outlive it.
 class Kernel {
@@ -31,6 +38,12 @@ class Kernel {
 
   /// The points that the last step considered, laid out as the positions. Null if it has no single proposal.
   virtual const double* proposed() { return nullptr; }
+
+  /// The target's gradient at the positions, if the kernel has it at hand. It saves a warm-up asking for it.
+  virtual const double* gradient() { return nullptr; }
+
+  /// The values last until the next call.
+  virtual InverseMetric inverse_metric() { return {}; }
 };
 
 /// A number that steers a kernel, with a value for each chain: fixed, or drawn afresh at each iteration.

@@ -1,0 +1,84 @@
+#include "mixwell/samplers/matrix.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "mixwell/finite/dense_eigenvalues.h"
+
+namespace mixwell {
+namespace {
+
+double norm(std::span<const double> x) {
+  return std::sqrt(std::inner_product(x.begin(), x.end(), x.begin(), 0.0));
+}
+
+}  // namespace
+
+Matrix operator*(const Matrix& a, const Matrix& b) {
+  Matrix product(a.rows, b.columns);
+  simd::multiply_add({product.values.data(), a.rows, b.columns, a.rows}, a.view(), b.view());
+  return product;
+}
+
+Matrix transposed(const Matrix& matrix) {
+  Matrix result(matrix.columns, matrix.rows);
+  for (std::size_t i = 0; i < matrix.rows; ++i) {
+    for (std::size_t j = 0; j < matrix.columns; ++j) result(j, i) = matrix(i, j);
+  }
+  return result;
+}
+
+Matrix identity(std::size_t size) {
+  Matrix result(size, size);
+  for (std::size_t i = 0; i < size; ++i) result(i, i) = 1;
+  return result;
+}
+
+Matrix with_scaled_columns(Matrix matrix, std::span<const double> factors) {
+  for (std::size_t j = 0; j < matrix.columns; ++j) {
+    for (double& value : matrix.column(j)) value *= factors[j];
+  }
+  return matrix;
+}
+
+Matrix orthonormal_basis(Matrix matrix) {
+  constexpr double negligible = 1e-10;
+  const std::size_t rows = matrix.rows;
+  simd::Buffer overlaps(matrix.columns);
+  std::size_t kept = 0;
+  for (std::size_t j = 0; j < matrix.columns; ++j) {
+    const std::span<double> column = matrix.column(j);
+    const double before = norm(column);
+    const simd::ConstMatrixView basis{matrix.values.data(), rows, kept, rows};
+    // Gram-Schmidt loses orthogonality to rounding, and a second pass restores it.
+    for (int pass = 0; pass < 2 && kept > 0; ++pass) {
+      std::ranges::fill(overlaps, 0);
+      simd::multiply_add({overlaps.data(), 1, kept, 1}, {column.data(), 1, rows, 1}, basis);
+      for (double& overlap : overlaps) overlap = -overlap;
+      simd::multiply_add({column.data(), rows, 1, rows}, basis, {overlaps.data(), kept, 1, kept});
+    }
+    const double after = norm(column);
+    if (after > negligible * before)
+      std::ranges::transform(column, matrix.column(kept++).begin(), [&](double x) { return x / after; });
+  }
+  matrix.columns = kept;
+  matrix.values.resize(rows * kept);
+  return matrix;
+}
+
+Spectrum spectrum_of(const Matrix& matrix) {
+  const auto size = static_cast<finite::Index>(matrix.rows);
+  const auto [values, vectors] =
+      finite::symmetric_eigenpairs(finite::Matrix::Map(matrix.values.data(), size, size));
+  Spectrum spectrum{Matrix(matrix.rows, matrix.rows), simd::Buffer(values.data(), values.data() + size)};
+  std::copy_n(vectors.data(), vectors.size(), spectrum.directions.values.begin());
+  return spectrum;
+}
+
+Matrix power_of(const Spectrum& spectrum, double exponent) {
+  simd::Buffer powers = spectrum.values;
+  for (double& value : powers) value = std::pow(value, exponent);
+  return with_scaled_columns(spectrum.directions, powers) * transposed(spectrum.directions);
+}
+
+}  // namespace mixwell

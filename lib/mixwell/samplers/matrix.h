@@ -1,0 +1,49 @@
+#pragma once
+
+// The little linear algebra that metrics need. Products go through simd/, so they are the same on every CPU.
+
+#include <span>
+
+#include "mixwell/simd/buffer.h"
+#include "mixwell/simd/matrix.h"
+
+namespace mixwell {
+
+/// Stored by columns.
+struct Matrix {
+  Matrix() = default;
+  Matrix(std::size_t height, std::size_t width) : rows(height), columns(width), values(height * width) {}
+
+  [[nodiscard]] double& operator()(std::size_t i, std::size_t j) { return values[i + j * rows]; }
+  [[nodiscard]] double operator()(std::size_t i, std::size_t j) const { return values[i + j * rows]; }
+  [[nodiscard]] std::span<double> column(std::size_t j) { return {values.data() + j * rows, rows}; }
+  [[nodiscard]] std::span<const double> column(std::size_t j) const {
+    return {values.data() + j * rows, rows};
+  }
+  [[nodiscard]] simd::ConstMatrixView view() const { return {values.data(), rows, columns, rows}; }
+
+  std::size_t rows = 0, columns = 0;
+  simd::Buffer values;
+};
+
+[[nodiscard]] Matrix operator*(const Matrix& a, const Matrix& b);
+[[nodiscard]] Matrix transposed(const Matrix& matrix);
+[[nodiscard]] Matrix identity(std::size_t size);
+[[nodiscard]] Matrix with_scaled_columns(Matrix matrix, std::span<const double> factors);
+
+/// Orthonormal columns with the span of these. Columns that add nothing are left out.
+[[nodiscard]] Matrix orthonormal_basis(Matrix matrix);
+
+/// Orthonormal directions, as columns, and a number for each.
+struct Spectrum {
+  Matrix directions;
+  simd::Buffer values;
+};
+
+/// Of a finite symmetric matrix, smallest eigenvalue first.
+[[nodiscard]] Spectrum spectrum_of(const Matrix& matrix);
+
+/// The matrix with these eigenvectors, and the eigenvalues raised to a power.
+[[nodiscard]] Matrix power_of(const Spectrum& spectrum, double exponent);
+
+}  // namespace mixwell

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "mixwell/random/stream.h"
+#include "mixwell/samplers/target.h"
+
+namespace mixwell {
+
+/// A step, or a coordinate, beyond this is taken to show that the target cannot be normalised.
+inline constexpr double largest_scale = 1e60;
+
+/// The largest step, of `guess` times a power of two, at which trial moves from `position` change the energy
+/// by little: leapfrog steps, or those of a random walk if there are no `gradients`. Throws if there is none.
+[[nodiscard]] double find_step(Target& target, const double* position, bool gradients, double guess,
+                               Stream& stream);
+
+/// Steers a step towards a mean acceptance (Hoffman and Gelman, arXiv:1111.4246, section 3.2.1).
+class DualAveraging {
+ public:
+  struct Constants {
+    double boldness;  // the steps tried are drawn towards the first one times this
+    double gamma;     // how strongly
+  };
+  static constexpr Constants published{10, 0.05};
+
+  DualAveraging(double first_step, Constants constants);
+
+  /// `shortfall` is the acceptance wanted, less that of the last transition.
+  void update(double shortfall);
+
+  /// The one to try next.
+  [[nodiscard]] double step() const { return step_; }
+  /// The one to keep. It is the first until there has been an update.
+  [[nodiscard]] double averaged_step() const;
+  [[nodiscard]] double updates() const { return updates_; }
+
+ private:
+  double step_, centre_, gamma_, log_average_;
+  double updates_ = 0;
+  double total_shortfall_ = 0;
+};
+
+}  // namespace mixwell
