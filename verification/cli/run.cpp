@@ -1,6 +1,8 @@
 #include <tbb/task_arena.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <ostream>
+#include <sstream>
 
 #include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
@@ -62,6 +64,21 @@ std::vector<ExperimentResult> run_all(Experiments experiments, std::ostream& err
   return results;
 }
 
+report::ExtraFormats formats_of(const Invocation& call) {
+  report::ExtraFormats formats;
+  const std::map<std::string, bool*> known{
+      {"pdf", &formats.pdf}, {"png", &formats.png}, {"latex", &formats.latex}, {"csv", &formats.csv}};
+  for (const std::string& list : call.texts("also")) {
+    std::istringstream names(boost::to_lower_copy(list));
+    for (std::string name; std::getline(names >> std::ws, name, ',');) {
+      if (!known.contains(name))
+        fail("--also: there is no format '{}'; choose from pdf, png, latex, csv", name);
+      *known.at(name) = true;
+    }
+  }
+  return formats;
+}
+
 Status run(const Invocation& call) {
   const std::string directory = call.text("out").value_or("reports");
   const auto junit = call.text("junit");
@@ -70,12 +87,15 @@ Status run(const Invocation& call) {
     fail("--check compares the whole report, so it cannot go with --only; drop one");
   // A report of a few claims must not take the place of the whole one unasked.
   const bool publish = !check && (call.has("out") || !call.has("only"));
+  const report::ExtraFormats formats = formats_of(call);
+  if (call.has("also") && !check && !publish)
+    fail("--only writes no report for --also to add to; give --out DIR");
 
   Experiments experiments = compile_all(
       call, {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
   if (publish) {
     report::require_publishable(directory);
-    report::require_gnuplot();
+    report::require_gnuplot(formats);
   }
   if (junit) report::require_writable_file(*junit);
   const std::vector<ExperimentResult> results = run_all(std::move(experiments), call.err);
@@ -83,12 +103,12 @@ Status run(const Invocation& call) {
   std::string summary = report::summary_of(results);
   bool holds_all = report::Tally(results).failed() == 0;
   if (check) {
-    const auto differences = report::report_of(results).differences(directory);
+    const auto differences = report::report_of(results, formats).differences(directory);
     summary += report::summary_of(differences, directory);
     holds_all = holds_all && differences.empty();
   }
   if (publish) {
-    const std::size_t removed = report::report_of(results).publish(directory).size();
+    const std::size_t removed = report::report_of(results, formats).publish(directory).size();
     summary += fmt::format("Report: {}\n", (std::filesystem::path(directory) / "README.md").string());
     if (removed > 0) summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
   }
@@ -108,6 +128,8 @@ Command run_command() {
       .example = "mixwell run experiments --only 'metropolis/*'",
       .options = {{"out", "DIR", "write the report here, in place of an earlier one (default: reports)"},
                   {"only", "GLOB", "check only the claims whose ids match; writes a report only with --out"},
+                  {"also", "FORMATS",
+                   "also write figures as pdf or png, and tables as latex or csv: --also pdf,latex", true},
                   {"junit", "FILE", "also write the verdicts as JUnit XML"},
                   {"check", "", "write no report; fail if DIR's text or plot data is out of date"},
                   {"seed", "N", "derive all random streams from N (default: 1)"}},

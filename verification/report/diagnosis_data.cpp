@@ -63,13 +63,6 @@ Json value_of(const Agreement& agreement) {
   return json;
 }
 
-/// In quotes, and behind an apostrophe if a spreadsheet would take it for a formula.
-std::string quoted_name(const std::string& name) {
-  std::string cell = name.find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char c : printable(name)) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
 }  // namespace
 
 Json json_of(const Diagnosis& diagnosis) {
@@ -114,7 +107,7 @@ std::string csv_of(const Diagnosis& diagnosis) {
 std::string csv_of(const Grid& grid) {
   std::string text = fmt::format("{}\n", fmt::join(grid.front(), ","));
   for (const auto& row : std::span(grid).subspan(1)) {
-    text += fmt::format("{},{}\n", quoted_name(row.front()), fmt::join(std::span(row).subspan(1), ","));
+    text += fmt::format("{},{}\n", csv_text(row.front()), fmt::join(std::span(row).subspan(1), ","));
   }
   return text;
 }

@@ -4,14 +4,17 @@
 
 #include "verification/experiment/figure.h"
 #include "verification/report/folder.h"
+#include "verification/report/formats.h"
 
 namespace mixwell::report {
 
-/// Fails, saying what to install, unless Gnuplot can be run.
-void require_gnuplot();
+/// Fails, saying what to install, unless Gnuplot can be run and can draw these formats.
+void require_gnuplot(ExtraFormats formats = {});
 
 /// Adds STEM.svg, its data STEM.dat and the script STEM.gp that redraws it, below `parent` in `folder`.
-/// Returns STEM with `parent` in front. Gnuplot runs when the folder is published.
-std::string add_figure(Folder& folder, const Figure& figure, const std::string& parent = "");
+/// `formats` adds STEM.pdf and STEM.png. Returns STEM with `parent` in front. Gnuplot runs when the folder is
+/// published.
+std::string add_figure(Folder& folder, const Figure& figure, const std::string& parent = "",
+                       ExtraFormats formats = {});
 
 }  // namespace mixwell::report

@@ -37,6 +37,24 @@ TEST(Gnuplot, TheScriptRedrawsTheSameBytes) {
   EXPECT_EQ(read_file(scratch.path("f.svg")), svg);
 }
 
+TEST(Gnuplot, DrawsPdfAndPngWithNoDate) {
+  const Scratch scratch;
+  const Figure figure{.name = "f", .title = "`exit 1` \"", .series = {{line, "a", 0, {1, 2}, {3, 4}}}};
+  Folder folder;
+  add_figure(folder, figure, "", {.pdf = true, .png = true});
+  folder.publish(scratch.path());
+  EXPECT_THAT(read_file(scratch.path("f.png")), ::testing::StartsWith("\x89PNG"));
+  EXPECT_THAT(read_file(scratch.path("f.pdf")), ::testing::StartsWith("%PDF"));
+  EXPECT_THAT(read_file(scratch.path("f.pdf")), Not(HasSubstr("Date")));
+  EXPECT_THAT(folder.differences(scratch.path()), ::testing::IsEmpty());
+
+  Folder plain;
+  add_figure(plain, figure);
+  EXPECT_THAT(plain.differences(scratch.path()),
+              ::testing::ElementsAre(Difference{Difference::Kind::stale, "f.pdf"},
+                                     Difference{Difference::Kind::stale, "f.png"}));
+}
+
 TEST(Gnuplot, LabelsStayText) {
   const Scratch scratch;
   for (const std::string text :
@@ -101,9 +119,9 @@ TEST(Gnuplot, ItsAbsenceIsAnErrorThatSaysWhatToInstall) {
   const char* const path_variable = std::getenv("PATH");
   const std::string usual = path_variable != nullptr ? path_variable : "";
   setenv("PATH", scratch.path().c_str(), 1);
-  EXPECT_THAT(require_gnuplot, ::testing::ThrowsMessage<Error>(HasSubstr("gnuplot-nox")));
+  EXPECT_THAT([] { require_gnuplot(); }, ::testing::ThrowsMessage<Error>(HasSubstr("gnuplot-nox")));
   setenv("PATH", usual.c_str(), 1);
-  EXPECT_NO_THROW(require_gnuplot());
+  EXPECT_NO_THROW(require_gnuplot({.pdf = true, .png = true}));
 }
 
 }  // namespace

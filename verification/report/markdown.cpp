@@ -95,6 +95,15 @@ std::string figure(std::string_view title, std::string_view stem) {
                      escape(title), stem);
 }
 
+std::string grid(const std::vector<std::string>& cells, std::size_t width) {
+  if (cells.empty()) return "";
+  width = std::min(width, cells.size());
+  std::vector<std::vector<std::string>> rows((cells.size() + width - 1) / width,
+                                             std::vector<std::string>(width));
+  for (std::size_t i = 0; i < cells.size(); ++i) rows[i / width][i % width] = cells[i];
+  return table(std::vector<Column>(width), rows);
+}
+
 std::string table(const std::vector<Column>& columns, const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::string> headings;
   std::vector<std::string> rules;

@@ -26,6 +26,10 @@ namespace mixwell::report::markdown {
 /// A block with the figure at `stem` (from `add_figure`, relative to the page) and links to its sources.
 [[nodiscard]] std::string figure(std::string_view title, std::string_view stem);
 
+/// A block that sets out `cells`, which are markdown of one line, in rows of `width`. Empty if there are
+/// none.
+[[nodiscard]] std::string grid(const std::vector<std::string>& cells, std::size_t width);
+
 struct Column {
   std::string heading;
   bool numeric = false;  // aligned right

@@ -127,15 +127,69 @@ TEST(Junit, FailsExactlyTheClaimsThatDidNotPass) {
 TEST(Report, LinksItsPagesAndPutsFailuresFirst) {
   const auto files = report_of(examples()).texts();
   const std::string& index = files.at("README.md");
-  EXPECT_LT(index.find(R"([Bad \| \<b\>](lesson/bad-one.md))"), index.find("[Good](lesson/good.md)"));
-  EXPECT_THAT(index.substr(index.find("## Errata")),
-              HasSubstr("[a/false](lesson/good.md#claim-a-false) | It is 2. | computed 1, expected 2 ± 0.5"));
+  EXPECT_LT(index.find("[b/wrong](lesson/bad-one.md#claim-b-wrong)"), index.find("### lesson"));
+  EXPECT_THAT(index, HasSubstr(R"([Bad \| \<b\>](lesson/bad-one.md))"));
+  EXPECT_THAT(
+      index,
+      HasSubstr(R"([<img src="lesson/good/plot.svg" width="250" alt=""><br>../plot](lesson/good.md))"));
+  EXPECT_THAT(index, Not(HasSubstr("by source")));
   for (const char* part : {"id=\"claim-a-false\"", "Half is 0.5.", "(good/plot.svg)", "(../README.md)"}) {
     EXPECT_THAT(files.at("lesson/good.md"), HasSubstr(part));
   }
   EXPECT_TRUE(files.contains("lesson/good/plot.gp"));
   EXPECT_THAT(files.at("lesson/bad-one.md"), HasSubstr("mixwell run 'bad one.json' --seed 7 --out replay"));
   EXPECT_EQ(files.at("results.json"), json_of(examples()));
+}
+
+TEST(Report, FollowsTheOrderOfFoldersAndSources) {
+  const auto experiment = [](const std::string& name, const std::string& source) {
+    return ExperimentResult{.name = name,
+                            .claims = {{.id = name, .verdict = confirmed, .sources = {source}}}};
+  };
+  const auto files = report_of({experiment("10/c", "Lesson 2"), experiment("2/b10", "lesson 10"),
+                                experiment("2/b9", "basics: <i>")})
+                         .texts();
+  const std::string& index = files.at("README.md");
+  std::size_t at = 0;
+  for (const char* part :
+       {"### 2", "(2/b9.md)", "(2/b10.md)", "### 10", "(10/c.md)", R"(| basics: \<i\> | [2/b9])",
+        "| Lesson 2 | [10/c](10/c.md#claim-10-c)", "| lesson 10 |"}) {
+    ASSERT_NE(at = index.find(part, at), std::string::npos) << part;
+  }
+  EXPECT_THAT(files.at("2/b10.md"),
+              HasSubstr("[← 2/b9](../2/b9.md) · [All experiments](../README.md) · [10/c →](../10/c.md)"));
+  EXPECT_THAT(files.at("2/b10.md"), HasSubstr("Source: lesson 10"));
+  EXPECT_FALSE(files.contains("errata.md"));
+}
+
+TEST(Report, SetsEachErratumBesideItsCorrection) {
+  const auto files =
+      report_of({{.name = "errata",
+                  .claims = {{"x.as-written", "It is 2.", "", refuted, refuted, {exact(1, 2, 0.5)}},
+                             {"x.other", "Unrelated.", "", confirmed, confirmed, {exact(1, 1, 0)}},
+                             {"x", "It is 1.", "", confirmed, confirmed, {exact(1, 1, 0.5)}}}}})
+          .texts();
+  EXPECT_THAT(
+      files.at("errata.md"),
+      ::testing::EndsWith("- **Wrong:** It is 2.\n"
+                          "  - ✓ [x.as-written](errata-2.md#claim-x-as-written) is refuted as expected; "
+                          "computed 1, expected 2 ± 0.5\n"
+                          "- **Right:** It is 1.\n"
+                          "  - ✓ [x](errata-2.md#claim-x) is confirmed; computed 1, expected 1 ± 0.5\n"));
+}
+
+TEST(Report, WritesTablesWhoseHeadingsStayText) {
+  const Table table{"t",
+                    {"=1,\"2\"", R"(\input{x} 5% ρ_1)"},
+                    {{{-2, -2, -2}, {0.5, 0.25, 0.75, 32}}, {{NAN, NAN, NAN}, {0.5, 0.25, HUGE_VAL, 32}}}};
+  const auto files = report_of({{.name = "e", .tables = {table}}}, {.latex = true, .csv = true}).texts();
+  EXPECT_EQ(files.at("e/table-t.csv"),
+            R"("'=1,""2""","\input{x} 5% ρ_1","\input{x} 5% ρ_1 low","\input{x} 5% ρ_1 high"
+-2,0.5,0.25,0.75
+,0.5,0.25,inf
+)");
+  EXPECT_THAT(files.at("e/table-t.tex"), HasSubstr(R"( & \textbackslash{}input\{x\} 5\% $\rho$\_1 \\)"));
+  EXPECT_THAT(files.at("e/table-t.tex"), HasSubstr(R"($-$2 & 0.50 {[}0.25, 0.75] \\)"));
 }
 
 TEST(Report, ShowsTheWorstOfManyCasesOnAShortPage) {

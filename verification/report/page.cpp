@@ -7,6 +7,7 @@
 #include "verification/report/gnuplot.h"
 #include "verification/report/markdown.h"
 #include "verification/report/numbers.h"
+#include "verification/report/table_files.h"
 #include "verification/report/text.h"
 #include "verification/report/wording.h"
 
@@ -86,6 +87,7 @@ std::string section_of(const ClaimResult& claim, const std::string& anchor, cons
   std::string text =
       fmt::format("### <a id=\"{}\"></a>{} {}\n\n", anchor, mark(claim.passed()), escape(claim.id));
   if (!claim.says.empty()) text += "> " + escape(claim.says) + "\n\n";
+  text += sources_line(claim);
   text += fmt::format("Verdict: **{}**. Checked: {}\n\n", outcome(claim),
                       markdown::code(shortened(claim.statement, longest_statement)));
   text += cases_of(claim, top);
@@ -96,17 +98,8 @@ std::string section_of(const ClaimResult& claim, const std::string& anchor, cons
 std::string section_of(const Table& table) {
   constexpr std::size_t most_open_table_rows = 40;
   std::vector<markdown::Column> columns;
-  std::vector<std::vector<std::string>> rows(std::min(table.rows.size(), most_table_rows));
-  for (std::size_t j = 0; j < table.columns.size(); ++j) {
-    columns.push_back({escape(table.columns[j]), true});
-    std::vector<Estimate> column;
-    for (std::size_t i = 0; i < rows.size(); ++i) column.push_back(table.rows[i].at(j));
-    const std::vector<std::string> values = numbers(column);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      rows[i].push_back(values[i]);
-      if (column[i].low < column[i].high) rows[i].back().append(" ").append(interval(column[i]));
-    }
-  }
+  for (const std::string& column : table.columns) columns.push_back({escape(column), true});
+  const auto rows = cells_of(table, most_table_rows);
   const std::string heading = "### " + escape(table.name) + "\n\n";
   const std::string body = markdown::table(columns, rows);
   if (rows.size() <= most_open_table_rows) return heading + body;
@@ -129,43 +122,77 @@ std::string setup_of(const ExperimentResult& experiment) {
                      : definition);
 }
 
+std::string navigation(Neighbours neighbours, const std::string& top) {
+  std::string line = markdown::link("All experiments", top + "README.md");
+  if (const Page* page = neighbours.previous)
+    line = markdown::link("← " + page->title(), top + page->file()) + " · " + line;
+  if (const Page* page = neighbours.next)
+    line += " · " + markdown::link(page->title() + " →", top + page->file());
+  return line + "\n\n";
+}
+
+void add_table_files(Folder& folder, const Table& table, const std::string& parent, ExtraFormats formats) {
+  const std::string stem = folder.unique_stem("table " + table.name, parent);
+  if (formats.latex) folder.add(stem + ".tex", latex_of(table));
+  if (formats.csv) folder.add(stem + ".csv", csv_of(table));
+}
+
 }  // namespace
 
 const char* mark(bool passed) { return passed ? "✓" : "✗"; }
 
-PageLinks add_page(Folder& folder, const ExperimentResult& experiment, const std::string& stem) {
+const std::string& caption(const Figure& figure) { return figure.title.empty() ? figure.name : figure.title; }
+
+std::string sources_line(const ClaimResult& claim) {
+  return claim.sources.empty() ? ""
+                               : escape(fmt::format("Source: {}", fmt::join(claim.sources, "; "))) + "\n\n";
+}
+
+std::string Page::title() const {
+  const std::string written = escape(experiment->title);
+  return written.empty() ? escape(experiment->name) : written;
+}
+
+std::string_view Page::folder() const {
+  const std::size_t slash = experiment->name.rfind('/');
+  return std::string_view(experiment->name).substr(0, slash == std::string::npos ? 0 : slash);
+}
+
+void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats formats) {
+  const ExperimentResult& experiment = *page.experiment;
+  const std::string& stem = page.stem;
   std::string top;
   for (auto depth = std::ranges::count(stem, '/'); depth > 0; --depth) top += "../";
-  PageLinks links{stem + ".md"};
   Folder anchors;  // for its portable, unique names
   std::string failures;
   std::string claims;
   for (const ClaimResult& claim : experiment.claims) {
     const std::string anchor = anchors.unique_stem("claim " + claim.id);
-    links.claims.push_back(links.page + '#' + anchor);
+    page.claims.push_back(page.file() + '#' + anchor);
     claims += section_of(claim, anchor, top);
     if (claim.passed()) continue;
     failures += fmt::format("- {}: {}\n", markdown::link(escape(claim.id), '#' + anchor), outcome(claim));
   }
 
   const Tally tally(experiment);
-  std::string page =
-      fmt::format("# {}\n\n{} **{}:** {}. [All experiments]({}README.md)\n\n", escape(experiment.title),
-                  mark(tally.failed() == 0), tally.headline(), tally.breakdown(), top);
-  if (!failures.empty()) page += failures + '\n';
-  page += text_of(experiment);
-  for (const std::string& remark : experiment.remarks) page += "Note: " + escape(remark) + "\n\n";
+  std::string text = fmt::format("# {}\n\n{}{} **{}:** {}.\n\n", page.title(), navigation(neighbours, top),
+                                 mark(tally.failed() == 0), tally.headline(), tally.breakdown());
+  if (!failures.empty()) text += failures + '\n';
+  text += text_of(experiment);
+  for (const std::string& remark : experiment.remarks) text += "Note: " + escape(remark) + "\n\n";
   for (const Figure& figure : experiment.figures) {
-    const std::string from_page = add_figure(folder, figure, stem).substr(stem.rfind('/') + 1);
-    page += markdown::figure(figure.title.empty() ? figure.name : figure.title, from_page);
+    page.figures.push_back(add_figure(folder, figure, stem, formats));
+    text += markdown::figure(caption(figure), page.figures.back().substr(stem.rfind('/') + 1));
   }
-  page += "## Claims\n\n" + claims;
-  if (!experiment.tables.empty()) page += "## Tables\n\n";
-  for (const Table& table : experiment.tables) page += section_of(table);
-  page += setup_of(experiment);
-  page.pop_back();
-  folder.add(links.page, std::move(page));
-  return links;
+  text += "## Claims\n\n" + claims;
+  if (!experiment.tables.empty()) text += "## Tables\n\n";
+  for (const Table& table : experiment.tables) {
+    text += section_of(table);
+    add_table_files(folder, table, stem, formats);
+  }
+  text += setup_of(experiment) + navigation(neighbours, top);
+  text.pop_back();
+  folder.add(page.file(), std::move(text));
 }
 
 }  // namespace mixwell::report

@@ -175,22 +175,20 @@ std::string style_of(const Series& series) {
   return fmt::format("using 1:2 with points pt 13 ps 0.9 lc rgb '#{}'", colour);
 }
 
-/// The page. It has a white ground of its own, and grows to hold the legend, which lies below the axes.
-std::string page_of(const Figure& figure, const std::vector<std::string>& legend) {
+/// The page. It grows to hold the legend, which lies below the axes.
+std::string page_of(const Figure& figure, const std::vector<std::string>& legend, double& height) {
   std::size_t widest = 0;
   for (const std::string& entry : legend) widest = std::max(widest, characters(entry));
   const std::size_t columns = std::max<std::size_t>(1, line_length / (widest + 8));
   const std::size_t rows = (legend.size() + columns - 1) / columns;
+  height = static_cast<double>((figure.equal_scales ? 570 : 430) + line_height * rows);
   std::string script = fmt::format(
-      "set encoding utf8\n"
-      "set terminal svg size 720,{} noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded "
-      "background '#FFFFFF'\n"
       "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'\n"
       "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset errorbars 0.8\nset pointintervalbox 0\nset clip two\n"
       "set key below Left reverse samplen 2 width 1 height 1 maxcols {}\n"
       "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
-      (figure.equal_scales ? 570 : 430) + line_height * rows, columns, label(figure.title, line_length),
-      label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
+      columns, label(figure.title, line_length), label(figure.x.label, line_length),
+      label(figure.y.label, line_length / 2 + 8));
   if (figure.equal_scales) script += "set size ratio -1\n";
   return script;
 }
@@ -226,8 +224,8 @@ Plot plot_of(const Figure& figure) {
     curves.push_back(fmt::format("data index {} {} {}", blocks++, style_of(series), title));
   }
   if (curves.empty()) curves.emplace_back("NaN notitle");
-  plot.script = fmt::format("{}{}{}plot {}\n", page_of(figure, legend), x.settings('x'), y.settings('y'),
-                            fmt::join(curves, ", \\\n     "));
+  plot.script = fmt::format("{}{}{}plot {}\n", page_of(figure, legend, plot.height), x.settings('x'),
+                            y.settings('y'), fmt::join(curves, ", \\\n     "));
   return plot;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
+#include <cctype>
 #include <iterator>
 
 namespace mixwell::report {
@@ -19,6 +20,18 @@ utf::code_point harmless(utf::code_point code) {
 }
 
 bool starts_character(char byte) { return !utf::utf_traits<char>::is_trail(byte); }
+
+/// In lower case, with every whole number padded to one width.
+std::string sorting_key(std::string_view text) {
+  std::string key;
+  while (!text.empty()) {
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+    if (digits > 0) key += fmt::format("{:0>20}", text.substr(0, digits));
+    if (digits == 0) key += static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
+    text.remove_prefix(std::max<std::size_t>(digits, 1));
+  }
+  return key;
+}
 
 }  // namespace
 
@@ -48,6 +61,16 @@ std::size_t characters(std::string_view text) { return std::ranges::count_if(tex
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string csv_text(const std::string& name) {
+  std::string cell = name.find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  for (const char c : printable(name)) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+bool naturally_before(std::string_view a, std::string_view b) {
+  return std::pair(sorting_key(a), a) < std::pair(sorting_key(b), b);
 }
 
 std::string shell_word(std::string_view text) {

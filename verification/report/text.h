@@ -18,6 +18,12 @@ namespace mixwell::report {
 /// "1 claim", "2 claims".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
+/// In quotes, and behind an apostrophe if a spreadsheet would take it for a formula.
+[[nodiscard]] std::string csv_text(const std::string& name);
+
+/// The order of a table of contents: "Lesson 2" comes before "lesson 10".
+[[nodiscard]] bool naturally_before(std::string_view a, std::string_view b);
+
 /// `text` as one word of a POSIX shell command, quoted only if it needs to be.
 [[nodiscard]] std::string shell_word(std::string_view text);
 

@@ -1,0 +1,21 @@
+#pragma once
+
+// An experiment's tables, for notes and spreadsheets.
+
+#include <string>
+#include <vector>
+
+#include "verification/experiment/results.h"
+
+namespace mixwell::report {
+
+/// The first `most_rows` rows as they are read: each value to the digits that it supports, then its interval.
+[[nodiscard]] std::vector<std::vector<std::string>> cells_of(const Table& table, std::size_t most_rows);
+
+/// A `tabular` of those cells that needs no package.
+[[nodiscard]] std::string latex_of(const Table& table);
+
+/// Every digit. A column with intervals is followed by their two ends. NaN is an empty cell.
+[[nodiscard]] std::string csv_of(const Table& table);
+
+}  // namespace mixwell::report
