@@ -1,18 +1,13 @@
-#include <tbb/task_arena.h>
-
 #include <boost/algorithm/string/case_conv.hpp>
 #include <ostream>
 #include <sstream>
 
-#include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
+#include "verification/cli/generated.h"
 #include "verification/experiment/discovery.h"
-#include "verification/experiment/experiment.h"
-#include "verification/parallel.h"
 #include "verification/report/files.h"
 #include "verification/report/gnuplot.h"
 #include "verification/report/junit.h"
-#include "verification/report/progress.h"
 #include "verification/report/results_json.h"
 #include "verification/report/run_report.h"
 #include "verification/report/summary.h"
@@ -21,47 +16,9 @@
 namespace mixwell::cli {
 namespace {
 
-using Experiments = std::vector<std::unique_ptr<Experiment>>;
-
-Experiments compile_all(const Invocation& call, const Experiment::Options& options) {
-  std::vector<Definition> definitions = read_experiments(call.operands, call.registry);
-  std::vector<std::string> ids;
-  for (const Definition& definition : definitions) {
-    for (const ClaimDefinition& claim : definition.claims) ids.push_back(claim.id);
-  }
-  Experiments experiments(definitions.size());
-  for_each_index(experiments.size(), [&](std::size_t i) {
-    experiments[i] = std::make_unique<Experiment>(std::move(definitions[i]), call.registry, options);
-    if (!experiments[i]->has_claims()) experiments[i].reset();
-  });
-  std::erase(experiments, nullptr);
-  if (experiments.empty())
-    fail("--only '{}' matches no claim; {}", options.only, suggestion(options.only, ids));
-  return experiments;
-}
-
-std::vector<ExperimentResult> run_all(Experiments experiments, std::ostream& err) {
-  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-  double largest = 1;
-  for (const auto& experiment : experiments) largest = std::max(largest, experiment->bytes());
-  const auto workers =
-      static_cast<std::size_t>(std::min(usable_memory() / largest, static_cast<double>(threads)));
-
-  std::vector<ExperimentResult> results(experiments.size());
+std::vector<ExperimentResult> run_showing_progress(Experiments experiments, std::ostream& err) {
   report::Progress progress(err, experiments.size(), "experiments");
-  const auto run_one = [&](std::size_t i) {
-    results[i] = experiments[i]->run(workers, [&](std::size_t replicates) {
-      progress.note(fmt::format("{}, {} replicates", experiments[i]->name(), replicates));
-    });
-    experiments[i].reset();
-    progress.advance();
-  };
-  if (workers == threads) {
-    for_each_index(results.size(), run_one);
-  } else {
-    for (std::size_t i = 0; i < results.size(); ++i) run_one(i);
-  }
-  return results;
+  return run_all(std::move(experiments), watch(progress));
 }
 
 report::ExtraFormats formats_of(const Invocation& call) {
@@ -91,14 +48,15 @@ Status run(const Invocation& call) {
   if (call.has("also") && !check && !publish)
     fail("--only writes no report for --also to add to; give --out DIR");
 
-  Experiments experiments = compile_all(
-      call, {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
+  Experiments experiments = compile_chosen(
+      read_experiments(call.operands, call.registry), call.registry,
+      {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
   if (publish) {
     report::require_publishable(directory);
     report::require_gnuplot(formats);
   }
   if (junit) report::require_writable_file(*junit);
-  const std::vector<ExperimentResult> results = run_all(std::move(experiments), call.err);
+  const std::vector<ExperimentResult> results = run_showing_progress(std::move(experiments), call.err);
 
   std::string summary = report::summary_of(results);
   bool holds_all = report::Tally(results).failed() == 0;

@@ -81,7 +81,8 @@ void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sam
 
 RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition,
                        const Registry& registry) {
-  field.expect_keys({"target", "data", "sampler", "chains", "warmup", "draws", "thin", "start", "record"});
+  field.expect_keys(
+      {"target", "data", "sampler", "chains", "warmup", "draws", "thin", "restart", "start", "record"});
   models::Run::Definition run{.place = field.find("start").value_or(field).place(),
                               .start = field.named_formulas("start"),
                               .record = read_records(field)};
@@ -98,7 +99,8 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
           length("chains", 1),
           length("warmup", 0),
           length("draws", 1000),
-          length("thin", 1)};
+          length("thin", 1),
+          length("restart", 0)};
 }
 
 Verdict read_expectation(const Field& claim) {
@@ -164,6 +166,8 @@ std::string describe_setup(const Field& experiment) {
 }
 
 }  // namespace
+
+std::string laid_out(const nlohmann::ordered_json& value) { return lay_out(value, ""); }
 
 std::vector<Formula> ClaimDefinition::formulas() const {
   std::vector<Formula> all{that};

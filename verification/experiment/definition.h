@@ -21,7 +21,7 @@ struct RunDefinition {
   std::string name;
   models::Run::Definition run;  // its lengths are those below, which may differ between sweep points
   Field sampler;
-  Formula chains, warmup, draws, thin;
+  Formula chains, warmup, draws, thin, restart;
 };
 
 struct SummaryDefinition {
@@ -65,5 +65,8 @@ struct Definition {
 };
 
 [[nodiscard]] Definition read_definition(const Field& experiment, std::string name, const Registry& registry);
+
+/// JSON text that keeps on one line what fits there, for an experiment that a command writes.
+[[nodiscard]] std::string laid_out(const nlohmann::ordered_json& value);
 
 }  // namespace mixwell

@@ -118,7 +118,8 @@ void Names::check(const Point& point) {
     models::Run::Definition sized = run.run;
     sized.lengths = {compile_count(run.chains, here.constants, 1),
                      compile_count(run.warmup, here.constants, 0),
-                     compile_count(run.draws, here.constants, 1), compile_count(run.thin, here.constants, 1)};
+                     compile_count(run.draws, here.constants, 1), compile_count(run.thin, here.constants, 1),
+                     compile_count(run.restart, here.constants, 0)};
     here.runs.push_back(std::make_unique<models::Run>(
         sized, here.constants,
         [&](models::SamplerScope& scope) { return registry_.build(run.sampler, scope, sized.lengths); }));

@@ -19,6 +19,11 @@ class Chains {
 
   /// Advances, and keeps the cost apart from that of later iterations.
   void warm_up(std::size_t iterations);
+  /// Draws new starts. The kernel keeps what it has learnt.
+  void restart(const Start& start, std::size_t first) {
+    start.apply(batch_, first, stream_);
+    kernel_->restart();
+  }
   /// Notes the state, for `previous`.
   void remember() { previous_ = batch_.state; }
 

@@ -111,6 +111,7 @@ void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const>
   Writer writer(run_, each_draw_, chains, first, lengths.draws, arrays);
   chains.warm_up(lengths.warmup);
   for (std::size_t draw = 0; draw < lengths.draws; ++draw) {
+    if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
     chains.advance(lengths.thin - 1);
     if (each_draw_.needs_previous) chains.remember();
     chains.advance(1);

@@ -9,6 +9,8 @@ struct Lengths {
   std::size_t warmup = 0;
   std::size_t draws = 1;  // that are kept
   std::size_t thin = 1;
+  /// After warm-up, and after each stretch of this many draws, the chains start afresh. 0 is never.
+  std::size_t restart = 0;
 };
 
 /// Chains of one sampler on one model, compiled but not yet run, and all that can be stored of them.

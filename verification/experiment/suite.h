@@ -1,0 +1,30 @@
+#pragma once
+
+// Several experiments, compiled and run side by side.
+
+#include "verification/experiment/experiment.h"
+
+namespace mixwell {
+
+using Experiments = std::vector<std::unique_ptr<Experiment>>;
+
+/// Those in which `options` leave a claim to check; there may be none.
+[[nodiscard]] Experiments compile_all(const std::vector<Definition>& definitions, const Registry& registry,
+                                      const Experiment::Options& options);
+
+/// The same, but fails with a suggestion if `options.only` matches no claim.
+[[nodiscard]] Experiments compile_chosen(const std::vector<Definition>& definitions, const Registry& registry,
+                                         const Experiment::Options& options);
+
+/// What a long run tells of itself, from any thread. Any of them may be empty.
+struct Watcher {
+  std::function<void(std::string activity)> on_look;
+  std::function<void()> on_done;
+  /// With this, an experiment that throws has no claims in its result, and the others carry on.
+  std::function<void(std::size_t index, std::string message)> on_error;
+};
+
+/// Runs as many replicates at once as the threads and the memory allow.
+[[nodiscard]] std::vector<ExperimentResult> run_all(Experiments experiments, const Watcher& watcher);
+
+}  // namespace mixwell
