@@ -72,6 +72,7 @@ void add_arrays(Functions& functions);
 void add_statistics(Functions& functions);
 void add_linear_algebra(Functions& functions);
 void add_series(Functions& functions);
+void add_hidden_markov(Functions& functions);
 void add_distributions(Functions& functions);
 
 }  // namespace mixwell::formula
