@@ -2,6 +2,7 @@ find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(RapidJSON REQUIRED)
 find_package(TBB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)  # libcsv installs no CMake package
 
@@ -12,7 +13,9 @@ target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mixwell_harness
   PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
-  PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float> ${CSV_LIBRARY})
+  PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float> ${CSV_LIBRARY}
+          ${CMAKE_DL_LIBS})
+target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
 mixwell_folders(mixwell_harness formats experiment report cli)
 if(MIXWELL_TESTS)

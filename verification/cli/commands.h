@@ -9,8 +9,11 @@ namespace mixwell::cli {
 Command run_command();
 Command chain_command();
 Command diagnose_command();
+Command sample_command();
 
 /// The commands in the order of the help.
-inline std::vector<Command> commands() { return {run_command(), chain_command(), diagnose_command()}; }
+inline std::vector<Command> commands() {
+  return {run_command(), chain_command(), diagnose_command(), sample_command()};
+}
 
 }  // namespace mixwell::cli

@@ -44,39 +44,16 @@ std::vector<PassageDefinition> read_text(const Field& experiment) {
   return passages;
 }
 
-models::ModelDefinition read_target(const Field& target, const Definition& definition) {
-  if (!target.is_text() || !formula::is_plain_name(target.text())) return read_model(target);
+models::ModelDefinition read_target(const Field& target, const Definition& definition,
+                                    const ModelOptions& options) {
+  if (!target.is_text() || !formula::is_plain_name(target.text())) return read_model(target, options);
   std::vector<std::string> known;
   for (const auto& [name, model] : definition.targets) {
-    if (name == target.text()) return model;
+    if (name == target.text()) return with_data(model, options);
     known.push_back(name);
   }
   target.fail(fmt::format("'{}' is neither in 'targets' nor a file's path; {}", target.text(),
                           suggestion(target.text(), known)));
-}
-
-/// A start may declare more state, but one that nothing else mentions was meant for a parameter.
-void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sampler) {
-  std::vector<std::string> parameters;
-  for (const auto& parameter : run.model.parameters) parameters.push_back(parameter.name);
-  std::string mentions = sampler.json().dump();
-  for (const auto* group : {&run.start, &run.record}) {
-    for (const auto& each : *group) mentions += ' ' + each.formula.text();
-  }
-  std::set<std::string> words(parameters.begin(), parameters.end());
-  std::string word;
-  for (const char letter : mentions + ' ') {
-    if (formula::is_plain_name(word + letter)) {
-      word += letter;
-    } else {
-      words.insert(std::exchange(word, ""));
-    }
-  }
-  for (const auto& [name, formula] : run.start) {
-    if (words.contains(name) || parameters.empty()) continue;
-    formula.fail(
-        fmt::format("'{}' is not a parameter, and nothing uses it; {}", name, suggestion(name, parameters)));
-  }
 }
 
 RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition,
@@ -86,8 +63,10 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
   models::Run::Definition run{.place = field.find("start").value_or(field).place(),
                               .start = field.named_formulas("start"),
                               .record = read_records(field)};
-  if (const auto target = field.find("target")) run.model = read_target(*target, definition);
-  if (const auto data = field.find("data")) supply_data(run.model, read_data(*data));
+  ModelOptions options;
+  if (const auto data = field.find("data")) options.data = DataSource(*data);
+  const auto target = field.find("target");
+  run.model = target ? read_target(*target, definition, options) : with_data({}, options);
   const Field sampler = registry.resolve(field["sampler"]);
   refuse_misspelt_starts(run, sampler);
   const auto length = [&](const std::string& key, double otherwise) {
@@ -185,6 +164,29 @@ std::string ClaimDefinition::statement() const {
   return always ? text + ", always" : text;
 }
 
+void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sampler) {
+  std::vector<std::string> parameters;
+  for (const auto& parameter : run.model.parameters) parameters.push_back(parameter.name);
+  std::string mentions = sampler.json().dump();
+  for (const auto* group : {&run.start, &run.record}) {
+    for (const auto& each : *group) mentions += ' ' + each.formula.text();
+  }
+  std::set<std::string> words(parameters.begin(), parameters.end());
+  std::string word;
+  for (const char letter : mentions + ' ') {
+    if (formula::is_plain_name(word + letter)) {
+      word += letter;
+    } else {
+      words.insert(std::exchange(word, ""));
+    }
+  }
+  for (const auto& [name, formula] : run.start) {
+    if (words.contains(name) || parameters.empty()) continue;
+    formula.fail(
+        fmt::format("'{}' is not a parameter, and nothing uses it; {}", name, suggestion(name, parameters)));
+  }
+}
+
 Definition read_definition(const Field& experiment, std::string name, const Registry& registry) {
   experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries",
                           "claims", "figures", "tables"});
@@ -198,7 +200,7 @@ Definition read_definition(const Field& experiment, std::string name, const Regi
                         .figures = members_of(experiment, "figures", &Field::members),
                         .tables = members_of(experiment, "tables", &Field::members)};
   if (const auto data = experiment.find("data")) {
-    for (auto& each : read_data(*data)) definition.let.push_back(std::move(each));
+    for (auto& each : DataSource(*data).read().values) definition.let.push_back(std::move(each));
   }
   for (const auto& [axis, values] : members_of(experiment, "sweep")) {
     if (values.items().empty()) values.fail("an axis needs at least one value");

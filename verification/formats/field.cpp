@@ -236,9 +236,13 @@ bool Field::flag(const std::string& key) const {
   return found && found->flag();
 }
 
+std::string Field::file_path() const {
+  return (std::filesystem::path(document_->name).parent_path() / text()).lexically_normal();
+}
+
 Field Field::or_file() const {
   if (!is_text()) return *this;
-  const std::string path = (std::filesystem::path(document_->name).parent_path() / text()).lexically_normal();
+  const std::string path = file_path();
   return parse(at_place(place(), [&] { return read_file(path).bytes; }), path);
 }
 

@@ -55,7 +55,9 @@ class Field {
   [[nodiscard]] std::string text(const std::string& key, const std::string& otherwise) const;
   [[nodiscard]] bool flag(const std::string& key) const;
 
-  /// For a string, the file that it names, relative to this one. Anything else is itself.
+  /// The file that a string names, relative to this one.
+  [[nodiscard]] std::string file_path() const;
+  /// For a string, the contents of that file. Anything else is itself.
   [[nodiscard]] Field or_file() const;
 
  private:

@@ -3,9 +3,13 @@
 #include <set>
 
 #include "mixwell/formula/parser.h"
+#include "verification/formats/stan_model.h"
 
 namespace mixwell {
 namespace {
+
+using formula::NamedFormula;
+using models::ModelDefinition;
 
 void refuse_repeated_names(const models::ModelDefinition& model) {
   std::set<std::string> seen;
@@ -18,35 +22,99 @@ void refuse_repeated_names(const models::ModelDefinition& model) {
   }
 }
 
-}  // namespace
+std::set<std::string> names_used(const ModelDefinition& model) {
+  std::vector<formula::Formula> formulas = model.log_density;
+  for (const auto* group : {&model.parameters, &model.let, &model.record}) {
+    for (const NamedFormula& each : *group) formulas.push_back(each.formula);
+  }
+  std::set<std::string> names;
+  for (const auto& formula : formulas) {
+    for (const std::string& name : formula.free_names()) names.insert(name);
+  }
+  return names;
+}
 
-models::ModelDefinition read_model(const Field& field) {
-  const Field target = field.or_file();
-  target.expect_keys({"title", "parameters", "let", "log_density", "record", "data"});
+/// A data file often holds more than one model needs, such as the true values behind a simulation. So, as in
+/// Stan, it never overrides a parameter or a formula.
+void add_data(ModelDefinition& model, const DataSource& source, std::vector<std::string>* notes) {
+  const auto is_models_own = [&](const std::string& name) {
+    const auto let = std::ranges::find(model.let, name, &NamedFormula::name);
+    const bool own = std::ranges::count(model.parameters, name, &NamedFormula::name) > 0 ||
+                     (let != model.let.end() && let->formula.root().kind != formula::Syntax::Kind::array);
+    if (source.in_place() || !own) return false;
+    if (notes != nullptr)
+      notes->push_back(
+          fmt::format("{}: left out '{}', which the model defines itself", source.json().name, name));
+    return true;
+  };
+  const Data data = source.read();
+  const std::set<std::string> used = names_used(model);
+  for (const auto& [name, complaint] : data.unusable) {
+    if (used.contains(name) && !is_models_own(name)) throw Error(complaint);
+  }
+  formula::NamedFormulas taken;
+  std::set<std::string> names;
+  for (const NamedFormula& item : data.values) {
+    if (is_models_own(item.name)) continue;
+    taken.push_back(item);
+    names.insert(item.name);
+  }
+  std::erase_if(model.let, [&](const NamedFormula& each) { return names.contains(each.name); });
+  model.let.insert(model.let.end(), taken.begin(), taken.end());
+  refuse_repeated_names(model);
+}
+
+ModelDefinition read_stan_model(const std::string& path, const std::optional<DataSource>& data,
+                                const ModelOptions& options) {
+  return load_stan_model(path, data ? &data->json() : nullptr, options.seed);
+}
+
+ModelDefinition read_object(const Field& target, const ModelOptions& options) {
   std::ignore = target.text("title", "");
-  models::ModelDefinition model{.parameters = target["parameters"].named_formulas(),
-                                .let = target.named_formulas("let"),
-                                .log_density = target["log_density"].formulas(),
-                                .record = read_records(target)};
+  const auto own_data = [&] {
+    const auto data = target.find("data");
+    return data ? std::optional<DataSource>(*data) : std::nullopt;
+  };
+  if (const auto library = target.find("library")) {
+    target.expect_keys({"title", "library", "data"});
+    return read_stan_model(library->file_path(), options.data ? options.data : own_data(), options);
+  }
+  target.expect_keys({"title", "parameters", "let", "log_density", "record", "data", "library"});
+  ModelDefinition model{.parameters = target["parameters"].named_formulas(),
+                        .let = target.named_formulas("let"),
+                        .log_density = target["log_density"].formulas(),
+                        .record = read_records(target)};
   if (model.parameters.empty())
     target["parameters"].fail(R"(a target needs a parameter, as in {"x": "real"})");
   if (model.log_density.empty()) target["log_density"].fail("there is no term; for a flat density, write 0");
-  if (const auto data = target.find("data")) {
-    const auto values = read_data(*data);
-    model.let.insert(model.let.end(), values.begin(), values.end());
-  }
   refuse_repeated_names(model);
-  return model;
+  if (const auto data = own_data()) add_data(model, *data, options.notes);
+  return with_data(std::move(model), options);
 }
 
-formula::NamedFormulas read_data(const Field& field) { return field.or_file().named_formulas(); }
+}  // namespace
 
-void supply_data(models::ModelDefinition& model, const formula::NamedFormulas& data) {
-  for (const auto& item : data) {
-    std::erase_if(model.let, [&](const auto& each) { return each.name == item.name; });
-    model.let.push_back(item);
+ModelDefinition read_model(const Field& field, const ModelOptions& options) {
+  if (field.is_text() && is_library(field.text()))
+    return at_place(field.place(), [&] { return read_model_file(field.file_path(), options); });
+  return read_object(field.or_file(), options);
+}
+
+ModelDefinition read_model_file(const std::string& path, const ModelOptions& options) {
+  if (path.ends_with(".stan"))
+    fail("{}: mixwell does not compile Stan programs; build it with BridgeStan, and name the .so file", path);
+  return is_library(path) ? read_stan_model(path, options.data, options)
+                          : read_object(Field::read(path), options);
+}
+
+ModelDefinition with_data(ModelDefinition model, const ModelOptions& options) {
+  if (!options.data) return model;
+  if (model.external) {
+    fail("{}: a Stan model takes its data as it is loaded; give it beside 'library' in the target",
+         options.data->json().name);
   }
-  refuse_repeated_names(model);
+  add_data(model, *options.data, options.notes);
+  return model;
 }
 
 formula::NamedFormulas read_records(const Field& owner) {

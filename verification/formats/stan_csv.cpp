@@ -117,7 +117,9 @@ void StanComments::describe(Draws& draws, std::span<const Line> rows) const {
       {"thin", "thinning"},
       {"seed", "seed"},
   }};
-  if (values_.contains("stan_version_major")) {
+  if (values_.contains("mixwell_version")) {
+    draws.settings.emplace_back("program", "mixwell " + text("mixwell_version"));
+  } else if (values_.contains("stan_version_major")) {
     draws.settings.emplace_back(
         "program", fmt::format("Stan {}.{}", text("stan_version_major"), text("stan_version_minor")));
   }

@@ -133,7 +133,9 @@ Value hmm_marginal(const Call& call) {
   }
   if ((gamma->constant && !is_stochastic(gamma->values, states)) ||
       (rho->constant && !is_stochastic(rho->values, 1))) {
-    fail("hmm_marginal(log_omega, Gamma, rho) needs rho and each row of Gamma to be probabilities that sum to 1");
+    fail(
+        "hmm_marginal(log_omega, Gamma, rho) needs rho and each row of Gamma to be probabilities that sum to "
+        "1");
   }
   if (log_omega->size == 0) return call.graph.constant(0.0);
   const Value pass = call.graph.add(forward, {2 * log_omega->size + 1}, call.arguments);

@@ -81,6 +81,8 @@ const Operation matrix_product{
     }};
 
 Value product(Value a, Value b) {
+  // JSON writes a matrix with no rows as [], whatever its columns.
+  if (a->shape == Shape{0} && b->shape.size() == 1 && b->size > 0) return a;
   if (a->scalar() || b->scalar() || a->shape.size() > 2 || b->shape.size() > 2 ||
       a->shape.back() != b->shape[0]) {
     fail("mismatched shapes: @ cannot multiply {} by {}", describe(a->shape), describe(b->shape));

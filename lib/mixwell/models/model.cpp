@@ -9,6 +9,12 @@
 
 namespace mixwell::models {
 
+std::vector<std::string> ModelDefinition::derived_names() const {
+  std::vector<std::string> names = external ? external->names : std::vector<std::string>{};
+  for (const auto& each : let) names.push_back(each.name);
+  return names;
+}
+
 Model::Model(ModelDefinition definition, Scope& constants)
     : definition_(std::move(definition)), constants_(constants) {
   Scope scope(&constants);
@@ -58,6 +64,7 @@ void Model::declare(const std::string& name, const Shape& shape) {
 std::unique_ptr<Scope> Model::scope_at(const Values& state, Scope& parent) const {
   auto scope = std::make_unique<Scope>(&parent);
   scope->define(definition_.let);
+  if (definition_.external) definition_.external->bind(*scope);
   for (std::size_t i = 0; i < state.size(); ++i) scope->bind(variables_[i].name, state[i]);
   return scope;
 }
@@ -71,6 +78,17 @@ Value Model::sum_terms(Scope& scope) const {
       formula.fail(fmt::format("this term is {} whatever the parameters; check its data", term->values[0]));
     }
     total = total + term;
+  }
+  return total;
+}
+
+Value Model::log_density_with_jacobians() const {
+  const auto scope = scope_at(inputs(), constants_);
+  Value total = sum_terms(*scope);
+  for (const Variable& variable : variables_) {
+    if (!variable.type) continue;
+    const Constraint constraint(*variable.type, *scope);
+    total = total + constraint.log_jacobian(constraint.unconstrain(variable.input));
   }
   return total;
 }

@@ -8,12 +8,26 @@ namespace mixwell::models {
 
 using formula::NamedFormulas;
 
+/// Code outside the formula language that a model's formulas rest on.
+struct External {
+  std::vector<std::string> names;  // that it offers, as a model does its `let`
+  /// Adds those, and any others, to a scope that has the parameters.
+  std::function<void(Scope&)> bind;
+  /// Why it last refused a point.
+  std::function<std::string()> last_error;
+  bool concurrent = true;  // else threads take turns in it, and more of them gain nothing
+};
+
 /// A target as it is written.
 struct ModelDefinition {
   NamedFormulas parameters;  // each with its type
   NamedFormulas let;         // data too
   std::vector<Formula> log_density;
   NamedFormulas record;
+  std::optional<External> external;
+
+  /// The names that follow from the parameters: those of `let` and of `external`.
+  [[nodiscard]] std::vector<std::string> derived_names() const;
 };
 
 /// Part of a chain's state. The state holds declared values, one variable after another.
@@ -59,6 +73,8 @@ class Model {
   };
   /// With no parameter free, it is the density of the declared values.
   [[nodiscard]] Density density(const std::vector<std::size_t>& free_parameters) const;
+  /// What a sampler on the unconstrained scale sees, Stan's lp__, in terms of the state's inputs.
+  [[nodiscard]] Value log_density_with_jacobians() const;
 
  private:
   [[nodiscard]] Value sum_terms(Scope& scope) const;

@@ -34,19 +34,23 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
 /// at a time, so that even one wide chain writes whole cache lines.
 class Recording::Writer {
  public:
-  Writer(const Run& run, const Group& group, Chains& chains, std::size_t first_chain, std::size_t draws,
-         std::span<double* const> arrays)
+  Writer(const Run& run, const Group& group, Chains& chains, std::size_t draws,
+         const Destination& destination, std::size_t spacing)
       : run_(run),
         group_(group),
         chains_(chains),
-        first_chain_(first_chain),
         draws_(draws),
-        arrays_(arrays),
+        spacing_(spacing),
         tape_(group.program.value(), chains.batch().chains),
         inputs_(group.reads.size()),
         row_stride_(padded(group.row_size * chains.batch().chains)),
         capacity_(std::min(draws, rows_to_hold(row_stride_, chains.batch().chains))),
-        rows_(capacity_ * row_stride_) {}
+        rows_(capacity_ * row_stride_) {
+    for (std::size_t i = 0; i < group.arrays.size(); ++i) {
+      for (std::size_t element = 0; element < group.sizes[i]; ++element)
+        columns_.push_back(destination(group.arrays[i], element, draws));
+    }
+  }
 
   void write(Stream& stream) {
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -69,19 +73,16 @@ class Recording::Writer {
 
   void flush() {
     const std::size_t count = chains_.batch().chains;
-    const std::size_t all_chains = run_.lengths().chains;
     const double* source = rows_.data();
-    for (std::size_t i = 0; i < group_.arrays.size(); ++i) {
-      double* out = arrays_[group_.arrays[i]] + written_ * all_chains + first_chain_;
-      for (std::size_t element = 0; element < group_.sizes[i];
-           ++element, source += count, out += draws_ * all_chains) {
-        if (count == 1) {
-          for (std::size_t row = 0; row < held_; ++row) out[row * all_chains] = source[row * row_stride_];
-        } else {
-          for (std::size_t row = 0; row < held_; ++row)
-            std::copy_n(source + row * row_stride_, count, out + row * all_chains);
-        }
+    for (double* const column : columns_) {
+      double* out = column + written_ * spacing_;
+      if (count == 1) {
+        for (std::size_t row = 0; row < held_; ++row) out[row * spacing_] = source[row * row_stride_];
+      } else {
+        for (std::size_t row = 0; row < held_; ++row)
+          std::copy_n(source + row * row_stride_, count, out + row * spacing_);
       }
+      source += count;
     }
     written_ += std::exchange(held_, 0);
   }
@@ -89,8 +90,8 @@ class Recording::Writer {
   const Run& run_;
   const Group& group_;
   Chains& chains_;
-  std::size_t first_chain_, draws_;
-  std::span<double* const> arrays_;
+  std::size_t draws_, spacing_;
+  std::vector<double*> columns_;
   formula::Tape tape_;
   std::vector<const double*> inputs_;
   std::size_t row_stride_, capacity_;
@@ -103,12 +104,27 @@ Recording::Recording(const Run& run, const Values& wanted)
     : run_(run), each_draw_(run, wanted, false), at_end_(run, wanted, true) {}
 
 void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const {
+  const std::size_t chains = run_.lengths().chains;
+  const auto destination = [&](std::size_t array, std::size_t element, std::size_t draws) {
+    return arrays[array] + element * draws * chains + batch * run_.batch_size_;
+  };
+  run(batch, seed, destination, chains);
+}
+
+void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const {
+  if (run_.batch_size_ != 1) throw std::logic_error("a chain was asked to run apart from its batch");
+  run(
+      chain, seed,
+      [&](std::size_t array, std::size_t element, std::size_t) { return columns[array][element]; }, 1);
+}
+
+void Recording::run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing) const {
   const Lengths& lengths = run_.lengths();
   const std::size_t first = batch * run_.batch_size_;
   const Seed own = seed.derive(batch);
   Chains chains(run_.start_, run_.sampler_, first, std::min(run_.batch_size_, lengths.chains - first), own);
   Stream for_records(own.derive("record"));
-  Writer writer(run_, each_draw_, chains, first, lengths.draws, arrays);
+  Writer writer(run_, each_draw_, chains, lengths.draws, destination, spacing);
   chains.warm_up(lengths.warmup);
   for (std::size_t draw = 0; draw < lengths.draws; ++draw) {
     if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
@@ -117,7 +133,7 @@ void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const>
     chains.advance(1);
     writer.write(for_records);
   }
-  if (!at_end_.arrays.empty()) Writer(run_, at_end_, chains, first, 1, arrays).write(for_records);
+  if (!at_end_.arrays.empty()) Writer(run_, at_end_, chains, 1, destination, spacing).write(for_records);
 }
 
 std::size_t Recording::working_size() const {

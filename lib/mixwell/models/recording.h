@@ -14,6 +14,10 @@ class Recording {
   /// seed and the batch, and not on what is wanted.
   void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const;
 
+  /// The same for a batch of one chain, with a place of its own for each element of each of `wanted`, where
+  /// its draws lie together.
+  void run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const;
+
   /// The numbers that a batch holds while it runs, roughly.
   [[nodiscard]] std::size_t working_size() const;
 
@@ -30,6 +34,11 @@ class Recording {
     std::optional<formula::Program> program;
   };
   class Writer;
+  /// Where the first draw of an element of one of the wanted goes.
+  using Destination = std::function<double*(std::size_t array, std::size_t element, std::size_t draws)>;
+
+  /// A chain's draws are put `spacing` apart.
+  void run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing) const;
 
   const Run& run_;
   Group each_draw_, at_end_;

@@ -47,7 +47,7 @@ Run::Run(const Definition& definition, Scope& constants,
   sources_.push_back(
       {{sampler_scope_.iteration()}, [](Chains& chains) { return chains.batch().iteration.data(); }});
   for (const Variable& variable : model_.variables()) names_.push_back(variable.name);
-  for (const auto& each : definition.model.let) names_.push_back(each.name);
+  for (const std::string& name : definition.model.derived_names()) names_.push_back(name);
 
   Chains probe(start_, sampler_, 0, batch_size_, Seed(0));
   previous_ = add_other_state("previous", [](Chains& chains) { return chains.previous(); });
@@ -85,7 +85,7 @@ Values Run::add_other_state(const std::string& prefix, std::function<const doubl
     statistics_.bind(prefix + "." + name, [there, name] { return there->find(name); });
   };
   for (const Variable& variable : model_.variables()) offer(variable.name);
-  for (const auto& each : model_.definition().let) offer(each.name);
+  for (const std::string& name : model_.definition().derived_names()) offer(name);
   sources_.push_back({inputs, std::move(read)});
   return inputs;
 }
@@ -117,14 +117,17 @@ Value Run::stored(std::string_view name) {
   if (const auto found = stored_.find(name); found != stored_.end()) return found->second;
   if (std::ranges::find(names_, name) == names_.end()) return {};
   const Value value = records_->find(name);
-  const bool final = is_final(name) && value == statistics_.find(name);
+  return stored_[std::string(name)] = store(value, is_final(name) && value == statistics_.find(name));
+}
+
+Value Run::store(Value value, bool final) {
   Shape shape = value->shape;
   if (!final) shape.insert(shape.begin(), lengths_.draws);
   shape.insert(shape.begin(), lengths_.chains);
   const bool random = start_.random() || sampler_.random || value->random;
   const Value array = model_.graph().input(shape, {.random = random, .logical = value->logical});
   quantities_[array->id] = {value, final};
-  return stored_[std::string(name)] = array;
+  return array;
 }
 
 }  // namespace mixwell::models

@@ -35,9 +35,16 @@ class Run {
   /// Variables, the model's `let`, records, and the statistics that the sampler has.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
+  /// One chain's value of one of `names`.
+  [[nodiscard]] Value find(std::string_view name) { return records_->find(name); }
+  /// The same for a statistic, even one that a name of the model hides. Empty if the sampler has none.
+  [[nodiscard]] Value statistic(std::string_view name) { return statistics_.find(name); }
+
   /// An input of the graph that stands for the stored array: [chain, draw, ...], or [chain, ...] for what
   /// each chain ends with. Empty if there is nothing of this name.
   [[nodiscard]] Value stored(std::string_view name);
+  /// The same for any value of one chain, at every draw or only the `final` one.
+  [[nodiscard]] Value store(Value value, bool final = false);
   [[nodiscard]] bool stores(Value input) const { return quantities_.contains(input->id); }
 
  private:

@@ -27,13 +27,23 @@ Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Valu
 Value dispersed_start(const Variable& parameter, const Formula& type, Scope& scope) {
   const Constraint constraint(type, scope);
   if (constraint.is_integer()) {
-    type.fail(
-        fmt::format("'{}' is an integer, so it needs a value in 'start' and a sampler that can move it: "
-                    "metropolis_hastings or gibbs",
-                    parameter.name));
+    type.fail(fmt::format(
+        "'{}' is an integer, so it needs a value in 'start' (or --start) and a sampler that can move it: "
+        "metropolis_hastings or gibbs",
+        parameter.name));
   }
   const Value zeros = formula::zeros(scope.graph(), constraint.free_shape());
   return constraint.constrain(formula::call("uniform_rng", {zeros - 2, zeros + 2}));
+}
+
+/// Names any data of the term that holds a NaN, which is how a missing value arrives.
+std::string describe_failure(const Formula& term, Scope& scope) {
+  for (const std::string& name : term.free_names()) {
+    const Value value = scope.find(name);
+    if (!value || !std::ranges::any_of(value->values, [](double x) { return std::isnan(x); })) continue;
+    return fmt::format("{} holds NaN, and '{}' is not finite", name, term.text());
+  }
+  return fmt::format("'{}' is not finite", term.text());
 }
 
 }  // namespace
@@ -45,6 +55,10 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
   Scope with_chain(&model.constants());
   with_chain.bind("chain", chain);
   const auto scope = model.scope_at({}, with_chain);
+  for (const auto& [name, formula] : formulas) {
+    if (std::ranges::count(model.definition().derived_names(), name) > 0)
+      formula.fail(fmt::format("the target works out '{}' itself, so it cannot be given a start", name));
+  }
   scope->define(formulas);
   for (const Variable& parameter : model.variables()) {
     const auto given = std::ranges::find(formulas, parameter.name, &formula::NamedFormula::name);
@@ -72,7 +86,7 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
                        where_supported(inside, sum(0 * variable.input))});
   }
   for (const Formula& term : model.definition().log_density) {
-    checks_.push_back({fmt::format("'{}' is not finite", term.text()), compile_term(term, *at_state)});
+    checks_.push_back({describe_failure(term, *at_state), compile_term(term, *at_state)});
   }
   Values checked;
   for (const Check& check : checks_) checked.push_back(check.value);
@@ -115,7 +129,9 @@ void Start::explain(const Batch& batch, std::size_t chain, std::size_t failed_ch
         fmt::format("{} = {:g}", variable.name, batch.state[variable.offset * batch.chains + chain]));
   }
   const std::string where = values.empty() ? "" : fmt::format(" at {}", fmt::join(values, ", "));
-  const std::string& cause = checks_[failed_check].description;
+  std::string cause = checks_[failed_check].description;
+  if (const auto& external = model_.definition().external; external && !external->last_error().empty())
+    cause = external->last_error();
   if (retries_) {
     fail(
         "{}: no finite starting point in {} tries, as the start is outside the support: {}{}; declare each "

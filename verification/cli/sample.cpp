@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+
+#include <ctime>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "mixwell/formula/parser.h"
+#include "verification/cli/commands.h"
+#include "verification/experiment/posterior.h"
+#include "verification/formats/model_file.h"
+#include "verification/report/diagnosis_data.h"
+#include "verification/report/diagnosis_report.h"
+#include "verification/report/gnuplot.h"
+#include "verification/report/text.h"
+
+namespace mixwell::cli {
+namespace {
+
+constexpr double csv_bytes_a_number = 24;
+
+/// Each is NAME=FORMULA, or a file that holds an object of them.
+formula::NamedFormulas read_starts(const Invocation& invocation) {
+  formula::NamedFormulas starts;
+  for (const std::string& text : invocation.texts("start")) {
+    const std::size_t equals = text.find('=');
+    const std::string name = text.substr(0, text.find_first_of(" ="));
+    Data given;
+    if (equals != std::string::npos && formula::is_plain_name(name)) {
+      given.values.push_back({name, formula::Formula(text.substr(equals + 1), "--start " + name)});
+    } else {
+      given = DataSource(Field::read(text)).read();
+    }
+    for (const formula::NamedFormula& each : given.values) {
+      if (std::ranges::count(starts, each.name, &formula::NamedFormula::name) > 0)
+        fail("--start gives '{}' twice; keep one", each.name);
+      starts.push_back(each);
+    }
+  }
+  return starts;
+}
+
+PosteriorRequest read_request(const Invocation& invocation, std::vector<std::string>& notes) {
+  const std::string& path = invocation.operands.front();
+  ModelOptions options{.seed = invocation.whole_number("seed").value_or(1), .notes = &notes};
+  const models::Lengths lengths{.chains = invocation.whole_number("chains", 1).value_or(4),
+                                .warmup = invocation.whole_number("warmup").value_or(1000),
+                                .draws = invocation.whole_number("draws", 1).value_or(1000)};
+  if (const auto data = invocation.text("data")) options.data = DataSource(read_input(*data, invocation.in));
+  const std::string sampler = nlohmann::json(invocation.text("sampler").value_or("nuts")).dump();
+  return {.run = {path, lengths, read_model_file(path, options), read_starts(invocation)},
+          .sampler = invocation.registry.resolve(Field::parse(sampler, "--sampler")),
+          .seed = options.seed,
+          .extra_bytes = invocation.has("out") ? csv_bytes_a_number : 0};
+}
+
+void publish(const Posterior& posterior, const report::Diagnosis& diagnosis, const std::string& out) {
+  report::Folder folder = report::diagnosis_report(diagnosis);
+  for (std::size_t chain = 0; chain < posterior.draws.chains; ++chain) {
+    folder.add_drawing(posterior.draws.origins[chain],
+                       [&, chain] { return stan_csv(posterior.draws, posterior.record, chain); });
+  }
+  folder.publish(out);
+}
+
+Status sample(const Invocation& invocation) {
+  const std::clock_t started = std::clock();
+  const std::optional<std::string> out = invocation.text("out");
+  if (out) {
+    report::require_publishable(*out);
+    report::require_gnuplot();
+  }
+  std::vector<std::string> notes;
+  Posterior posterior = sample_posterior(read_request(invocation, notes), invocation.registry);
+  const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
+
+  Draws& draws = posterior.draws;
+  draws.notes.insert(draws.notes.begin(), notes.begin(), notes.end());
+  for (const std::string& note : draws.notes)
+    invocation.err << "mixwell: " << report::printable(note) << '\n';
+  const std::string model =
+      report::printable(std::filesystem::path(invocation.operands.front()).stem().string());
+  draws.settings.emplace(draws.settings.begin(), "model", model);
+  posterior.record.model = model;
+  for (std::size_t chain = 1; out && chain <= draws.chains; ++chain)
+    draws.origins.push_back(
+        fmt::format("draws/chain-{:0{}}.csv", chain, fmt::to_string(draws.chains).size()));
+
+  const report::Diagnosis diagnosis = report::diagnose(draws);
+  if (out) publish(posterior, diagnosis, *out);
+  if (invocation.has("json")) {
+    auto json = report::json_of(diagnosis);
+    json["gradients"] = static_cast<std::uint64_t>(posterior.gradients);
+    json["seconds"] = seconds;
+    invocation.out << json.dump(2) << '\n';
+  } else {
+    invocation.out << report::terminal_text(diagnosis, invocation.has("all"))
+                   << fmt::format(
+                          "\nSampling took {:.2g} s of CPU time and {:.0f} gradients, warm-up included.\n",
+                          seconds, posterior.gradients);
+  }
+  return invocation.has("strict") && !diagnosis.warnings.empty() ? does_not_hold : holds;
+}
+
+}  // namespace
+
+Command sample_command() {
+  return {.name = "sample",
+          .operands = "MODEL",
+          .summary = "Draw from a model file or a compiled Stan model, and diagnose the draws.",
+          .example = "mixwell sample experiments/targets/eight-schools.json --out schools",
+          .options = {{"data", "FILE", "data in Stan's JSON format"},
+                      {"sampler", "KIND|FILE", "a kind, or a file that holds a sampler (default: nuts)"},
+                      {"chains", "N", "run N chains in parallel (default: 4)"},
+                      {"warmup", "N", "tune for N iterations, and drop them (default: 1000)"},
+                      {"draws", "N", "keep N draws of each chain (default: 1000)"},
+                      {"start", "NAME=FORMULA|FILE", "start there, not at random; may repeat", true},
+                      {"seed", "N", "derive all random streams from N (default: 1)"},
+                      {"all", "", "list every variable, not only the worst 30"},
+                      {"strict", "", "exit with 1 if there is a warning"},
+                      {"out", "DIR", "write a report with figures, and the draws as Stan CSV"}},
+          .run = sample};
+}
+
+}  // namespace mixwell::cli

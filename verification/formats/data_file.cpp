@@ -1,0 +1,207 @@
+// RapidJSON reads this format in Stan too. Unlike nlohmann/json it takes a bare NaN.
+
+#include "verification/formats/data_file.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "mixwell/formula/parser.h"
+#include "verification/formats/delimited.h"
+
+namespace mixwell {
+namespace {
+
+constexpr const char* not_an_object = R"(data must be one JSON object, as in {"N": 2, "y": [0.5, 1.5]})";
+
+/// Collects one field's numbers as they are written, and checks that they fill an array.
+class ArrayBuilder {
+ public:
+  void open() {
+    count_item();
+    if (axes_ && counts_.size() >= *axes_) refuse("numbers and lists stand side by side");
+    counts_.push_back(0);
+  }
+
+  void close() {
+    const std::size_t length = counts_.back();
+    if (length == 0 && !axes_) axes_ = counts_.size();
+    counts_.pop_back();
+    if (extents_.size() <= counts_.size()) extents_.resize(counts_.size() + 1);
+    auto& extent = extents_[counts_.size()];
+    if (extent.value_or(length) != length)
+      refuse(fmt::format("this list has length {}, but earlier ones have length {}", length, *extent));
+    extent = length;
+  }
+
+  void number(double value) {
+    count_item();
+    if (!axes_) axes_ = counts_.size();
+    if (counts_.size() != *axes_) refuse("numbers and lists stand side by side");
+    if (complaint_.empty()) values_.push_back(value);
+  }
+
+  void other(std::string_view what) {
+    count_item();
+    refuse(fmt::format("{} is not a number", what));
+  }
+
+  /// Empty if all is well.
+  [[nodiscard]] const std::string& complaint() const { return complaint_; }
+
+  [[nodiscard]] formula::Array finish() const {
+    formula::Array array{{}, simd::Buffer(values_.size())};
+    for (const auto& extent : extents_) array.shape.push_back(extent.value_or(0));
+    const std::vector<std::size_t> offsets = formula::reading_order(array.shape);
+    for (std::size_t i = 0; i < offsets.size(); ++i) array.values[offsets[i]] = values_[i];
+    return array;
+  }
+
+ private:
+  void count_item() {
+    if (!counts_.empty()) ++counts_.back();
+  }
+
+  void refuse(std::string_view cause) {
+    if (!complaint_.empty()) return;
+    complaint_ = counts_.empty() ? fmt::format(": {}", cause)
+                                 : fmt::format("[{}]: {}", fmt::join(counts_, ", "), cause);
+  }
+
+  std::vector<std::size_t> counts_;  // of the items so far in each open list
+  std::vector<std::optional<std::size_t>> extents_;
+  std::optional<std::size_t> axes_;
+  std::vector<double> values_;
+  std::string complaint_;
+};
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses the names
+class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+ public:
+  explicit Handler(std::string file) : file_(std::move(file)) {}
+
+  bool StartObject() {
+    if (objects_++ == 1) array_.other("an object or tuple");
+    return nest();
+  }
+  bool EndObject(rapidjson::SizeType /*members*/) {
+    if (--objects_ == 0) finish_field();
+    --depth_;
+    return true;
+  }
+  bool StartArray() {
+    if (in_field()) array_.open();
+    return nest();
+  }
+  bool EndArray(rapidjson::SizeType /*items*/) {
+    if (in_field()) array_.close();
+    --depth_;
+    return true;
+  }
+  bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    if (objects_ > 1) return true;
+    finish_field();
+    name_.assign(text, length);
+    if (!seen_.insert(name_).second)
+      fail("{}: {}: duplicate key; keep one of the two", file_, excerpt(name_));
+    return true;
+  }
+  /// Numbers arrive here too, as their text.
+  bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
+    if (!in_field()) return true;
+    double value = 0;
+    const auto [end, error] = fast_float::from_chars(text + (*text == '+' ? 1 : 0), text + length, value);
+    if (error == std::errc{} && end == text + length) {
+      array_.number(value);
+    } else {
+      array_.other(excerpt({text, length}));
+    }
+    return true;
+  }
+  bool Bool(bool value) {
+    if (in_field()) array_.number(value ? 1 : 0);
+    return true;
+  }
+  bool Null() {
+    if (in_field()) array_.other("null");
+    return true;
+  }
+
+  Data data;
+
+ private:
+  [[nodiscard]] bool in_field() const {
+    if (objects_ == 0) fail("{}: {}", file_, not_an_object);
+    return objects_ == 1;
+  }
+
+  bool nest() {
+    if (++depth_ > Field::deepest_nesting)
+      fail("{}: lists and objects nest more than {} deep; flatten them", file_, Field::deepest_nesting);
+    return true;
+  }
+
+  void finish_field() {
+    const ArrayBuilder array = std::exchange(array_, {});
+    if (!formula::is_plain_name(name_)) return;
+    const std::string place = file_ + ": " + name_;
+    if (array.complaint().empty()) {
+      data.values.push_back(
+          {name_, formula::Formula(at_place(place, [&] { return array.finish(); }), place)});
+    } else {
+      data.unusable.push_back(
+          {name_,
+           place + array.complaint() + "; data that a model uses must be numbers, in lists of equal length"});
+    }
+  }
+
+  std::string file_, name_;
+  std::set<std::string> seen_;
+  ArrayBuilder array_;
+  std::size_t objects_ = 0;
+  std::size_t depth_ = 0;
+};
+// NOLINTEND(readability-identifier-naming)
+
+Data parse(const Input& input) {
+  constexpr unsigned flags =
+      rapidjson::kParseCommentsFlag | rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag;
+  rapidjson::MemoryStream bytes(input.bytes.data(), input.bytes.size());
+  rapidjson::EncodedInputStream<rapidjson::UTF8<>, rapidjson::MemoryStream> text(bytes);
+  Handler handler(input.name);
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(text, handler);
+  if (!result.IsError()) return std::move(handler.data);
+  const std::string_view before = std::string_view(input.bytes).substr(0, result.Offset());
+  fail("{}: line {}, column {}: {} The file must be saved as UTF-8, and {}", input.name,
+       std::ranges::count(before, '\n') + 1, before.size() - before.rfind('\n'),
+       rapidjson::GetParseError_En(result.Code()), not_an_object);
+}
+
+}  // namespace
+
+DataSource::DataSource(const Field& field) {
+  if (field.is_text()) {
+    json_ = at_place(field.place(), [&] { return read_file(field.file_path()); });
+  } else {
+    std::ignore = field.named_members();
+    json_ = {field.place(), field.json().dump()};
+    field_ = field;
+  }
+}
+
+Data DataSource::read() const {
+  Data data = parse(json_);
+  if (!field_) return data;
+  for (const auto& [name, complaint] : data.unusable)
+    data.values.push_back({name, (*field_)[name].formula()});
+  data.unusable.clear();
+  return data;
+}
+
+}  // namespace mixwell
