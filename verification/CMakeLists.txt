@@ -17,7 +17,7 @@ target_link_libraries(mixwell_harness
           ${CMAKE_DL_LIBS})
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
-mixwell_folders(mixwell_harness formats experiment report cli)
+mixwell_folders(mixwell_harness formats flawed experiment report cli)
 if(MIXWELL_TESTS)
   mixwell_test(parallel_test mixwell_harness parallel_test.cpp)
 endif()

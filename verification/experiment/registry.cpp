@@ -2,6 +2,7 @@
 
 #include "mixwell/formula/parser.h"
 #include "mixwell/spelling.h"
+#include "verification/experiment/flaws.h"
 
 namespace mixwell {
 namespace {
@@ -37,16 +38,25 @@ models::Sampler SamplerRequest::generic(models::Gradient gradient, models::Kerne
   return on_unconstrained(scope.model(), parameters, gradient, std::move(make));
 }
 
-Registry::Registry() { add_library_kinds(*this); }
+Registry::Registry() {
+  add_library_kinds(*this);
+  for (const Flaw& flaw : flaws()) add(flaw.name, flaw.make);
+}
 
 void Registry::add(const std::string& kind, Factory factory) {
   if (!factories_.emplace(kind, std::move(factory)).second)
     fail("there is already a sampler kind '{}'; choose another name", kind);
 }
 
+Registry::Factory Registry::exchange(const std::string& kind, Factory factory) {
+  return std::exchange(factories_.at(kind), std::move(factory));
+}
+
 std::vector<std::string> Registry::kinds() const {
   std::vector<std::string> names;
-  for (const auto& [kind, factory] : factories_) names.push_back(kind);
+  for (const auto& [kind, factory] : factories_) {
+    if (std::ranges::count(flaws(), kind, &Flaw::name) == 0) names.push_back(kind);
+  }
   return names;
 }
 

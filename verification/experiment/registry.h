@@ -24,7 +24,7 @@ struct SamplerRequest {
   [[nodiscard]] models::Sampler generic(models::Gradient gradient, models::KernelMaker make) const;
 };
 
-/// The kinds of sampler that files can name. It starts with the library's.
+/// The kinds of sampler that files can name. It starts with the library's and the flawed ones.
 class Registry {
  public:
   using Factory = std::function<models::Sampler(const SamplerRequest&)>;
@@ -32,6 +32,9 @@ class Registry {
   Registry();
 
   void add(const std::string& kind, Factory factory);
+  /// Gives a known kind another factory, and returns the one that it had.
+  Factory exchange(const std::string& kind, Factory factory);
+  /// For suggestions, so without the flawed ones.
   [[nodiscard]] std::vector<std::string> kinds() const;
 
   /// The object behind `field`, which may also be a kind's name or a file's path.

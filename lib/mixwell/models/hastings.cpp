@@ -26,15 +26,6 @@ class WrittenProposal final : public Metropolis {
   simd::Buffer correction_;
 };
 
-Sampler hastings(SamplerScope& scope, const Values& proposed, Value log_correction) {
-  const Model& model = scope.model();
-  const CompiledTarget target(model.density({}).log_density, model.inputs(), {}, Gradient::unused);
-  const formula::Program program = scope.program({proposed, {log_correction}});
-  return {.make = [target, program](
-                      Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
-          .widest = std::max(target.widest(), program.widest())};
-}
-
 /// Two draws into one element would make the correction wrong.
 void claim_elements(std::vector<bool>& taken, const Variable& variable, Value positions) {
   for (std::size_t i = 0; i < (positions ? positions : variable.input)->size; ++i) {
@@ -47,7 +38,16 @@ void claim_elements(std::vector<bool>& taken, const Variable& variable, Value po
 
 }  // namespace
 
-Sampler hastings_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals) {
+Sampler hastings(SamplerScope& scope, const Proposal& proposal) {
+  const Model& model = scope.model();
+  const CompiledTarget target(model.density({}).log_density, model.inputs(), {}, Gradient::unused);
+  const formula::Program program = scope.program({proposal.state, {proposal.log_correction}});
+  return {.make = [target, program](
+                      Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
+          .widest = std::max(target.widest(), program.widest())};
+}
+
+Proposal proposal_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals) {
   const Model& model = scope.model();
   Values proposed = model.inputs();
   std::vector<bool> taken(model.state_size());
@@ -74,10 +74,10 @@ Sampler hastings_from_laws(SamplerScope& scope, const std::vector<Formula>& prop
     const Value forward = compile_density_of(after, proposals[i], scope.with_state());
     correction = correction + (compile_density_of(before, proposals[i], *from_proposed) - forward);
   }
-  return hastings(scope, proposed, correction);
+  return {proposed, correction};
 }
 
-Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves, const Formula& log_correction) {
+Proposal proposal_from_moves(SamplerScope& scope, const NamedFormulas& moves, const Formula& log_correction) {
   const Model& model = scope.model();
   Values proposed = model.inputs();
   for (const auto& move : moves) {
@@ -89,7 +89,7 @@ Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves, con
   Scope with_proposal(&scope.with_state());
   for (std::size_t i = 0; i < proposed.size(); ++i)
     with_proposal.bind("proposed." + model.variables()[i].name, proposed[i]);
-  return hastings(scope, proposed, sum(compile(log_correction, with_proposal)));
+  return {proposed, sum(compile(log_correction, with_proposal))};
 }
 
 }  // namespace mixwell::models

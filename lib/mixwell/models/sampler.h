@@ -74,12 +74,20 @@ using KernelMaker = std::function<std::unique_ptr<Kernel>(Target& target, double
 [[nodiscard]] Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters,
                                        Gradient gradient, KernelMaker make);
 
-/// Metropolis–Hastings with proposals such as `x ~ lognormal(log(x), s)`, all drawn given the current state.
-[[nodiscard]] Sampler hastings_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals);
+struct Proposal {
+  Values state;          // the whole proposed state
+  Value log_correction;  // log q(x | proposed) - log q(proposed | x)
+};
 
-/// The same with a formula for each proposed variable. `log_correction` also sees `proposed.x`.
-[[nodiscard]] Sampler hastings_from_moves(SamplerScope& scope, const NamedFormulas& moves,
-                                          const Formula& log_correction);
+/// From laws such as `x ~ lognormal(log(x), s)`, all drawn given the current state.
+[[nodiscard]] Proposal proposal_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals);
+
+/// From a formula for each proposed variable. `log_correction` also sees `proposed.x`.
+[[nodiscard]] Proposal proposal_from_moves(SamplerScope& scope, const NamedFormulas& moves,
+                                           const Formula& log_correction);
+
+/// Metropolis–Hastings.
+[[nodiscard]] Sampler hastings(SamplerScope& scope, const Proposal& proposal);
 
 /// `x[i] ~ distribution(...)` or `x[i] = formula`, always taken.
 [[nodiscard]] Sampler assignment(SamplerScope& scope, const Formula& update);

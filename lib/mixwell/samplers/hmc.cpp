@@ -26,11 +26,10 @@ Hmc::Hmc(Target& target, double* position, Setting step, Setting leapfrogs)
   acceptance_.keep(1, energy_.data(), end_energy_.data());
 }
 
-HmcOfRandomLength::HmcOfRandomLength(Target& target, double* position, Setting step)
-    : Hmc(target, position, std::move(step), Setting(1, [this](Stream& stream, double* leapfrogs) {
-            const double longest = std::min(std::numbers::pi / *statistic(Statistic::step), most_leapfrogs);
-            *leapfrogs = std::ceil(longest * stream.uniform());
-          })) {}
+double random_leapfrogs(double step, Stream& stream) {
+  constexpr double most = 1023;
+  return std::ceil(std::min(std::numbers::pi / step, most) * stream.uniform());
+}
 
 Setting jittered(Setting step) {
   return {1, [step = std::move(step)](Stream& stream, double* value) mutable {
@@ -47,10 +46,10 @@ void Hmc::step(Stream& stream) {
   std::copy_n(position_, end_.position.size(), end_.position.begin());
   std::ranges::copy(gradient_, end_.gradient.begin());
   std::ranges::copy(log_density_, end_.log_density.begin());
-  stream.fill(Variate::normal, end_.momentum);
+  draw_momentum(stream, end_.momentum);
 
   leapfrog_.energy(end_, energy_.data());
-  leapfrog_.advance(end_, step_.values(), leapfrogs_.values());
+  follow_path(end_, step_.values(), leapfrogs_.values());
   leapfrog_.energy(end_, end_energy_.data());
 
   std::ranges::transform(end_energy_, energy_, energy_error_.begin(), std::minus{});

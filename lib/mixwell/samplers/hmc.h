@@ -17,6 +17,15 @@ class Hmc : public Kernel {
   const double* gradient() override { return gradient_.data(); }
 
  protected:
+  virtual void draw_momentum(Stream& stream, std::span<double> momentum) {
+    stream.fill(Variate::normal, momentum);
+  }
+
+  /// Moves the point along its path, as Leapfrog::advance does.
+  virtual void follow_path(PhasePoint& point, const double* sizes, const double* counts) {
+    leapfrog_.advance(point, sizes, counts);
+  }
+
   /// Turns each chain's energy error into its log acceptance ratio.
   virtual void judge(std::span<const double> energy_error, double* log_ratio) const;
 
@@ -30,14 +39,20 @@ class Hmc : public Kernel {
   Acceptance acceptance_;
 };
 
-/// Takes paths whose length is uniform between 0 and π. On a standard normal, which a good metric makes of
-/// the target, one draw is then uncorrelated with the next. It needs a batch of one chain.
-class HmcOfRandomLength final : public Hmc {
- public:
-  static constexpr double most_leapfrogs = 1023;
+/// The steps of a path whose length is uniform between 0 and π. On a standard normal, which a good metric
+/// makes of the target, one draw is then uncorrelated with the next.
+[[nodiscard]] double random_leapfrogs(double step, Stream& stream);
 
-  HmcOfRandomLength(Target& target, double* position, Setting step);
+/// Hmc, or a subclass, with `random_leapfrogs`. It needs a batch of one chain.
+template <class Kind>
+class OfRandomLength final : public Kind {
+ public:
+  OfRandomLength(Target& target, double* position, Setting step)
+      : Kind(target, position, std::move(step), Setting(1, [this](Stream& stream, double* leapfrogs) {
+               *leapfrogs = random_leapfrogs(*this->statistic(Statistic::step), stream);
+             })) {}
 };
+using HmcOfRandomLength = OfRandomLength<Hmc>;
 
 /// One chain's step, times a factor drawn from 0.8 to 1.2. A fixed number of tuned steps might otherwise
 /// bring every path back to its start.

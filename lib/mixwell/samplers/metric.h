@@ -58,6 +58,8 @@ class Whitened final : public Target {
         position_(grid().size()),
         gradient_(grid().size()) {}
 
+  [[nodiscard]] Metric& metric() { return metric_; }
+
  private:
   void evaluate(const double* position, double* value, double* gradient) override;
 
