@@ -90,6 +90,8 @@ Tuning read_tuning(const SamplerRequest& request, const Tunable& kind) {
   if (tuning.warmup == 0 && keys.find("metric") && tuning.metric != MetricKind::unit)
     keys["metric"].fail(
         "there is no warm-up to learn a metric in; give 'inverse_metric', or the run a warm-up such as 1000");
+  tuning.heeds_failures =
+      kind.learns_metric && tuning.adaptation == Adaptation::fisher && !tuning.target_acceptance;
   if (keys.find("inverse_metric")) read_given_metric(request, tuning);
   return tuning;
 }

@@ -11,11 +11,16 @@ using formula::Tape;
 class CompiledTarget::Instance final : public Target {
  public:
   Instance(const CompiledTarget& compiled, std::size_t chains, const double* context)
-      : Target({compiled.dimension_, chains}), context_(context), value_(compiled.value_, chains) {
+      : Target({compiled.dimension_, chains}),
+        context_(context),
+        widest_(compiled.widest()),
+        value_(compiled.value_, chains) {
     if (!compiled.gradients_) return;
     gradient_.emplace(compiled.gradients_->alone, chains);
     both_.emplace(compiled.gradients_->with_value, chains);
   }
+
+  [[nodiscard]] std::size_t work() const override { return 1000 + 30 * widest_; }
 
  private:
   void evaluate(const double* position, double* value, double* gradient) override {
@@ -27,6 +32,7 @@ class CompiledTarget::Instance final : public Target {
   }
 
   const double* context_;
+  std::size_t widest_;
   Tape value_;
   std::optional<Tape> gradient_, both_;
 };

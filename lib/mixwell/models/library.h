@@ -11,7 +11,7 @@ using formula::Functions;
 /// The standard functions, and those of finite chains and diagnostics.
 [[nodiscard]] const Functions& library_functions();
 
-/// Adds `log_density`, `grad`, `leapfrog` and `leapfrog_path`, whose first argument names a target.
+/// Adds `log_density`, `grad`, `leapfrog`, `leapfrog_path` and `u_turn`, whose first argument names a target.
 void add_target_functions(Functions& functions,
                           const std::function<const Model&(std::string_view name)>& find_target);
 

@@ -1,11 +1,14 @@
 // Functions of a named target. They run the same tapes and integrator as the samplers, on the same
 // unconstrained scale.
 
+#include <cmath>
+
 #include "mixwell/formula/arrays.h"
 #include "mixwell/models/formula_target.h"
 #include "mixwell/models/library.h"
 #include "mixwell/models/sampler.h"
 #include "mixwell/samplers/leapfrog.h"
+#include "mixwell/samplers/trajectory.h"
 
 namespace mixwell::models {
 namespace {
@@ -43,6 +46,25 @@ void integrate(Target& target, const Frame& frame) {
   }
 }
 
+/// The first number of steps at which the rule of NUTS sees a U-turn between the start and the end.
+void find_u_turn(Target& target, const Frame& frame) {
+  const double size = frame.in[2](0);
+  const double most = frame.in[3](0);
+  if (!positive_count.holds(most))
+    fail("the number of steps must be {}, not {}", positive_count.description, most);
+  Trajectory trajectory(target, 3);
+  trajectory.start(0, frame.in[0].data);
+  std::ranges::copy(frame.in[1].span(), trajectory.momentum(0).begin());
+  *frame.out = std::numeric_limits<double>::quiet_NaN();
+  for (unsigned steps = 1, from = 0; steps <= most; ++steps) {
+    const unsigned to = 1 + steps % 2;
+    if (!std::isfinite(trajectory.leap(std::exchange(from, to), to, size))) return;
+    if (!trajectory.turned(0, to, size)) continue;
+    *frame.out = steps;
+    return;
+  }
+}
+
 Value apply(const Call& call, const Model& model, Gradient gradient, Evaluate evaluate, Shape shape) {
   const Model::Density density = model.density(model.parameter_indices());
   const auto compiled =
@@ -61,14 +83,19 @@ Value apply(const Call& call, const Model& model, Gradient gradient, Evaluate ev
       std::move(shape), call.arguments);
 }
 
-Value trajectory(const Call& call, const Model& model, Shape shape) {
-  shape.push_back(2);
-  shape.insert(shape.end(), call[0]->shape.begin(), call[0]->shape.end());
+/// For the arguments position, momentum, step and number of steps.
+Value along_trajectory(const Call& call, const Model& model, Evaluate evaluate, Shape shape) {
   const Call checked{call.graph,
                      call.name,
                      {call[0], fit(call[1], call[0]->shape), call.with_axes(2, 0), call.with_axes(3, 0)},
                      call.subject};
-  return apply(checked, model, Gradient::used, integrate, std::move(shape));
+  return apply(checked, model, Gradient::used, evaluate, std::move(shape));
+}
+
+Value trajectory(const Call& call, const Model& model, Shape shape) {
+  shape.push_back(2);
+  shape.insert(shape.end(), call[0]->shape.begin(), call[0]->shape.end());
+  return along_trajectory(call, model, integrate, std::move(shape));
 }
 
 }  // namespace
@@ -87,6 +114,8 @@ void add_target_functions(Functions& functions,
     return apply(x, model, Gradient::used, evaluate_gradient, x[0]->shape);
   });
   add("leapfrog", 5, [](const Call& x, const Model& model) { return trajectory(x, model, {}); });
+  add("u_turn", 5,
+      [](const Call& x, const Model& model) { return along_trajectory(x, model, find_u_turn, {}); });
   add("leapfrog_path", 5, [](const Call& x, const Model& model) {
     return trajectory(x, model, {to_count(x[3], "the number of steps", 1) + 1});
   });

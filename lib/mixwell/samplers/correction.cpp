@@ -9,7 +9,7 @@ namespace mixwell {
 namespace {
 
 /// Added to every variance, so that a direction that no draw has explored gets the variance 1.
-constexpr double ridge = 1e-5;
+constexpr double ridge = 1e-7;
 
 /// A basis for the leading eigenvectors of cov(x) - cov(g), by subspace iteration. Where the diagonal metric
 /// is right, g = -x, so the noise of the two estimates cancels.

@@ -9,25 +9,25 @@ namespace {
 /// The latest draws and their gradients, in a ring of fixed size.
 class History {
  public:
-  History(std::size_t dimension, std::size_t capacity) : dimension_(dimension), capacity_(capacity) {}
+  History(std::size_t dimension, std::size_t capacity) : dimension_(dimension), ring_(capacity) {}
 
-  [[nodiscard]] std::size_t size() const { return ring_.size(); }
-  void clear() { ring_.clear(); }
+  [[nodiscard]] std::size_t size() const { return std::min(added_, ring_.size()); }
+  void clear() { added_ = 0; }
 
   void add(const double* position, const double* gradient) {
-    if (ring_.size() == capacity_) {
-      std::rotate(ring_.begin(), ring_.begin() + 1, ring_.end());
-    } else {
-      ring_.emplace_back(2 * dimension_);
-    }
-    std::copy_n(gradient, dimension_, std::copy_n(position, dimension_, ring_.back().begin()));
+    simd::Buffer& draw = ring_[added_++ % ring_.size()];
+    draw.resize(2 * dimension_);
+    std::copy_n(gradient, dimension_, std::copy_n(position, dimension_, draw.begin()));
   }
 
   /// `count` draws that end `age` draws ago, under the diagonal metric with these variances.
   [[nodiscard]] Scores scores(std::size_t count, std::size_t age, const simd::Buffer& variances) const {
-    const auto draws = std::span(ring_).subspan(size() - age - count, count);
+    std::vector<const double*> draws;
+    for (std::size_t j = added_ - age - count; j < added_ - age; ++j)
+      draws.push_back(ring_[j % ring_.size()].data());
     simd::Buffer mean(2 * dimension_);
-    for (const simd::Buffer& draw : draws) std::ranges::transform(mean, draw, mean.begin(), std::plus{});
+    for (const double* draw : draws)
+      std::transform(mean.begin(), mean.end(), draw, mean.begin(), std::plus{});
     for (double& value : mean) value /= static_cast<double>(count);
     simd::Buffer scales(dimension_);
     std::ranges::transform(variances, scales.begin(), [](double variance) { return std::sqrt(variance); });
@@ -42,7 +42,8 @@ class History {
   }
 
  private:
-  std::size_t dimension_, capacity_;
+  std::size_t dimension_;
+  std::size_t added_ = 0;
   std::vector<simd::Buffer> ring_;
 };
 
@@ -87,18 +88,23 @@ class Moments {
 };
 
 std::size_t history_capacity(std::size_t dimension, MetricKind kind) {
-  constexpr std::size_t usual = 512;
+  constexpr std::size_t usual = 320;
   constexpr std::size_t least = 48;
   constexpr std::size_t most_numbers = std::size_t{1} << 21U;
-  if (kind == MetricKind::dense) return std::max(usual, 2 * dimension);
+  if (kind == MetricKind::dense) return std::max(usual, 3 * dimension);
   return std::clamp(most_numbers / dimension, least, usual);
 }
 
+// What a sampler spends on each gradient, in the units of Target::work.
+constexpr std::size_t work_of_a_step = 1500;
+constexpr std::size_t work_of_a_coordinate = 20;
+
 class FisherLearner final : public MetricLearner {
  public:
-  FisherLearner(simd::Buffer variances, MetricKind kind)
+  FisherLearner(simd::Buffer variances, MetricKind kind, std::size_t gradient_work)
       : kind_(kind),
         variances_(std::move(variances)),
+        step_cost_(static_cast<double>(gradient_work + work_of_a_step + work_of_a_coordinate * dimension())),
         moments_(dimension()),
         history_(dimension(), history_capacity(dimension(), kind)),
         correcting_(kind != MetricKind::diagonal) {}
@@ -115,8 +121,14 @@ class FisherLearner final : public MetricLearner {
     moments_ = Moments(dimension());
     correcting_ = kind_ != MetricKind::diagonal && !exact;
     if (!correcting_) history_.clear();
-    return Metric(variances_,
-                  correction(std::min(history_.size(), std::max(window, observed_ / 2)), gradients, stream));
+    // A short window borrows draws from those before it, but not from the chain's first half.
+    constexpr std::size_t enough_draws = 100;
+    const std::size_t draws =
+        std::min(history_.size(), std::max(window, std::min(observed_ / 2, enough_draws)));
+    const Spectrum fitted =
+        correction(draws, gradients * static_cast<double>(draws) / static_cast<double>(window), stream);
+    rank_ = fitted.values.size();
+    return Metric(variances_, fitted);
   }
 
  private:
@@ -125,16 +137,26 @@ class FisherLearner final : public MetricLearner {
   /// Returns whether each gradient follows its own coordinate so closely that no correction could help.
   bool fit_diagonal() {
     constexpr double near_one = 0.999;
+    constexpr double fastest_growth = 10;
     bool exact = true;
     for (std::size_t i = 0; i < dimension(); ++i) {
       const double spread = std::sqrt(moments_.xx(i));
       const double slope = std::sqrt(moments_.gg(i));
       exact = exact && -moments_.xg(i) > near_one * spread * slope;
-      // Where the log density is flat or straight, its gradient tells nothing of its scale.
-      const double variance = slope > 0 ? spread / slope : spread * spread / (moments_.count() - 1);
+      // Where the log density is nearly straight, its curvature tells nothing of how far it stays so.
+      const double seen = std::max(variances_[i], spread * spread / moments_.count());
+      const double variance = std::min(spread / slope, fastest_growth * seen);
       if (std::isnormal(variance)) variances_[i] = variance;
     }
     return exact;
+  }
+
+  /// A fit takes about 100 rank³ multiplications. It may cost a quarter as much as its draws did, or what it
+  /// takes to keep the last correction, which is what made them cheap.
+  [[nodiscard]] std::size_t affordable_rank(double gradients) const {
+    constexpr std::size_t highest = 256;
+    const auto rank = static_cast<std::size_t>(std::cbrt(gradients * step_cost_ / 400));
+    return std::min(std::max(rank, kind_ == MetricKind::automatic ? rank_ + rank_ / 2 : rank_), highest);
   }
 
   Spectrum correction(std::size_t draws, double gradients, Stream& stream) const {
@@ -143,44 +165,42 @@ class FisherLearner final : public MetricLearner {
     if (kind_ == MetricKind::dense && draws > 2 * dimension())
       return fit_correction(history_.scores(draws, 0, variances_), dimension(), stream);
     const std::size_t held_out = draws / 3;
-    const auto size = static_cast<double>(dimension());
-    const double step_cost = 4000 + 100 * size;
-    // The fit takes about 100 rank³ multiplications, and may cost half as much as the window did.
-    const auto affordable = static_cast<std::size_t>(std::cbrt(gradients * step_cost / 200));
-    const std::size_t rank = std::min({affordable, 2 * (draws - held_out), std::size_t{256}});
+    const std::size_t rank = std::min(affordable_rank(gradients), 2 * (draws - held_out));
     Spectrum fitted = fit_correction(history_.scores(draws - held_out, held_out, variances_), rank, stream);
     if (fitted.values.empty()) return {};
     fitted = measured_along(std::move(fitted.directions), history_.scores(held_out, 0, variances_));
-    return kind_ == MetricKind::automatic ? worthwhile_part(fitted, step_cost) : fitted;
+    return kind_ == MetricKind::automatic ? worthwhile_part(fitted, step_cost_) : fitted;
   }
 
   MetricKind kind_;
   simd::Buffer variances_;
+  double step_cost_;
   Moments moments_;
   History history_;
   bool correcting_;
   std::size_t observed_ = 0;
+  std::size_t rank_ = 0;  // of the last correction
 };
 
 }  // namespace
 
 std::vector<Window> fisher_windows(std::size_t warmup) {
-  const std::size_t shortest = 4;
-  constexpr std::size_t least_closing = 10;
-  const std::size_t last = warmup - std::min(warmup, std::max<std::size_t>(least_closing, warmup * 0.15));
+  constexpr std::size_t shortest = 4;
+  constexpr std::size_t early = 100;
+  constexpr std::size_t least_closing = 15;
+  const std::size_t last = warmup - std::min(warmup, std::max(least_closing, warmup / 10));
   std::vector<Window> windows;
-  for (std::size_t begin = 0;;) {
-    const std::size_t end = begin + std::max<std::size_t>(shortest, begin < 100 ? begin * 0.25 : begin);
-    if (end > last) break;
-    windows.push_back({begin, end});
-    begin = end;
+  for (Window next{0, shortest}; next.end <= last;) {
+    windows.push_back(next);
+    next = {next.end, next.end + std::max(shortest, next.end / (next.end < early ? 4 : 2))};
   }
   if (!windows.empty()) windows.back().end = last;
   return windows;
 }
 
-std::unique_ptr<MetricLearner> fisher_learner(simd::Buffer first_variances, MetricKind kind) {
-  return std::make_unique<FisherLearner>(std::move(first_variances), kind);
+std::unique_ptr<MetricLearner> fisher_learner(simd::Buffer first_variances, MetricKind kind,
+                                              std::size_t gradient_work) {
+  return std::make_unique<FisherLearner>(std::move(first_variances), kind, gradient_work);
 }
 
 }  // namespace mixwell

@@ -43,6 +43,7 @@ class MetricLearner {
 
 /// The metric under which the target is nearest to a standard normal in Fisher divergence (Seyboldt, Carlson
 /// and Carpenter, arXiv:2603.18845). A coordinate keeps its `first_variances` until it has been seen to move.
-[[nodiscard]] std::unique_ptr<MetricLearner> fisher_learner(simd::Buffer first_variances, MetricKind kind);
+[[nodiscard]] std::unique_ptr<MetricLearner> fisher_learner(simd::Buffer first_variances, MetricKind kind,
+                                                            std::size_t gradient_work);
 
 }  // namespace mixwell

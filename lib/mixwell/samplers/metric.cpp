@@ -71,10 +71,10 @@ Metric Metric::dense(Matrix inverse_metric) {
 }
 
 std::size_t Metric::cost(std::size_t dimension, std::size_t rank) {
-  // Up to here, starting two more products takes longer than the whole matrix does.
-  constexpr std::size_t small = 16;
+  constexpr std::size_t starting_a_product = 400;
   if (rank == 0) return 0;
-  return 2 * dimension * std::min(dimension, 2 * rank + small);
+  return 2 *
+         std::min(starting_a_product + dimension * dimension, 2 * (starting_a_product + dimension * rank));
 }
 
 void Metric::scale(const simd::Buffer& factors, const double* in, double* out) {

@@ -19,7 +19,7 @@ class Metric {
   /// Throws unless the matrix is symmetric and positive definite.
   [[nodiscard]] static Metric dense(Matrix inverse_metric);
 
-  /// The multiplications that a correction of this rank adds to each gradient.
+  /// What a correction of this rank adds to each gradient, in the units of Target::work.
   [[nodiscard]] static std::size_t cost(std::size_t dimension, std::size_t rank);
 
   [[nodiscard]] std::size_t dimension() const { return scales_.size(); }

@@ -17,7 +17,7 @@ double search(double step, const Trial& energy_change) {
   const auto passes = [&](double size) {
     constexpr int trials = 3;
     for (int i = 0; i < trials; ++i) {
-      if (!(std::abs(energy_change(size)) < 1)) return false;
+      if (!(energy_change(size) < 1)) return false;
     }
     return true;
   };
@@ -41,23 +41,24 @@ double search(double step, const Trial& energy_change) {
 
 }  // namespace
 
-double find_step(Target& target, const double* position, bool gradients, double guess, Stream& stream) {
-  if (gradients) {
+double find_step(Target& target, const double* position, StepSearch how, Stream& stream) {
+  const auto counted = [&](double change) { return how.for_keeping ? std::abs(change) : change; };
+  if (how.gradients) {
     Trajectory trajectory(target, 2);
     trajectory.start(0, position);
-    return search(guess, [&](double step) {
+    return search(how.guess, [&](double step) {
       stream.fill(Variate::normal, trajectory.momentum(0));
-      return trajectory.leap(0, 1, step) - trajectory.energy(0);
+      return counted(trajectory.leap(0, 1, step) - trajectory.energy(0));
     });
   }
   simd::Buffer trial(target.grid().elements);
   double here = 0;
   target.log_density(position, &here);
-  return search(guess, [&](double step) {
+  return search(how.guess, [&](double step) {
     for (std::size_t i = 0; i < trial.size(); ++i) trial[i] = position[i] + step * stream.normal();
     double there = 0;
     target.log_density(trial.data(), &there);
-    return here - there;
+    return counted(here - there);
   });
 }
 

@@ -8,10 +8,17 @@ namespace mixwell {
 /// A step, or a coordinate, beyond this is taken to show that the target cannot be normalised.
 inline constexpr double largest_scale = 1e60;
 
-/// The largest step, of `guess` times a power of two, at which trial moves from `position` change the energy
-/// by little: leapfrog steps, or those of a random walk if there are no `gradients`. Throws if there is none.
-[[nodiscard]] double find_step(Target& target, const double* position, bool gradients, double guess,
-                               Stream& stream);
+struct StepSearch {
+  double guess = 1;
+  /// Trial moves are leapfrog steps if the target has gradients, and else those of a random walk.
+  bool gradients = true;
+  /// A fall in energy helps a chain that is on its way to the target, but is an error in a step that stays.
+  bool for_keeping = false;
+};
+
+/// The largest step, of the guess times a power of two, at which trial moves from `position` change the
+/// energy by little. Throws if there is none.
+[[nodiscard]] double find_step(Target& target, const double* position, StepSearch how, Stream& stream);
 
 /// Steers a step towards a mean acceptance (Hoffman and Gelman, arXiv:1111.4246, section 3.2.1).
 class DualAveraging {

@@ -12,7 +12,8 @@ namespace mixwell {
 using simd::Grid;
 
 /// An unnormalised log density, evaluated for a batch of chains at once: -infinity or NaN outside its
-/// support. Positions and gradients are indexed [element][chain], chain fastest. One thread uses it at a time.
+/// support. Positions and gradients are indexed [element][chain], chain fastest. One thread uses it at a
+/// time.
 class Target {
  public:
   explicit Target(Grid grid) : grid_(grid), selective_gradients_(grid.chains) {}
@@ -39,6 +40,10 @@ class Target {
 
   /// How many gradients this chain has been given. A sampler's cost is counted here, not by the sampler.
   [[nodiscard]] double gradients(std::size_t chain) const { return gradients_ + selective_gradients_[chain]; }
+
+  /// Roughly how many multiplications of a matrix product take as long as one chain's gradient. It decides
+  /// how elaborate a metric is worth having, so it is never a timing. The default suits a library's autodiff.
+  [[nodiscard]] virtual std::size_t work() const { return 25'000 + 250 * grid_.elements; }
 
  protected:
   /// Either output may be null, but not both.

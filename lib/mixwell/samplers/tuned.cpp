@@ -57,7 +57,7 @@ void Tuned::begin(Stream& stream) {
     target_.gradient(position_, nullptr, scratch_.data());
     simd::Buffer variances = variances_from(scratch_);
     metric_ = Metric(variances);
-    learner_ = fisher_learner(std::move(variances), tuning_.metric);
+    learner_ = fisher_learner(std::move(variances), tuning_.metric, target_.work());
     restart();
   }
   search_for_step(stream);
@@ -65,6 +65,7 @@ void Tuned::begin(Stream& stream) {
 
 void Tuned::adapt(Stream& stream) {
   if (tuning_.target_acceptance) {
+    if (tuning_.heeds_failures) heed_failure();
     averaging_.update(*tuning_.target_acceptance - *kernel_->statistic(Statistic::accept_prob));
     step_ = averaging_.step();
   }
@@ -76,6 +77,22 @@ void Tuned::adapt(Stream& stream) {
   check_proper();
   step_ = averaging_.averaged_step();
   if (averaging_.updates() < fewest_updates) search_for_step(stream);
+}
+
+/// On a normal, a step tuned for 0.8 hardly ever fails outright. Where it does, the curvature varies, and a
+/// chain would stick in the narrow places.
+void Tuned::heed_failure() {
+  constexpr double hardly_accepted = 0.02;
+  constexpr double share_of_gap = 0.3;
+  const double* divergent = kernel_->statistic(Statistic::divergent);
+  const bool diverged = divergent != nullptr && *divergent != 0;
+  if (!diverged && *kernel_->statistic(Statistic::accept_prob) > hardly_accepted) return;
+  // A failure early on, or at a bold trial step, says nothing of the step that will be kept.
+  if (iteration_ < tuning_.warmup / 5 || averaging_.updates() < fewest_updates ||
+      step_ > 1.3 * averaging_.averaged_step())
+    return;
+  double& wanted = *tuning_.target_acceptance;
+  wanted += share_of_gap * std::max((diverged ? 0.95 : 0.9) - wanted, 0.0);
 }
 
 void Tuned::observe() {
@@ -94,29 +111,27 @@ void Tuned::end_window(Stream& stream) {
   metric_ = learner_->conclude(spent, stream);
   if (++next_window_ == windows_.size()) learner_.reset();
   restart();
-  if (tuning_.adaptation == Adaptation::stan || averaging_.updates() < 10) return search_for_step(stream);
+  if (tuning_.adaptation == Adaptation::stan || averaging_.updates() < fewest_updates)
+    return search_for_step(stream);
   restart_averaging(averaging_.averaged_step());
 }
 
 void Tuned::search_for_step(Stream& stream) {
   if (!tuning_.target_acceptance) return;
-  restart_averaging(find_step(whitened_, whitened_position_.data(), tuning_.gradients, step_, stream));
+  const StepSearch how{step_, tuning_.gradients, iteration_ == tuning_.warmup};
+  restart_averaging(find_step(whitened_, whitened_position_.data(), how, stream));
 }
 
 void Tuned::restart_averaging(double step) {
   // Steps that swing less waste fewer gradients, and their average meets the target more nearly.
-  const DualAveraging::Constants gentle{1, 0.2};
+  constexpr DualAveraging::Constants gentle{1, 0.4};
   const bool as_published = tuning_.adaptation == Adaptation::stan || !learns_metric_;
   averaging_ = {step_ = step, as_published ? DualAveraging::published : gentle};
 }
 
 void Tuned::check_proper() const {
   for (std::size_t i = 0; i < scratch_.size(); ++i) {
-    if (std::abs(position_[i]) < largest_scale) continue;
-    fail(
-        "the target looks improper: during warm-up, its unconstrained coordinate {} ran off to {:.1e}; give "
-        "every parameter a proper prior",
-        i + 1, position_[i]);
+    if (!(std::abs(position_[i]) < largest_scale)) throw Improper(i, fmt::format("coordinate {}", i + 1));
   }
 }
 

@@ -2,11 +2,28 @@
 
 #include <optional>
 
+#include "mixwell/error.h"
 #include "mixwell/samplers/kernel.h"
 #include "mixwell/samplers/learner.h"
 #include "mixwell/samplers/step_size.h"
 
 namespace mixwell {
+
+/// A coordinate ran off during warm-up, as it does where a density cannot be normalised.
+class Improper : public Error {
+ public:
+  /// `what` names the coordinate with this index.
+  Improper(std::size_t coordinate, std::string_view what)
+      : Error(fmt::format("the target looks improper: during warm-up, {} ran off past {:.0e} on the "
+                          "unconstrained scale; give it a proper prior",
+                          what, largest_scale)),
+        coordinate_(coordinate) {}
+
+  [[nodiscard]] std::size_t coordinate() const { return coordinate_; }
+
+ private:
+  std::size_t coordinate_;
+};
 
 enum class Adaptation { fisher, stan };
 
@@ -15,6 +32,8 @@ struct Tuning {
   std::size_t warmup = 0;
   /// The mean `accept_prob` to tune the step for. None if the kernel has a step of its own.
   std::optional<double> target_acceptance;
+  /// Whether transitions that diverge or are hardly accepted raise that target.
+  bool heeds_failures = false;
   MetricKind metric = MetricKind::unit;
   /// One to keep from first to last. `metric` is then `dense` if it is to be reported as a matrix.
   std::optional<Metric> given_metric;
@@ -43,6 +62,7 @@ class Tuned final : public Kernel {
  private:
   void begin(Stream& stream);
   void adapt(Stream& stream);
+  void heed_failure();
   void observe();
   void end_window(Stream& stream);
   void restart_averaging(double step);
