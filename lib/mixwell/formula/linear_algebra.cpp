@@ -219,6 +219,9 @@ void add_linear_algebra(Functions& functions) {
                    "mdivide_left([x^0, x, x^2] @ transpose([x^0, x, x^2]), [x^0, x, x^2] @ y)");
   functions.define("vertex", {"x", "y"},
                    "mean(x) - parabola(x - mean(x), y)[2] / (2 * parabola(x - mean(x), y)[3])");
+  // Where y is greatest, between the points of a fine grid x.
+  functions.define("peak", {"x", "y"},
+                   "vertex(x[sort_indices_desc(y)[1] + (-1:1)], y[sort_indices_desc(y)[1] + (-1:1)])");
   functions.define("parabola_at", {"x", "y", "at"},
                    "parabola(x - mean(x), y) @ [1, at - mean(x), (at - mean(x))^2]");
 }

@@ -240,6 +240,10 @@ void add_evolution(Functions& f) {
 }
 
 void add_times(Functions& f) {
+  // The autocorrelation time of the values f, in a chain P whose stationary law is known.
+  f.define("integrated_time", {"P", "law", "f"},
+           "2 * (law * (f - law @ f)) @ mdivide_left(add_diag(rep_array(law, rows(P)) - P, 1), f - law @ f)"
+           " / (law @ (f - law @ f)^2) - 1");
   add(f, "return_times", 1, for_each_state,
       [](Arguments x) -> Matrix { return finite::return_times(x.matrix()); });
   add(f, "hitting_times", 2, for_each_state,

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "mixwell/diagnostics/diagnostics.h"
+#include "mixwell/formula/compiler.h"
 #include "mixwell/formula/statistics.h"
 #include "mixwell/models/library.h"
 
@@ -88,6 +89,39 @@ std::size_t whole(double number, const char* what) {
   return static_cast<std::size_t>(number);
 }
 
+/// The mean over all t of x[t] (x[t + first] + ... + x[t + last]). Nothing is centred or divided by an
+/// estimate, so for stationary chains with a mean of 0 this is a sum of autocovariances, without bias.
+double lagged_products(Chains chains, std::size_t first, std::size_t last) {
+  if (last >= chains.length()) fail("a lag of {} needs longer chains than {} draws", last, chains.length());
+  const std::size_t count = chains.length() - last;
+  double total = 0;
+  for (std::size_t chain = 0; chain < chains.count; ++chain) {
+    const std::span<const double> x = chains[chain];
+    double window = 0;
+    for (std::size_t lag = first; lag <= last; ++lag) window += x[lag];
+    total += x[0] * window;
+    for (std::size_t t = 1; t < count; ++t) {
+      window += x[t + last] - x[t + first - 1];
+      total += x[t] * window;
+    }
+  }
+  return total / static_cast<double>(chains.count * count);
+}
+
+void add_lagged_products(Functions& functions) {
+  add(functions, "mean_lag_product", 2, [](Chains chains, std::span<const double> lags, double* results) {
+    for (const double lag : lags)
+      *results++ = lagged_products(chains, whole(lag, "a lag"), whole(lag, "a lag"));
+  });
+  // n times the variance of a mean of n draws, if their mean is 0 and no correlation outlasts the given lag.
+  add(functions, "long_run_variance", 2, [](Chains chains, std::span<const double> lags, double* results) {
+    for (const double lag : lags) {
+      const std::size_t last = whole(lag, "a lag");
+      *results++ = 2 * lagged_products(chains, 0, last) - lagged_products(chains, 0, 0);
+    }
+  });
+}
+
 const Operation ranking{.name = "ranks", .prepare = formula::stateless([](const Frame& frame) {
                                            std::ranges::copy(diagnostics::average_ranks(frame.in[0].span()),
                                                              frame.out);
@@ -126,6 +160,7 @@ void add_diagnostic_functions(Functions& functions) {
                        [](Chains chains, double p) { return quantile(chains.draws, p); });
   add_at_probabilities(functions, "ess_quantile", ess_quantile);
   add_at_probabilities(functions, "mcse_quantile", mcse_quantile);
+  add_lagged_products(functions);
   add_variance_parts(functions, "variance_parts", Split::no);
   add_variance_parts(functions, "split_variance_parts", Split::halves);
   add(functions, "rhat_nested", 2, [](Chains chains, std::span<const double> groups, double* results) {
@@ -138,6 +173,13 @@ void add_diagnostic_functions(Functions& functions) {
     std::ranges::copy(autocorrelation(chains, lags), results);
   });
   functions.add("ranks", 1, [](const Call& x) { return x.graph.add(ranking, x[0]->shape, x.arguments); });
+  // [chain, bin]: the density of each chain's places in the pooled order, which is 1 if the chains agree.
+  functions.add("rank_histogram", 2, [](const Call& x) {
+    static const formula::Formula body(
+        "[[n * mean(bins == bin) for bin in 1:n] for bins in ceil(n * ranks / num_elements(ranks))]", "");
+    const Value ranks = x.graph.add(ranking, x.with_axes(0, 2)->shape, {x[0]});
+    return expand(x.graph, body, {"ranks", "n"}, {ranks, x[1]});
+  });
   functions.add("ebfmi", 1, [](const Call& x) {
     const Shape& shape = x[0]->shape;
     if (shape.empty() || shape.size() > 2 || x[0]->size == 0)

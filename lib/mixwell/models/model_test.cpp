@@ -84,6 +84,11 @@ TEST(Library, FunctionsHaveTheValuesWorkedOutByHand) {
       {"variance_parts([[[x, 2 * x] for x in c] for c in [1:4, 3:6]])", {5.0 / 3, 20.0 / 3, 8, 32, 3.25, 13}},
       {"concat(autocorrelation([1, -1, 1, -1], 0:2), ranks([1, 1, 2]), quantile([[1, 2], [3, 5]], [0.5, 1]))",
        {1, -0.75, 0.5, 1.5, 1.5, 3, 2.5, 5}},
+      {"concat(mean_lag_product([[1, 2, 3], [0, 1, 0]], 0:2), long_run_variance([1, 2, 3], 1))",
+       {2.5, 2, 1.5, 2 * (3 + 10) / 2.0 - 14.0 / 3}},
+      {"rank_histogram([[1, 2, 3, 7], [4, 5, 6, 8]], 2)", {1.5, 0.5, 0.5, 1.5}},
+      {"integrated_time([[0.8, 0.2], [0.4, 0.6]], [2, 1] / 3, [5, 7])", {1.4 / 0.6}},
+      {"peak(1:9, max(0, 9 - ((1:9) - 4.25)^2))", {4.25}},
   };
   Bench bench(library_functions());
   bench.scope.define(named({{"ring", "[[0, 1, 0], [0, 0, 1], [1, 0, 0]]"},
