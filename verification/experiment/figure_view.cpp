@@ -25,6 +25,10 @@ Value compile_fixed(const Formula& formula, Names& names) {
   return names.compile(formula, Stage::constants, names.grid().points({})[0]);
 }
 
+std::size_t fixed_count(const Formula& formula, Names& names) {
+  return blame(formula, [&] { return to_count(compile_fixed(formula, names), "this", 1); });
+}
+
 Axis read_axis(const Field& field, const std::string& letter, const std::string& label, Names& names) {
   Axis axis{field.text(letter + "_label", label), field.flag("log_" + letter)};
   if (const auto range = field.find_formula(letter + "_range")) {
@@ -42,8 +46,9 @@ std::string joined(const std::string& a, const std::string& b) {
   return a.empty() || b.empty() ? a + b : a + ", " + b;
 }
 
-/// A density: the bars' area is the share of the draws that lie in the range.
+/// A density: the bars' area is the share of the draws that lie in the range. A NaN is no draw.
 void fill_histogram(Series& series, std::vector<double> draws, std::size_t bins, const Axis& axis) {
+  std::erase_if(draws, [](double draw) { return std::isnan(draw); });
   const auto total = static_cast<double>(draws.size());
   std::erase_if(draws, [](double draw) { return !std::isfinite(draw); });
   if (draws.empty()) return;
@@ -84,12 +89,14 @@ FigureView::FigureView(const std::string& name, const Field& field, Names& names
     std::size_t number = 0;
     for (const auto& [label, series] :
          labelled ? given->members() : std::vector{std::pair(std::string(), *given)}) {
-      if (series.is_object()) series.expect_keys({"x", "y"});
+      if (series.is_object()) series.expect_keys({"x", "y", "colour"});
       const bool own_x = series.is_object() && series.find("x");
       const bool by_index = style == Style::histogram || std::string_view(key) == "trace";
       layers.push_back({style, label,
                         by_index && !own_x ? std::nullopt : (own_x ? series : field).find_formula("x"),
-                        (series.is_object() ? series["y"] : series).formula(), number++});
+                        (series.is_object() ? series["y"] : series).formula(), number++, labelled});
+      if (const auto colour = series.is_object() ? series.find_formula("colour") : std::nullopt)
+        layers.back().colour = fixed_count(*colour, names) - 1;
     }
   }
   if (layers.empty())
@@ -109,11 +116,10 @@ FigureView::FigureView(const std::string& name, const Field& field, Names& names
             read_axis(field, "y", histogram ? "density" : main.y.text(), names), field.flag("equal_scales")};
   if (const auto bins = field.find_formula("bins")) {
     constexpr std::size_t most_bins = 1000;
-    bins_ =
-        std::min(most_bins, blame(*bins, [&] { return to_count(compile_fixed(*bins, names), "this", 1); }));
+    bins_ = std::min(most_bins, fixed_count(*bins, names));
   }
   for (Layer& layer : layers) {
-    if (layer.label.empty() && layers.size() > 1) layer.label = layer.y.text();
+    if (!layer.labelled && layers.size() > 1) layer.label = layer.y.text();
     blame(layer.y, [&] { add_layer(layer, names, field.named_formulas("at")); });
   }
 }
@@ -225,7 +231,7 @@ void FigureView::add_curve(const Layer& layer, const std::string& which, Value x
   };
   if (colour == colours_.end() || std::ranges::any_of(curves_, same_colour))
     colour = colours_.insert(colours_.end(), key);
-  const auto number = static_cast<std::size_t>(colour - colours_.begin());
+  const auto number = layer.colour.value_or(static_cast<std::size_t>(colour - colours_.begin()));
   curves_.push_back({{layer.style, joined(layer.label, which), number}, x, y, std::move(replicate_at)});
 }
 

@@ -23,6 +23,8 @@ class FigureView {
     std::optional<Formula> x;
     Formula y;
     std::size_t number;  // among the layers of its key
+    bool labelled;       // even if with "", which keeps the formula out of the legend
+    std::optional<std::size_t> colour;
   };
   struct Curve {
     Series look;
