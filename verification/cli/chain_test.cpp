@@ -74,6 +74,7 @@ TEST(Chain, ReadsAMatrixHoweverItIsWritten) {
   expect_law("0.8,0.4\n0.2,0.6", {2.0 / 3, 1.0 / 3}, {"--transpose"});
   expect_law(",1\n0.5,0.5", {1.0 / 3, 2.0 / 3});
   expect_law("1", {1});
+  expect_law("0,1,2\n0,1,0\n0,0,1\n1,0,0", {1.0 / 3, 1.0 / 3, 1.0 / 3});
 }
 
 TEST(Chain, FindsTheNamesOfTheStates) {

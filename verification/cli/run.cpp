@@ -55,6 +55,8 @@ Status run(const Invocation& call) {
     report::require_publishable(directory);
     report::require_gnuplot(formats);
   }
+  if (junit && (junit->ends_with(".json") || junit->ends_with(".md")))
+    fail("--junit writes XML, which would replace '{}'; give a name that ends in .xml", *junit);
   if (junit) report::require_writable_file(*junit);
   const std::vector<ExperimentResult> results = run_showing_progress(std::move(experiments), call.err);
 

@@ -97,6 +97,11 @@ TEST_F(RunCommand, ReachesEachVerdictForTheRightReason) {
       {"id": "inconclusive: a comparison of averages is not smooth", "that": "z1 < 9", "above": 0.5},
       {"id": "confirmed: identity", "that": "never", "equals": 0, "within": 0, "always": true},
       {"id": "refuted: identity", "that": "mostly", "equals": 1, "within": 0.5, "always": true},
+      {"id": "inconclusive: nor with a range", "that": "z1 > 0.02 ? 1 : 0", "below": 2, "range": [0, 1]},
+      {"id": "inconclusive: noise hides a rare event", "that": "never", "below": "0.002 + 1e-4 * z1"},
+      {"id": "inconclusive: or is taken from it", "that": "tiny + 1e-4 * z1", "below": 0.002, "range": [-1, 1]},
+      {"id": "inconclusive: a rare bound", "that": "1e-4 * z1", "above": "never - 0.002"},
+      {"id": "confirmed: beside a fixed count", "that": "z1 / (1 + tiny)", "below": 2},
       {"id": "inconclusive: NaN", "that": "undefined", "below": 100}]})json");
 }
 
@@ -109,13 +114,14 @@ TEST_F(RunCommand, FoldsAndStacksTheSweep) {
                {"id": "some", "that": "[m, rise]", "at": {"a": [1, 3], "b": 20}, "equals": ["40 * a", 40], "within": 1e-12},
                {"id": "list", "that": "m", "over": "b", "equals": "[20, 40] * a", "within": 0},
                {"id": "matrix", "that": "m", "over": ["a", "b"], "equals": [[20, 40], [40, 80], [60, 120]], "within": 0},
-               {"id": "one", "that": "total", "equals": 60, "within": 1e-12}]})json"));
+               {"id": "one", "that": "total", "equals": 60, "within": 1e-12},
+               {"id": "crossed", "that": "c * b", "over": ["a", "b"], "equals": "m", "within": 0}]})json"));
   std::vector<std::size_t> counts;
   for (const Json& claim : results) {
     EXPECT_EQ(claim["verdict"], "confirmed") << claim.dump();
     counts.push_back(claim["cases"].size());
   }
-  EXPECT_THAT(counts, ::testing::ElementsAre(6, 4, 6, 6, 1));
+  EXPECT_THAT(counts, ::testing::ElementsAre(6, 4, 6, 6, 1, 6));
   EXPECT_EQ(results[1]["cases"][3]["at"], Json::parse(R"({"a": 3, "b": 20})"));
   EXPECT_EQ(results[3]["cases"][1]["element"], Json::parse("[1, 2]"));
 }
@@ -139,6 +145,7 @@ TEST_F(RunCommand, EveryKindKeepsAConstrainedTarget) {
   for (
       const std::string sampler :
       {R"({"kind": "random_walk", "step": 0.7})", R"({"kind": "mala", "step": 0.3})",
+       R"j({"kind": "metropolis_hastings", "proposal": ["a ~ normal(a, uniform_rng(0.2, 3))", "b ~ normal(b, a * uniform_rng(0.1, 1))"]})j",
        R"j({"kind": "hmc", "step": "uniform_rng(0.1, 0.2)", "leapfrogs": "discrete_range_rng(2, 6)"})j",
        R"j({"kind": "metropolis_hastings", "proposal": ["a ~ lognormal(log(a), 0.5)", "b ~ normal((a + b) / 2, 1.5)"]})j",
        R"j({"kind": "metropolis_hastings", "propose": {"a": "a * lognormal_rng(0, 0.5)", "b": "b + normal_rng(0, 1)"},
@@ -154,6 +161,12 @@ TEST_F(RunCommand, EveryKindKeepsAConstrainedTarget) {
       "claims": [{"id": "confirmed: moments", "that": "moments", "equals": [3, 12], "within": [0.1, 0.8]},
                  {"id": "confirmed: it moves", "that": "jump", "above": 0.1}]})json");
   }
+}
+
+TEST_F(RunCommand, ConfirmsNothingOfAChainThatBlewUp) {
+  expect_verdicts_of_ids(R"json({"title": "", "measures": {"far": "mean(abs(r.x) > 3)"},
+    "runs": {"r": {"start": {"x": 0}, "warmup": 2000, "draws": 5, "sampler": {"kind": "steps", "updates": "x ~ normal(x - 4.5 * x, 3)"}}},
+    "claims": [{"id": "inconclusive: NaN is not near", "that": "far", "below": 0.2, "range": [0, 1]}]})json");
 }
 
 TEST_F(RunCommand, SeesAMissingHastingsTerm) {
@@ -286,6 +299,17 @@ TEST_F(RunCommand, RefusesBadInputAndKeepsTheEarlierReport) {
       {in_run(R"("target": {"parameters": {"x": "rael"}})"), "did you mean 'real'?"},
       {in_run(R"("start": {"x": [1, 2]})"), "mismatched shapes"},
       {in_run(R"("start": {"xx": 1})"), "did you mean 'x'?"},
+      {in_run(R"("target": {"data": {"s": 1}})"), "would hide the sweep"},
+      {in_run(R"("target": {"parameters": {"x": "real[1e9]"}})"), "parameters.x"},
+      {in_run(
+           R"j("target": {"parameters": {"x": "positive", "y": "real"}}, "start": {"x": "normal_rng(0, 1)"})j"),
+       "x is not positive"},
+      {in_run(
+           R"j("sampler": {"kind": "metropolis_hastings", "step": null, "proposal": "x ~ normal(x, gamma_rng(1 + x^2, 1))"})j"),
+       "may not depend on the state"},
+      {in_run(
+           R"j("start": {"v": [0, 0]}, "sampler": {"kind": "steps", "step": null, "updates": "v = normal_rng(0, 1)"})j"),
+       "one random number would fill"},
       {in_run(R"("draws": 0.5)"), "whole number"},
       {in_run(R"("chains": 1e6, "draws": 1e6)"), "too large for memory"},
       {claiming(R"("that": "square", "equals": 1)"), "needs a tolerance"},

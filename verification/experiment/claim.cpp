@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "mixwell/formula/compiler.h"
 
@@ -29,18 +30,15 @@ Side side_of(std::span<const double> centre, std::span<const double> tolerance, 
 
 /// The noise of a bound is moved into the value, which is then set against the bound's average.
 void judge_on_average(std::span<const double> values, const std::vector<Side>& sides,
-                      std::optional<Range> range, Case& result) {
+                      std::optional<Range> range, bool rare, Case& result) {
   result.verdict = Verdict::confirmed;
   for (const Side& side : sides) {
     const double bound = mean_of(side.values);
     std::vector<double> shifted(values.begin(), values.end());
-    bool fixed = true;
     for (std::size_t i = 0; i < shifted.size(); ++i) {
-      if (side.values[i] == bound) continue;
-      shifted[i] -= side.values[i] - bound;
-      fixed = false;
+      if (side.values[i] != bound) shifted[i] -= side.values[i] - bound;
     }
-    const Interval interval = interval_of(shifted, fixed ? range : std::nullopt);
+    const Interval interval = interval_of(shifted, range, rare);
     const Estimate estimate = interval.estimate();
     if (&side == sides.data()) result.estimate = estimate;
     (side.upper ? result.estimate.high : result.estimate.low) = side.upper ? estimate.high : estimate.low;
@@ -90,6 +88,24 @@ std::optional<Range> compile_range(const Formula& formula, Names& names, const P
   return Range{ends->values[0], ends->values[1]};
 }
 
+/// Whether the value jumps with the averages, which the jackknife cannot see. A guard that only chooses
+/// between formulas of them does not count.
+bool compares_averages(Value quantity) {
+  std::set<std::size_t> stepped;
+  for (const Value node : formula::dependencies({quantity})) {
+    if (!node->random || node->operation == nullptr) continue;
+    const Values& arguments = node->arguments;
+    const bool guards =
+        node->operation->loop == simd::Op::select && (arguments[1]->random || arguments[2]->random);
+    const auto is_stepped = [&](Value argument) { return stepped.contains(argument->id); };
+    if (node->operation->truth == formula::Operation::Truth::always ||
+        std::any_of(arguments.begin() + (guards ? 1 : 0), arguments.end(), is_stepped)) {
+      stepped.insert(node->id);
+    }
+  }
+  return stepped.contains(quantity->id);
+}
+
 /// A check that cannot fail, or cannot pass, is a mistake in the file.
 void refuse_empty_or_endless(const ClaimDefinition& claim, const Values& quantities) {
   const auto any = [](Value value, auto test) { return std::ranges::any_of(value->values, test); };
@@ -111,7 +127,9 @@ Claim::Claim(const ClaimDefinition& definition, Names& names) : definition_(defi
   Axes stacked;
   for (const Field& over : definition.over) {
     const std::string name = over.text();
-    stacked.set(at_place(over.place(), [&] { return names.grid().find(name); }));
+    const std::size_t axis = at_place(over.place(), [&] { return names.grid().find(name); });
+    if ((stacked >> axis).any()) over.fail("list each axis once, in the order of the sweep");
+    stacked.set(axis);
     if (std::ranges::count(definition.at, name, &formula::NamedFormula::name) > 0) {
       over.fail("an axis cannot be in both 'over' and 'at'; stack it, and index the result");
     }
@@ -141,6 +159,7 @@ void Claim::add_group(Names& names, const Point& point, Axes axes, Axes stacked)
   }
   refuse_empty_or_endless(definition_, group.quantities);
   group.range = definition_.range ? compile_range(*definition_.range, names, point) : natural_range(that);
+  group.stepped = !definition_.always && std::ranges::any_of(group.quantities, compares_averages);
   group.elements = formula::reading_order(that->shape);
   group.settled.resize(that->size);
   const std::vector<Coordinate> at = names.grid().coordinates(point, axes);
@@ -166,6 +185,14 @@ void Claim::look(const Evidence& evidence) {
       Case& result = group.cases[i];
       if (group.settled[i] && !(always && result.verdict == Verdict::confirmed)) continue;
       judge_case(sample, group, group.elements[i], result);
+      if (group.stepped) {
+        result.verdict = Verdict::inconclusive;
+        result.advice =
+            "A comparison of averages has no error bar; claim on the value itself with \"above\" or "
+            "\"below\", or compare in a measure.";
+        group.settled[i] = true;
+        continue;
+      }
       const bool decided = result.verdict != Verdict::inconclusive;
       result.advice = decided ? "" : advise(result);
       // More replicates cannot mend a NaN.
@@ -192,7 +219,16 @@ void Claim::judge_case(const Sample& sample, const Group& group, std::size_t ele
   if (definition_.always || sample.replicates == 0) {
     judge_every_value(sample.of(0, element), sides, sample.replicates, result);
   } else {
-    judge_on_average(sample.of(0, element), sides, group.range, result);
+    // A measure that never varied may be a fixed count. Only a range says that it could have been another.
+    const auto source = [&](std::size_t i) { return sample.sources[sample.starts[i] + element]; };
+    const auto is_rare = [&](std::size_t i) {
+      return source(i) == Sample::Source::rare || (source(i) == Sample::Source::constant && group.range);
+    };
+    // The range is that of the claimed value, and says nothing of a bound.
+    bool rare_bound = false;
+    for (std::size_t i = 1; i <= quantity; ++i) rare_bound = rare_bound || source(i) == Sample::Source::rare;
+    judge_on_average(sample.of(0, element), sides, rare_bound ? std::nullopt : group.range,
+                     rare_bound || is_rare(0), result);
   }
 }
 

@@ -23,6 +23,7 @@ class Claim {
   struct Group {
     Values quantities;  // those of the definition, all in one shape
     std::optional<Range> range;
+    bool stepped = false;               // it compares averages, so no interval can be had
     std::vector<Case> cases;            // in reading order
     std::vector<std::size_t> elements;  // their offsets
     std::vector<bool> settled;

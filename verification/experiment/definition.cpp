@@ -56,6 +56,15 @@ models::ModelDefinition read_target(const Field& target, const Definition& defin
                           suggestion(target.text(), known)));
 }
 
+/// One of the library's that is given no step tunes it.
+bool tunes(const Field& sampler) {
+  if (!sampler.is_object()) return false;
+  if (const auto updates = sampler.find("updates")) return std::ranges::any_of(updates->items(), tunes);
+  const std::string kind = sampler.text("kind", "");
+  return !sampler.find("step") &&
+         (kind == "random_walk" || kind == "mala" || kind == "hmc" || kind == "nuts");
+}
+
 RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition,
                        const Registry& registry) {
   field.expect_keys(
@@ -76,10 +85,18 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
           std::move(run),
           sampler,
           length("chains", 1),
-          length("warmup", 0),
+          length("warmup", tunes(sampler) ? 1000 : 0),
           length("draws", 1000),
           length("thin", 1),
           length("restart", 0)};
+}
+
+void refuse_hidden_axes(const models::ModelDefinition& model, const Definition& definition) {
+  for (const auto& [name, formula] : model.let) {
+    if (std::ranges::count(definition.sweep, name, &AxisDefinition::name) == 0) continue;
+    formula.fail(fmt::format("the target's own '{}' would hide the sweep of {}; remove it, or rename one",
+                             name, definition.file));
+  }
 }
 
 Verdict read_expectation(const Field& claim) {
@@ -217,6 +234,8 @@ Definition read_definition(const Field& experiment, std::string name, const Regi
   for (const Field& claim : items_of(experiment, "claims")) definition.claims.push_back(read_claim(claim));
   if (definition.claims.empty())
     experiment.fail("there are no claims, so nothing could fail; add one to 'claims'");
+  for (const auto& target : definition.targets) refuse_hidden_axes(target.second, definition);
+  for (const RunDefinition& run : definition.runs) refuse_hidden_axes(run.run.model, definition);
   return definition;
 }
 

@@ -1,6 +1,7 @@
 #include "verification/experiment/evidence.h"
 
 #include <atomic>
+#include <cmath>
 #include <deque>
 #include <filesystem>
 #include <mutex>
@@ -68,13 +69,15 @@ class Evidence::Resampler {
       if (random)
         sample_.replicates =
             std::min(values.size() / size, sample_.replicates > 0 ? sample_.replicates : looks.back());
-      for (std::size_t i = 0; i < size; ++i) columns_.push_back({&values[i], random ? size : 0});
+      for (std::size_t i = 0; i < size; ++i)
+        columns_.push_back({&values[i], random ? size : 0, measure->average->logical});
       inputs.push_back(measure->average);
     }
     std::size_t size = 0;
     for (const Value quantity : quantities)
       sample_.starts.push_back(std::exchange(size, size + quantity->size));
     sample_.values.resize(size * count());
+    sample_.sources.resize(size);
     arguments_.resize(columns_.size());
     results_.resize(size);
     tape_.emplace(formula::Program(evidence.names_.graph(), {inputs}, {quantities}), 1);
@@ -100,6 +103,7 @@ class Evidence::Resampler {
     }
     evaluate([&](std::size_t i) { return means[i]; });
     const std::vector<double> whole = results_;
+    trace_sources(means, whole);
     for (std::size_t left_out = 0; left_out < count(); ++left_out) {
       evaluate(
           [&](std::size_t i) { return means[i] - columns_[i].difference(left_out, means[i]) / (n - 1); });
@@ -115,6 +119,7 @@ class Evidence::Resampler {
   struct Column {
     const double* first;
     std::size_t stride;
+    bool logical;
 
     double operator[](std::size_t replicate) const { return first[replicate * stride]; }
     /// 0 between equal infinities.
@@ -124,6 +129,29 @@ class Evidence::Resampler {
   };
 
   [[nodiscard]] std::size_t count() const { return std::max<std::size_t>(sample_.replicates, 1); }
+
+  [[nodiscard]] Sample::Source source_of(const Column& column) const {
+    std::vector<double> values;
+    for (std::size_t replicate = 0; replicate < count(); ++replicate) values.push_back(column[replicate]);
+    const auto unusual = too_few_unusual(values);
+    if (column.stride == 0 || !unusual) return Sample::Source::varied;
+    return *unusual > 0 || column.logical ? Sample::Source::rare : Sample::Source::constant;
+  }
+
+  /// Finds the results that depend on rare or constant measures by nudging those, each by another amount.
+  void trace_sources(const std::vector<double>& means, const std::vector<double>& whole) {
+    std::vector<Sample::Source> sources;
+    for (const Column& column : columns_) sources.push_back(source_of(column));
+    for (const Sample::Source kind : {Sample::Source::constant, Sample::Source::rare}) {
+      evaluate([&](std::size_t i) {
+        const double nudge = 1e-3 * (1 + std::abs(means[i])) * (2 + std::sin(static_cast<double>(i)));
+        return sources[i] == kind ? means[i] + nudge : means[i];
+      });
+      for (std::size_t j = 0; j < whole.size(); ++j) {
+        if (results_[j] != whole[j]) sample_.sources[j] = kind;
+      }
+    }
+  }
 
   template <class Argument>
   void evaluate(Argument argument) {

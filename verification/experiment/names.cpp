@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
+#include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
@@ -13,18 +16,22 @@ using Kind = Dictionary::Entry::Kind;
 /// The experiment's names as one formula sees them.
 class Names::View final : public formula::Scope {
  public:
-  View(Names& names, const formula::Functions& functions, Stage stage, Point point, Axes stacked)
+  View(Names& names, const formula::Functions& functions, Stage stage, Point point, Axes stacked = {},
+       bool crossed = true)
       : Scope(names.graph_, functions),
         names_(names),
         stage_(stage),
         point_(std::move(point)),
-        stacked_(stacked) {}
+        stacked_(stacked),
+        crossed_(crossed) {}
 
   Value find(std::string_view name) override {
     if (name.find('.') != std::string_view::npos) return names_.draws(name, stage_, point_);
     const Dictionary::Entry* entry = names_.dictionary_.find(name);
-    if (entry != nullptr)
-      return names_.stacked_value(name, stage_, point_, stacked_ & entry->dependence.axes);
+    if (entry != nullptr) {
+      const Axes own = stacked_ & entry->dependence.axes;
+      return names_.stacked_value(name, stage_, point_, crossed_ && own.any() ? stacked_ : own);
+    }
     const auto& runs = names_.definition_.runs;
     if (stage_ == Stage::replicate && std::ranges::find(runs, name, &RunDefinition::name) != runs.end()) {
       fail("'{0}' is a run; name one of its quantities, as in {0}.accepted", name);
@@ -39,12 +46,13 @@ class Names::View final : public formula::Scope {
   Stage stage_;
   Point point_;
   Axes stacked_;
+  bool crossed_;
 };
 
 /// What belongs to one sweep point.
 struct Names::Site {
   Site(Names& names, const Point& point)
-      : functions(&models::library_functions()), constants(names, functions, Stage::constants, point, {}) {
+      : functions(&models::library_functions()), constants(names, functions, Stage::constants, point) {
     models::add_target_functions(functions, [this, &names](std::string_view name) -> const models::Model& {
       return target(names.definition_, name);
     });
@@ -140,13 +148,13 @@ Names::Site& Names::site(const Point& point) {
   return *found;
 }
 
-Value Names::compile(const Formula& formula, Stage stage, const Point& point, Axes stacked) {
+Value Names::compile(const Formula& formula, Stage stage, const Point& point, Axes stacked, bool crossed) {
   if (stage != Stage::replicate && formula.draws()) {
     formula.fail(stage == Stage::constants
                      ? "runs and targets cannot use a random 'let'; draw in the run's 'start' or its updates"
                      : "only a measure can draw at random; put this in 'measures', and use its name here");
   }
-  View view(*this, site(point).functions, stage, point, stacked);
+  View view(*this, site(point).functions, stage, point, stacked, crossed);
   return formula::compile(formula, view);
 }
 
@@ -190,8 +198,19 @@ Value Names::average(std::string_view name, const Point& point) {
   if (measured->constant) return measured;
   const Value input =
       graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
-  measures_[input->id] = {point, measured, input};
+  measures_[input->id] = {point, undefined_if_lost(measured, point), input};
   return input;
+}
+
+/// Comparisons turn NaN into false, so a measure of a chain that blew up could otherwise pass for a number.
+Value Names::undefined_if_lost(Value measured, const Point& point) {
+  for (const Value node : formula::dependencies({measured})) {
+    for (const auto& run : site(point).runs) {
+      if (run->stores(node))
+        measured = formula::select(sum(run->lost(node)), graph_.constant(std::nan("")), measured);
+    }
+  }
+  return measured;
 }
 
 Value Names::draws(std::string_view name, Stage stage, const Point& point) {

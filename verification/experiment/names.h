@@ -31,8 +31,10 @@ class Names {
   [[nodiscard]] SweepGrid& grid() { return grid_; }
   [[nodiscard]] const Dictionary& dictionary() const { return dictionary_; }
 
-  /// Names that vary along the `stacked` axes gain those axes in front.
-  Value compile(const Formula& formula, Stage stage, const Point& point, Axes stacked = {});
+  /// A name that varies along any of the `stacked` axes gains them all in front, or if not `crossed` only its
+  /// own.
+  Value compile(const Formula& formula, Stage stage, const Point& point, Axes stacked = {},
+                bool crossed = true);
 
   /// The points along `axes` that `at` selects.
   [[nodiscard]] std::vector<Point> select(Axes axes, const NamedFormulas& at);
@@ -55,6 +57,7 @@ class Names {
   Value stacked_value(std::string_view name, Stage stage, Point point, Axes stacked);
   Value value(std::string_view name, Stage stage, const Point& point);
   Value average(std::string_view name, const Point& point);
+  Value undefined_if_lost(Value measured, const Point& point);
   Value draws(std::string_view name, Stage stage, const Point& point);
 
   const Definition& definition_;

@@ -1,5 +1,6 @@
 #include "verification/experiment/registry.h"
 
+#include "mixwell/formula/compiler.h"
 #include "mixwell/formula/parser.h"
 #include "mixwell/spelling.h"
 #include "verification/experiment/flaws.h"
@@ -13,7 +14,8 @@ std::vector<std::size_t> parameters_to_move(const Field& sampler, const models::
   std::vector<std::size_t> chosen;
   for (const Field& item : on->items()) {
     const std::string name = item.text();
-    const std::size_t index = at_place(item.place(), [&] { return model.variable_index(name); });
+    const std::size_t index =
+        blame(formula::Formula(0.0, item.place()), [&] { return model.variable_index(name); });
     if (!model.variables()[index].type)
       item.fail("this is not a parameter of the target, so only an update can change it");
     if (std::ranges::count(chosen, index) > 0) item.fail("this parameter is listed twice; keep one");

@@ -26,16 +26,18 @@ double critical_value(std::size_t replicates) {
   return look == looks.end() ? compute(replicates) : at_looks[look - looks.begin()];
 }
 
-bool is_rare_event(std::span<const double> values) {
+}  // namespace
+
+std::optional<std::size_t> too_few_unusual(std::span<const double> values) {
+  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return std::nullopt;
   std::vector<double> copy(values.begin(), values.end());
   const auto median = copy.begin() + std::ssize(copy) / 2;
   std::ranges::nth_element(copy, median);
-  return values.size() - std::ranges::count(values, *median) < fewest_unusual;
+  const std::size_t unusual = values.size() - std::ranges::count(values, *median);
+  return unusual < fewest_unusual ? std::optional(unusual) : std::nullopt;
 }
 
-}  // namespace
-
-Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range) {
+Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range, bool rare) {
   const std::size_t count = pseudo_values.size();
   const auto n = static_cast<double>(count);
   const double first = pseudo_values[0];
@@ -51,7 +53,7 @@ Interval interval_of(std::span<const double> pseudo_values, std::optional<Range>
   for (const double value : pseudo_values) squares += ((value - mean) / unit) * ((value - mean) / unit);
   const double usual = critical_value(count) * unit * std::sqrt(squares / (n - 1) / n);
 
-  if (is_rare_event(pseudo_values)) {
+  if (rare || too_few_unusual(pseudo_values)) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     least = std::min(least, range ? range->low : -infinity);
     most = std::max(most, range ? range->high : infinity);

@@ -26,8 +26,13 @@ struct Interval {
   [[nodiscard]] Estimate estimate() const { return {centre, centre - down, centre + up, replicates}; }
 };
 
-/// From the jackknife's pseudo-values. `range` bounds what a replicate can give.
-[[nodiscard]] Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range = {});
+/// How many of the values differ from their median, if that is too few to show what can happen.
+[[nodiscard]] std::optional<std::size_t> too_few_unusual(std::span<const double> values);
+
+/// From the jackknife's pseudo-values. `range` bounds what a replicate can give. `rare` says that a rare
+/// event lies behind them, which other noise may hide.
+[[nodiscard]] Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range = {},
+                                   bool rare = false);
 
 /// One side of what a claim allows.
 struct Bound {

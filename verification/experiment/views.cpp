@@ -19,8 +19,9 @@ TextView::TextView(const std::vector<PassageDefinition>& passages, Names& names)
   constexpr std::size_t most_values = 1000;
   const Point origin = names.grid().points({})[0];
   for (const auto& [markdown, formula] : passages) {
-    values_.push_back(formula ? names.compile(*formula, Stage::averages, origin, names.grid().all())
-                              : Value());
+    values_.push_back(
+        formula ? names.compile(*formula, Stage::averages, origin, names.grid().all(), /*crossed=*/false)
+                : Value());
     if (formula && values_.back()->size > most_values)
       formula->fail("this is too many numbers for a sentence; index it");
   }

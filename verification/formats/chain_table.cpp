@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <map>
+#include <numeric>
 #include <set>
 #include <span>
 
@@ -24,7 +25,7 @@ class Table {
 
   Entries read() {
     const std::size_t titles = text_.rows().size() - rows_.size();
-    const bool edges = could_be_edges();
+    const bool edges = !is_numbered_matrix() && could_be_edges();
     if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
       return read_plain_edges(text_, titles);
     find_names();
@@ -47,6 +48,15 @@ class Table {
   }
   [[nodiscard]] bool is_fraction(const std::string& cell) const {
     return !is_whole(chain_number(text_, cell).value_or(0));
+  }
+
+  /// As pandas writes one: 0, 1, 2 above as many rows, each of which sums to 1.
+  [[nodiscard]] bool is_numbered_matrix() const {
+    std::vector<double> values;
+    return rows_.size() == width_ + 1 && counts_up(top_) &&
+           std::ranges::all_of(rows_.subspan(1), [&](const Line& row) {
+             return text_.numbers(row, values) && std::reduce(values.begin(), values.end()) == 1;
+           });
   }
 
   /// Short rows may also be a small matrix, with or without a slip, or a large one with blanks for zeros.
@@ -102,7 +112,8 @@ class Table {
     const auto side = std::span(side_).subspan(1);
     const auto top = std::span(top_).subspan(1);
     const bool cannot_be_edges =
-        width_ > 3 || std::ranges::any_of(last_, [&](const std::string& cell) { return is_fraction(cell); });
+        width_ > 3 || is_numbered_matrix() ||
+        std::ranges::any_of(last_, [&](const std::string& cell) { return is_fraction(cell); });
     const bool sides_match =
         (!is_number(top_[0]) && std::ranges::equal(top, side)) || std::ranges::equal(top_, side);
     if (sides_match && could_be_names(side)) {

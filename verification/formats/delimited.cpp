@@ -124,6 +124,23 @@ Dialect detect(const std::vector<Line>& sample) {
   return splits(blanks) ? blanks.dialect : fit_either_mark(sample, ',').dialect;
 }
 
+/// One column such as 0,35 reads just as well as two of whole numbers, but no whole number is written 035 or
+/// -0.
+bool is_column_of_decimal_commas(const std::vector<Line>& rows) {
+  bool telling = false;
+  for (const Line& row : rows) {
+    const std::size_t comma = row.text.find(',');
+    if (row.text.find_first_not_of("0123456789,+-eE ") != nowhere || comma != row.text.rfind(','))
+      return false;
+    if (comma == nowhere) continue;
+    const std::string_view after = row.text.substr(comma + 1);
+    if (after.empty() || after[0] < '0' || after[0] > '9') return false;
+    telling =
+        telling || row.text.starts_with("-0,") || (after[0] == '0' && after.size() > 1 && after[1] != ' ');
+  }
+  return telling;
+}
+
 /// Refuses a table in which a mark that is unusual for its separator may just as well group thousands.
 void check_mark(const std::vector<Line>& rows, Dialect dialect) {
   if ((dialect.separator == ';') == (dialect.decimal_mark == ',')) return;
@@ -185,6 +202,7 @@ Delimited::Delimited(std::string_view text, std::string_view comment_marks, std:
     }
   });
   dialect_ = dialect ? *dialect : detect(sample_of(rows_));
+  if (!dialect && dialect_.separator == ',' && is_column_of_decimal_commas(rows_)) dialect_ = {';', ','};
   if (!dialect) check_mark(rows_, dialect_);
 }
 

@@ -57,6 +57,11 @@ TEST(Delimited, FindsTheOneDecimalCommaAmongIntegers) {
   EXPECT_THAT(numbers_in(text).at(1), ElementsAre(1, 2.5));
 }
 
+TEST(Delimited, TellsOneColumnOfDecimalCommasFromTwoOfIntegers) {
+  EXPECT_EQ(Delimited("0,3512\n1,204\n2,0351\n").dialect().decimal_mark, ',');
+  EXPECT_EQ(Delimited("0,3512\n1,204\n2,0\n").dialect().separator, ',');
+}
+
 TEST(Delimited, CountsLinesAsAnEditorDoes) {
   const Delimited table("# one\r\n\r\na,b\r1,2\n\n#N/A,4");
   ASSERT_EQ(table.rows().size(), 3);

@@ -33,6 +33,8 @@ void refuse_slips(const Json& fields) {
   for (const auto& field : fields.items()) {
     std::string key = field.key();
     std::ranges::transform(key, key.begin(), [](unsigned char c) { return std::tolower(c); });
+    if ((key == "variance" || key == "var" || key == "std") && !fields.contains("sd"))
+      fail("{} would go unchecked; give the standard deviation as \"sd\"", excerpt(field.key()));
     if (std::ranges::count(absent, key) > 0)
       fail("there is no key {}; {}", excerpt(field.key()), suggestion(key, absent));
   }

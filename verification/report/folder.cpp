@@ -189,6 +189,18 @@ class Transaction {
   std::size_t done_ = 0;
 };
 
+/// Draws and saved experiments may be the input of the next report in the folder, which cannot make them
+/// again.
+template <class Files>
+bool outlives(const std::string& path, const Files& next) {
+  const auto is_draws = [](const std::string& each) {
+    return each.starts_with("draws/") && each.ends_with(".csv");
+  };
+  if (is_draws(path))
+    return std::ranges::none_of(next, [&](const auto& file) { return is_draws(file.first); });
+  return path.ends_with(".json") && path != "results.json";
+}
+
 std::vector<std::string> replace_report(const fs::path& directory,
                                         const std::map<std::string, std::string_view>& files) {
   fs::create_directories(directory);
@@ -202,6 +214,8 @@ std::vector<std::string> replace_report(const fs::path& directory,
     paths.insert(path);
     if (!holds(directory, path, bytes)) changed.push_back(path);
   }
+  std::ranges::copy_if(earlier, std::inserter(paths, paths.end()),
+                       [&](const std::string& path) { return outlives(path, files); });
   std::vector<std::string> stale;
   std::ranges::set_difference(earlier, paths, std::back_inserter(stale));
 
@@ -275,7 +289,8 @@ std::vector<Difference> Folder::differences(const fs::path& directory) const {
     if (!is_file(directory, drawing.first)) found.push_back({missing, drawing.first});
   }
   for (const std::string& path : written_earlier(directory)) {
-    if (!texts_.contains(path) && !drawings_.contains(path)) found.push_back({stale, path});
+    if (!texts_.contains(path) && !drawings_.contains(path) && !outlives(path, texts_))
+      found.push_back({stale, path});
   }
   return found;
 }

@@ -49,6 +49,14 @@ TEST(Folder, ReplacesAnEarlierReportAndKeepsOtherFiles) {
   EXPECT_EQ(contents(scratch.path()), (Files{{"README.md", "two"}, {"notes.md", "mine"}}));
 }
 
+TEST(Folder, KeepsDrawsAndExperimentsUntilOthersTakeTheirPlace) {
+  const Scratch scratch;
+  folder_of({{"draws/1.csv", "a"}, {"draws/2.csv", "b"}, {"saved.json", "c"}}).publish(scratch.path());
+  EXPECT_THAT(folder_of({{"README.md", "two"}}).publish(scratch.path()), ElementsAre());
+  EXPECT_THAT(folder_of({{"draws/1.csv", "d"}}).publish(scratch.path()),
+              ElementsAre("README.md", "draws/2.csv"));
+}
+
 TEST(Folder, RefusesToOverwriteAFileThatItDidNotWrite) {
   const Scratch scratch;
   scratch.write("README.md", "mine");

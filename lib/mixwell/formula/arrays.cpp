@@ -170,6 +170,11 @@ void add_arrays(Functions& functions) {
   functions.define("one_hot_vector", {"n", "k"}, "(1:n) == k");
   functions.define("linspaced_vector", {"n", "a", "b"}, "n == 1 ? [b] : a + (b - a) * (0:n - 1) / (n - 1)");
   functions.define("identity_matrix", {"n"}, "diag_matrix(ones_vector(n))");
+  functions.define("head", {"x", "n"}, "x[:n]");
+  functions.define("tail", {"x", "n"}, "x[size(x) - n + 1:]");
+  functions.define("segment", {"x", "i", "n"}, "x[i:i + n - 1]");
+  functions.define("append_row", {"a", "b"}, "concat(a, b)");
+  functions.define("quad_form", {"A", "B"}, "transpose(B) @ A @ B");
   functions.define("reverse", {"x"}, "x[size(x) + 1 - (1:size(x))]");
   functions.add("diag_matrix", 1, [](const Call& x) { return diagonal_matrix(x.with_axes(0, 1)); });
   functions.add("diagonal", 1, [](const Call& x) {

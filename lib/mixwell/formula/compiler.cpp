@@ -73,11 +73,11 @@ class Compiler {
     return result;
   }
 
-  Value density(Value drawn, Scope& scope) {
+  Value density(Value drawn, const Values& parameters) {
     const Syntax& law = formula_.root().children[1];
     return at(law, [&] {
       const Distribution& distribution = find_distribution(law.text);
-      const Values parameters = values(law.children, scope);
+
       distribution.check_data(drawn, parameters);
       return sum_log_density(distribution.log_density(drawn, parameters));
     });
@@ -187,6 +187,14 @@ class Compiler {
   Graph& graph_;
 };
 
+Value fit_without_repeating_a_draw(Value value, const Shape& shape) {
+  if (value->scalar() && value->random && size_of(shape) > 1) {
+    fail("one random number would fill {}; draw each element with ~, or write rep_array(...) to repeat it",
+         describe(shape));
+  }
+  return fit(value, shape);
+}
+
 }  // namespace
 
 Value compile(const Formula& formula, Scope& scope) { return compile(formula, formula.root(), scope); }
@@ -210,12 +218,15 @@ std::size_t compile_count(const Formula& formula, Scope& scope, std::size_t leas
 Value compile_term(const Formula& formula, Scope& scope) {
   Compiler compiler(formula, scope.graph());
   const Syntax& root = formula.root();
-  if (root.kind == Kind::draw) return compiler.density(compiler.value(root.children[0], scope), scope);
+  if (root.kind == Kind::draw) {
+    const Value drawn = compiler.value(root.children[0], scope);
+    return compiler.density(drawn, compiler.values(root.children[1].children, scope));
+  }
   return compiler.at(root, [&] { return sum_log_density(compiler.value(root, scope)); });
 }
 
-Value compile_density_of(Value drawn, const Formula& formula, Scope& scope) {
-  return Compiler(formula, scope.graph()).density(drawn, scope);
+Value compile_density_of(Value drawn, const Formula& formula, const Values& parameters) {
+  return Compiler(formula, *drawn->graph).density(drawn, parameters);
 }
 
 Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& parameters,
@@ -248,11 +259,10 @@ Update compile_update(const Formula& formula, Scope& scope) {
     shape = update.positions->shape;
   }
   update.value = compiler.at(right, [&] {
-    const Value value = root.kind == Kind::assignment
-                            ? compiler.value(right, scope)
-                            : find_distribution(right.text)
-                                  .draw(scope.graph(), compiler.values(right.children, scope), shape);
-    return fit(value, shape);
+    if (root.kind == Kind::assignment)
+      return fit_without_repeating_a_draw(compiler.value(right, scope), shape);
+    update.parameters = compiler.values(right.children, scope);
+    return fit(find_distribution(right.text).draw(scope.graph(), update.parameters, shape), shape);
   });
   return update;
 }

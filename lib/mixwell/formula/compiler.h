@@ -25,13 +25,14 @@ Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& 
 /// `name[subscripts] = formula`, or `name[subscripts] ~ distribution(...)`, which draws.
 struct Update {
   std::string name;
-  Value positions;  // the offsets in the variable that are written; empty if all of it is
-  Value value;      // shaped as the positions, or as the variable
+  Value positions;    // the offsets in the variable that are written; empty if all of it is
+  Value value;        // shaped as the positions, or as the variable
+  Values parameters;  // of the distribution
 };
 Update compile_update(const Formula& formula, Scope& scope);
 
-/// The log density of `drawn` under the distribution on the right of a `~`, summed.
-Value compile_density_of(Value drawn, const Formula& formula, Scope& scope);
+/// The log density of `drawn` under the distribution on the right of a `~`, with these parameters, summed.
+Value compile_density_of(Value drawn, const Formula& formula, const Values& parameters);
 
 /// Runs `work`; an Error without a place gets the formula's.
 template <class Work>

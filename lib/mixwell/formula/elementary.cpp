@@ -111,6 +111,8 @@ void add_elementary(Functions& functions) {
   };
   add("pow", [](Scalars x) { return std::pow(x.a, x.b); }, {"b == 0 ? 0 : b * a^(b - 1)", "lmultiply(y, a)"});
   add("%", [](Scalars x) { return x.a - x.b * std::floor(x.a / x.b); }, {"1", "-floor(a / b)"});
+  add("fmod", [](Scalars x) { return std::fmod(x.a, x.b); }, {"1", "(y - a) / b"});
+  add("cbrt", [](Scalars x) { return std::cbrt(x.a); }, {"1 / (3 * y^2)"});
   add("round", [](Scalars x) { return std::round(x.a); }, {"0"});
   add("sin", [](Scalars x) { return std::sin(x.a); }, {"cos(a)"});
   add("cos", [](Scalars x) { return std::cos(x.a); }, {"-sin(a)"});
@@ -135,6 +137,11 @@ void add_elementary(Functions& functions) {
   functions.define("square", {"a"}, "a^2");
   functions.define("inv", {"a"}, "1 / a");
   functions.define("sign", {"a"}, "(a > 0) - (a < 0)");
+  functions.define("inv_sqrt", {"a"}, "1 / sqrt(a)");
+  functions.define("step", {"a"}, "a >= 0");
+  functions.define("log1m_exp", {"a"}, "a > -log(2) ? log(-expm1(a)) : log1m(exp(a))");
+  functions.define("log_diff_exp", {"a", "b"}, "a + log1m_exp(b - a)");
+  functions.define("choose", {"n", "k"}, "k > n ? 0 : round(exp(lchoose(n, k)))");
   functions.define("hypot", {"a", "b"}, "sqrt(a^2 + b^2)");
   functions.define("is_nan", {"a"}, "a != a");
   functions.define("is_inf", {"a"}, "abs(a) == inf");

@@ -146,6 +146,25 @@ Values dependencies(const Values& roots) {
   return found;
 }
 
+Values substitute(const Values& roots, const Values& inputs, const Values& replacements) {
+  std::unordered_map<std::size_t, Value> replaced;
+  for (std::size_t i = 0; i < inputs.size(); ++i) replaced[inputs[i]->id] = replacements[i];
+  const auto current = [&](Values values) {
+    for (Value& value : values) {
+      if (const auto found = replaced.find(value->id); found != replaced.end()) value = found->second;
+    }
+    return values;
+  };
+  for (const Value node : dependencies(roots)) {
+    Values arguments = current(node->arguments);
+    if (arguments == node->arguments) continue;
+    if (node->operation->random)
+      node->fail("the law of this draw may not depend on the state; use 'propose'");
+    replaced[node->id] = node->graph->add(*node->operation, node->shape, std::move(arguments));
+  }
+  return current(roots);
+}
+
 simd::Loop loop_for(simd::Op op, const Node& node, const Values& arguments, std::size_t chains) {
   std::array<simd::Operand, 3> operands{};
   const std::size_t elements = op >= simd::Op::sum ? arguments[0]->size : node.size;

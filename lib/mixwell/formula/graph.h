@@ -197,6 +197,10 @@ class [[nodiscard]] Scoped {
 /// `roots` and all that they depend on, arguments first.
 [[nodiscard]] Values dependencies(const Values& roots);
 
+/// `roots` with each of `inputs` replaced. Variates are kept, so both versions see the same ones; it throws
+/// if the law of one would change.
+[[nodiscard]] Values substitute(const Values& roots, const Values& inputs, const Values& replacements);
+
 /// The loop that computes a node from `arguments`, with its pointers left for the caller to set.
 [[nodiscard]] simd::Loop loop_for(simd::Op op, const Node& node, const Values& arguments, std::size_t chains);
 

@@ -52,27 +52,30 @@ Proposal proposal_from_laws(SamplerScope& scope, const std::vector<Formula>& pro
   Values proposed = model.inputs();
   std::vector<bool> taken(model.state_size());
   std::vector<std::pair<Value, Value>> before_and_after;
+  std::vector<Values> parameters;
   for (const Formula& proposal : proposals) {
     if (proposal.root().kind != formula::Syntax::Kind::draw) {
       proposal.fail("a proposal has the form 'x ~ distribution(...)'; for any other move, use 'propose'");
     }
     blame(proposal, [&] {
-      const auto [name, positions, drawn] = compile_update(proposal, scope.with_state());
+      const auto [name, positions, drawn, given] = compile_update(proposal, scope.with_state());
       const std::size_t i = model.variable_index(name);
       if (positions && !positions->constant)
         fail("the index must be a constant; for any other move, use 'propose'");
       claim_elements(taken, model.variables()[i], positions);
       const Value current = model.variables()[i].input;
+      parameters.push_back(given);
       before_and_after.emplace_back(positions ? gather(current, positions) : current, drawn);
       proposed[i] = positions ? replace(proposed[i], positions, drawn) : drawn;
     });
   }
-  const auto from_proposed = scope.at(proposed);
   Value correction = model.graph().constant(0.0);
   for (std::size_t i = 0; i < proposals.size(); ++i) {
     const auto [before, after] = before_and_after[i];
-    const Value forward = compile_density_of(after, proposals[i], scope.with_state());
-    correction = correction + (compile_density_of(before, proposals[i], *from_proposed) - forward);
+    // A random parameter, such as a jittered scale, takes the same draw there and back.
+    const Values backwards = substitute(parameters[i], model.inputs(), proposed);
+    correction = correction + (compile_density_of(before, proposals[i], backwards) -
+                               compile_density_of(after, proposals[i], parameters[i]));
   }
   return {proposed, correction};
 }

@@ -120,6 +120,18 @@ Value Run::stored(std::string_view name) {
   return stored_[std::string(name)] = store(value, is_final(name) && value == statistics_.find(name));
 }
 
+Value Run::lost(Value stored) {
+  const Values needs = formula::dependencies({quantities_.at(stored->id).value});
+  Values state;
+  for (const Variable& variable : model_.variables()) {
+    if (variable.type || std::ranges::find(needs, variable.input) != needs.end())
+      state.push_back(variable.input);
+  }
+  const Value test = formula::call("any", {formula::call("is_nan", {join(model_.graph(), state)})});
+  Value& array = lost_[test->id];
+  return array ? array : array = store(test, true);
+}
+
 Value Run::store(Value value, bool final) {
   Shape shape = value->shape;
   if (!final) shape.insert(shape.begin(), lengths_.draws);

@@ -45,6 +45,8 @@ class Run {
   [[nodiscard]] Value stored(std::string_view name);
   /// The same for any value of one chain, at every draw or only the `final` one.
   [[nodiscard]] Value store(Value value, bool final = false);
+  /// A stored array that says, for each chain, whether it ended with NaN in the state behind this one.
+  [[nodiscard]] Value lost(Value stored);
   [[nodiscard]] bool stores(Value input) const { return quantities_.contains(input->id); }
 
  private:
@@ -79,6 +81,7 @@ class Run {
   Values previous_, random_records_;
   std::vector<std::string> names_;
   std::map<std::string, Value, std::less<>> stored_;
+  std::map<std::size_t, Value> lost_;           // by the id of the test
   std::map<std::size_t, Quantity> quantities_;  // by the id of the stored array
 };
 

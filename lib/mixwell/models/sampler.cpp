@@ -18,7 +18,7 @@ SamplerScope::SamplerScope(const Model& model)
     const Value own = model_.constants().find("t");
     return own ? own : iteration_;
   });
-  with_state_ = at(model.inputs());
+  with_state_ = model.scope_at(model.inputs(), with_iteration_);
 }
 
 formula::Program SamplerScope::program(const std::vector<Values>& outputs) const {

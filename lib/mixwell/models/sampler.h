@@ -38,10 +38,7 @@ class SamplerScope {
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] Scope& with_state() const { return *with_state_; }
   [[nodiscard]] Scope& without_state() { return with_iteration_; }
-  /// A scope like `with_state`, at another state.
-  [[nodiscard]] std::unique_ptr<Scope> at(const Values& state) {
-    return model_.scope_at(state, with_iteration_);
-  }
+
   [[nodiscard]] Value iteration() const { return iteration_; }
 
   /// A program whose inputs are a batch's state and iteration.

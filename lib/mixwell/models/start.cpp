@@ -60,13 +60,14 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
       formula.fail(fmt::format("the target works out '{}' itself, so it cannot be given a start", name));
   }
   scope->define(formulas);
+  Values dispersed;
   for (const Variable& parameter : model.variables()) {
     const auto given = std::ranges::find(formulas, parameter.name, &formula::NamedFormula::name);
-    retries_ = retries_ || given == formulas.end();
     scope->bind(parameter.name, [&, parameter, given] {
       if (given != formulas.end())
         return given_start(given->formula, *scope, parameter.input->shape, chain, chains);
-      return dispersed_start(parameter, parameter.type.value(), *scope);
+      const Formula& type = parameter.type.value();
+      return dispersed.emplace_back(blame(type, [&] { return dispersed_start(parameter, type, *scope); }));
     });
   }
   for (const auto& each : formulas) {
@@ -80,6 +81,10 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
   for (const Variable& variable : model.variables()) {
     state.push_back(scope->find(variable.name));
     random_ = random_ || state.back()->random;
+    const Values needs = formula::dependencies({state.back()});
+    const bool ours = std::ranges::find_first_of(needs, dispersed) != needs.end();
+    redrawn_.insert(redrawn_.end(), variable.input->size, ours);
+    retries_ = retries_ || ours;
     if (!variable.type) continue;
     const Value inside = Constraint(*variable.type, *at_state).contains(variable.input);
     checks_.push_back({fmt::format("{} is not {}", variable.name, variable.type->text()),
@@ -115,7 +120,9 @@ void Start::apply(Batch& batch, std::size_t first_chain, Stream& stream) const {
     draw.run({numbers.data()}, {fresh.data()}, &stream);
     for (std::size_t i = at; i < results.size(); ++i) {
       if (std::isfinite(results[i])) continue;
-      for (std::size_t j = i % chains; j < fresh.size(); j += chains) batch.state[j] = fresh[j];
+      for (std::size_t j = i % chains; j < fresh.size(); j += chains) {
+        if (redrawn_[j / chains]) batch.state[j] = fresh[j];
+      }
     }
   }
 }

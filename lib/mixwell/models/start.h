@@ -30,6 +30,7 @@ class Start {
   std::string place_;
   bool random_ = false;
   bool retries_ = false;
+  std::vector<bool> redrawn_;  // for each element of the state: whether it follows from a default start
   std::vector<Check> checks_;
   std::optional<formula::Program> draw_, check_;
 };

@@ -14,7 +14,7 @@ void Sweep::step(Stream& stream) {
 
 const double* Sweep::statistic(Statistic which) {
   const bool averaged = which == Statistic::accepted || which == Statistic::accept_prob;
-  if (!averaged && which != Statistic::leapfrogs && which != Statistic::divergent) return nullptr;
+  const bool summed = which == Statistic::leapfrogs || which == Statistic::divergent;
   std::ranges::fill(combined_, 0);
   double count = 0;
   for (const auto& update : updates_) {
@@ -23,7 +23,7 @@ const double* Sweep::statistic(Statistic which) {
     std::transform(combined_.begin(), combined_.end(), values, combined_.begin(), std::plus{});
     ++count;
   }
-  if (!averaged) return count > 0 ? combined_.data() : nullptr;
+  if (!averaged) return count == 1 || (summed && count > 0) ? combined_.data() : nullptr;
   for (double& value : combined_) value = count > 0 ? value / count : 1;
   return combined_.data();
 }

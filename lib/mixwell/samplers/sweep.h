@@ -15,7 +15,7 @@ class Sweep final : public Kernel {
   void step(Stream& stream) override;
 
   /// `accepted` and `accept_prob` average the updates that can reject, and are 1 if none can. `leapfrogs`
-  /// and `divergent` add up.
+  /// and `divergent` add up. Any other is there if just one update has it.
   const double* statistic(Statistic which) override;
 
  private:
