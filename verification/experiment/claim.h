@@ -18,6 +18,9 @@ class Claim {
 
   [[nodiscard]] ClaimResult result() const;
 
+  /// Why it says nothing though confirmed, with the remedy. Empty if it could have failed.
+  [[nodiscard]] std::string weakness(const Evidence& evidence, Names& names) const;
+
  private:
   /// The cases at one sweep point.
   struct Group {
@@ -30,6 +33,8 @@ class Claim {
   };
 
   void add_group(Names& names, const Point& point, Axes axes, Axes stacked);
+  [[nodiscard]] Sample sample_of(const Group& group, const Evidence& evidence) const;
+  [[nodiscard]] bool holds_when_moved(const Evidence& evidence, double tolerances) const;
   void judge_case(const Sample& sample, const Group& group, std::size_t element, Case& result) const;
 
   const ClaimDefinition& definition_;

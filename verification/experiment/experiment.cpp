@@ -26,11 +26,39 @@ Experiment::Experiment(Definition definition, const Registry& registry, Options 
       text_(definition_.text, names_) {
   for (const ClaimDefinition& written : definition_.claims) {
     Claim claim(written, names_);
-    if (selects(options_.only, written.id)) claims_.push_back(std::move(claim));
+    if (!selects(options_.only, written.id)) continue;
+    std::set<const models::Run*> runs = runs_behind(claim);
+    const auto counts = [&](const models::Run* run) { return options_.resting_on(*run); };
+    if (options_.resting_on && std::ranges::none_of(runs, counts)) continue;
+    runs_.merge(runs);
+    claims_.push_back(std::move(claim));
   }
   for (const auto& [name, field] : definition_.tables) tables_.emplace_back(name, field, names_);
   for (const auto& [name, field] : definition_.figures) figures_.emplace_back(name, field, names_);
   if (has_claims()) check_memory();
+}
+
+std::set<const models::Run*> Experiment::runs_behind(const Claim& claim) {
+  Values quantities;
+  claim.add_undecided(quantities);
+  std::set<const models::Run*> runs;
+  for (const Measure* measure : measures_behind(names_, quantities)) {
+    const Values needs = formula::dependencies({measure->in_replicate});
+    for (const auto& run : names_.runs_at(measure->point)) {
+      if (std::ranges::any_of(needs, [&](Value node) { return run->stores(node); })) runs.insert(run.get());
+    }
+  }
+  return runs;
+}
+
+double Experiment::work() const {
+  double total = 0;
+  for (const models::Run* run : runs_) {
+    const models::Lengths& lengths = run->lengths();
+    total += static_cast<double>(lengths.chains * run->model().state_size()) *
+             static_cast<double>(lengths.warmup + lengths.draws * lengths.thin);
+  }
+  return total;
 }
 
 Values Experiment::undecided() const {
@@ -88,11 +116,13 @@ ExperimentResult Experiment::run(std::size_t workers, const std::function<void(s
   Evidence evidence(names_, definition_, options_.seed, workers);
   for (const std::size_t replicates : looks) {
     Values needed = undecided();
-    if (needed.empty()) break;
+    if (needed.empty() || replicates > options_.most_replicates) break;
     if (replicates == looks.front()) std::ranges::copy(shown(), std::back_inserter(needed));
     if (on_look) on_look(replicates);
     evidence.extend(needed, replicates);
     for (Claim& claim : claims_) claim.look(evidence);
+    const auto is_refuted = [](const Claim& claim) { return claim.result().verdict == Verdict::refuted; };
+    if (options_.until_refuted && std::ranges::any_of(claims_, is_refuted)) break;
   }
   ExperimentResult result{.name = definition_.name,
                           .file = definition_.file,
@@ -100,7 +130,11 @@ ExperimentResult Experiment::run(std::size_t workers, const std::function<void(s
                           .setup = definition_.setup,
                           .remarks = names_.graph().remarks(),
                           .seed = options_.seed};
-  for (const Claim& claim : claims_) result.claims.push_back(claim.result());
+  for (const Claim& claim : claims_) {
+    ClaimResult& checked = result.claims.emplace_back(claim.result());
+    if (options_.weaknesses && checked.verdict == Verdict::confirmed && checked.passed())
+      checked.weakness = claim.weakness(evidence, names_);
+  }
   if (!options_.views) return result;
   result.text = text_.result(evidence);
   for (const FigureView& figure : figures_) result.figures.push_back(figure.result(evidence));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "verification/experiment/claim.h"
 #include "verification/experiment/figure_view.h"
 #include "verification/experiment/views.h"
@@ -11,8 +13,13 @@ class Experiment {
  public:
   struct Options {
     std::uint64_t seed = 1;
-    std::string only = "*";  // a pattern for the ids of the claims to check
-    bool views = true;       // whether to make the text, figures and tables
+    std::string only = "*";   // a pattern for the ids of the claims to check
+    bool views = true;        // whether to make the text, figures and tables
+    bool weaknesses = false;  // whether to find those of the confirmed claims
+    std::size_t most_replicates = looks.back();
+    bool until_refuted = false;  // whether to leave the other claims undecided once one is refuted
+    /// If given, only claims that rest on the draws of such a run are checked.
+    std::function<bool(const models::Run&)> resting_on;
   };
 
   /// Throws on any fault that can be found without running it.
@@ -23,6 +30,8 @@ class Experiment {
   [[nodiscard]] bool has_claims() const { return !claims_.empty(); }
   /// The memory that one replicate takes.
   [[nodiscard]] double bytes() const { return bytes_; }
+  /// The iterations of one replicate of the runs behind the claims, each times the size of its state.
+  [[nodiscard]] double work() const;
 
   /// At most `workers` replicates run at once. `on_look` is told how many replicates are being made.
   [[nodiscard]] ExperimentResult run(std::size_t workers,
@@ -31,12 +40,14 @@ class Experiment {
  private:
   [[nodiscard]] Values undecided() const;
   [[nodiscard]] Values shown() const;
+  [[nodiscard]] std::set<const models::Run*> runs_behind(const Claim& claim);
   void check_memory();
 
   Definition definition_;
   Options options_;
   Names names_;
   std::vector<Claim> claims_;
+  std::set<const models::Run*> runs_;
   TextView text_;
   std::vector<TableView> tables_;
   std::vector<FigureView> figures_;

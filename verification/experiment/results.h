@@ -50,6 +50,7 @@ struct ClaimResult {
   Verdict verdict = Verdict::inconclusive;
   std::vector<Case> cases;
   std::vector<std::string> sources;  // plain text: the sections of the course that it comes from
+  std::string weakness;              // in an audit: why its confirmation says nothing, if so
 
   [[nodiscard]] bool passed() const { return verdict == expect; }
 };

@@ -12,6 +12,7 @@ namespace mixwell {
 
 /// The numbers of replicates after which the undecided cases are looked at.
 inline constexpr std::array<std::size_t, 6> looks{32, 64, 128, 256, 512, 1024};
+inline constexpr std::size_t fewest_to_refute = 128;
 
 struct Range {
   double low, high;

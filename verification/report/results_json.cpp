@@ -45,6 +45,8 @@ std::string claim_text(const ExperimentResult& experiment, const ClaimResult& cl
 
 }  // namespace
 
+std::string json_string(const std::string& text) { return dump(text); }
+
 std::string json_of(const std::vector<ExperimentResult>& experiments) {
   std::string text = fmt::format(R"({{"passed":{},"claims":[)", Tally(experiments).failed() == 0);
   for (const ExperimentResult& experiment : experiments) {

@@ -1,0 +1,40 @@
+#include <ostream>
+
+#include "verification/cli/commands.h"
+#include "verification/cli/generated.h"
+#include "verification/experiment/discovery.h"
+#include "verification/experiment/flaws.h"
+#include "verification/report/audit_report.h"
+
+namespace mixwell::cli {
+namespace {
+
+Audit audit_showing_progress(const Invocation& call) {
+  const AuditOptions options{call.whole_number("seed").value_or(1), call.text("only").value_or("*"),
+                             call.has("exhaustive")};
+  const std::vector<Definition> definitions = read_experiments(call.operands, call.registry);
+  report::Progress progress(call.err, flaws().size() + 1, "trials");
+  return audit(definitions, call.registry, options, watch(progress));
+}
+
+Status run(const Invocation& call) {
+  const Audit found = audit_showing_progress(call);
+  if (call.has("json")) call.out << report::json_of(found);
+  (call.has("json") ? call.err : call.out) << report::summary_of(found);
+  return found.passed() ? holds : does_not_hold;
+}
+
+}  // namespace
+
+Command audit_command() {
+  return {.name = "audit",
+          .operands = "PATH...",
+          .summary = "Show that the claims can fail: move what each expects, and swap in flawed samplers.",
+          .example = "mixwell audit experiments",
+          .options = {{"only", "GLOB", "audit only the claims whose ids match"},
+                      {"exhaustive", "", "try each flaw on every experiment, even once it is caught"},
+                      {"seed", "N", "derive all random streams from N (default: 1)"}},
+          .run = run};
+}
+
+}  // namespace mixwell::cli
