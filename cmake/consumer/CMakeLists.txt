@@ -6,6 +6,3 @@ find_package(mixwell 0.1 REQUIRED)
 
 add_executable(uses_core uses_core.cpp)
 target_link_libraries(uses_core PRIVATE mixwell::core)
-
-add_executable(uses_harness uses_harness.cpp)
-target_link_libraries(uses_harness PRIVATE mixwell::harness)

@@ -46,7 +46,7 @@ po::options_description describe(const Command& command) {
 void print_overview(std::ostream& out) {
   out << "mixwell checks claims about Markov chains and MCMC samplers.\n\nUsage: mixwell COMMAND ...\n\n";
   for (const Command& command : commands()) {
-    out << fmt::format("  {:<10}{}\n  {:<10}$ {}\n", command.name, command.summary, "", command.example);
+    out << fmt::format("  {:<14}{}\n  {:<14}$ {}\n", command.name, command.summary, "", command.example);
   }
   out << "\n'mixwell COMMAND --help' lists a command's options.\n"
          "Exit status: 0, what it checks holds; 1, something does not or is inconclusive; 2, it could not "

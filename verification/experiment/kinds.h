@@ -14,6 +14,21 @@ std::unique_ptr<Kernel> make_with_step(Target& target, double* position, Setting
   return std::make_unique<Kind>(target, position, std::move(step));
 }
 
+/// The factory of a kernel that is written for one chain and unit mass, and is made from a target, a position
+/// and a step. It gets the keys `step` and `metric`; without `step`, warm-up tunes it to this mean
+/// `accept_prob`.
+template <class Kind>
+[[nodiscard]] Registry::Factory one_chain_kind(double acceptance,
+                                               models::Gradient gradient = models::Gradient::used) {
+  return [=](const SamplerRequest& request) {
+    models::Sampler sampler = with_tuning(request, {.make = make_with_step<Kind>,
+                                                    .acceptance = [=](std::size_t) { return acceptance; },
+                                                    .gradient = gradient});
+    sampler.one_chain_only = true;
+    return sampler;
+  };
+}
+
 [[nodiscard]] models::Sampler random_walk_kind(const SamplerRequest& request);
 
 [[nodiscard]] models::Sampler with_mala_keys(const SamplerRequest& request, Tunable::Maker make);

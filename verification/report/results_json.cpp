@@ -47,15 +47,21 @@ std::string claim_text(const ExperimentResult& experiment, const ClaimResult& cl
 
 std::string json_string(const std::string& text) { return dump(text); }
 
-std::string json_of(const std::vector<ExperimentResult>& experiments) {
-  std::string text = fmt::format(R"({{"passed":{},"claims":[)", Tally(experiments).failed() == 0);
+std::string claims_json(const std::vector<ExperimentResult>& experiments) {
+  std::string text = "[";
   for (const ExperimentResult& experiment : experiments) {
     for (const ClaimResult& claim : experiment.claims) {
       text += text.ends_with('[') ? "\n  " : ",\n  ";
       text += claim_text(experiment, claim);
     }
   }
-  return text + "\n]}\n";
+  return text + "\n]";
+}
+
+std::string json_of(const std::vector<ExperimentResult>& experiments) {
+  return fmt::format(R"({{"passed":{},"claims":{}}})", Tally(experiments).failed() == 0,
+                     claims_json(experiments)) +
+         '\n';
 }
 
 }  // namespace mixwell::report

@@ -10,6 +10,9 @@ namespace mixwell::report {
 /// What `mixwell run --json` prints and results.json holds. A case takes one line, which keeps diffs short.
 [[nodiscard]] std::string json_of(const std::vector<ExperimentResult>& experiments);
 
+/// The list of claims in that.
+[[nodiscard]] std::string claims_json(const std::vector<ExperimentResult>& experiments);
+
 /// In double quotes, for a JSON document.
 [[nodiscard]] std::string json_string(const std::string& text);
 

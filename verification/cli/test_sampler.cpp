@@ -1,0 +1,91 @@
+#include <ostream>
+
+#include "verification/cli/commands.h"
+#include "verification/cli/generated.h"
+#include "verification/formats/model_file.h"
+#include "verification/report/gnuplot.h"
+#include "verification/report/invariance_report.h"
+#include "verification/report/results_json.h"
+#include "verification/report/run_report.h"
+#include "verification/report/text.h"
+#include "verification/report/wording.h"
+
+namespace mixwell::cli {
+namespace {
+
+InvarianceTest read_test(const Invocation& call) {
+  constexpr double finest = 0.001;
+  constexpr double coarsest = 0.05;
+  const std::string& sampler = call.operands[0];
+  const std::string json = sampler.starts_with('{') ? sampler : report::json_string(sampler);
+  const InvarianceTest test{call.registry.resolve(Field::parse(json, "SAMPLER")),
+                            call.number("tolerance").value_or(InvarianceTest::usual_tolerance),
+                            call.whole_number("thin", 1).value_or(1)};
+  if (!(test.tolerance >= finest && test.tolerance <= coarsest))
+    fail("--tolerance takes a number from {} to {}", finest, coarsest);
+  return test;
+}
+
+std::vector<Generated> write_experiments(const InvarianceTest& test, const Invocation& call) {
+  if (call.has("data") && !call.has("target")) fail("--data is for a model; give --target too");
+  ModelOptions options;
+  if (const auto data = call.text("data")) options.data = DataSource(read_input(*data, call.in));
+  std::vector<TestTarget> targets;
+  report::Folder names;  // for its portable, unique names
+  for (const std::string& file : call.texts("target"))
+    targets.push_back({names.unique_stem(std::filesystem::path(file).stem().string()), file,
+                       read_model_file(file, options)});
+  if (targets.empty()) targets = revealing_targets();
+  std::vector<Generated> experiments;
+  for (const TestTarget& target : targets) experiments.push_back({target.name, test.experiment(target)});
+  return experiments;
+}
+
+Status run(const Invocation& call) {
+  const InvarianceTest test = read_test(call);
+  const std::vector<Generated> experiments = write_experiments(test, call);
+  const auto directory = call.text("out");
+  if (directory) {
+    report::require_publishable(*directory);
+    report::require_gnuplot();
+  }
+  const auto [results, errors] = run_generated(
+      experiments, call,
+      {.seed = call.whole_number("seed").value_or(1), .views = directory.has_value(), .until_refuted = true});
+  if (results.empty())
+    fail("the sampler {} could not run: {}", report::printable(call.operands[0]), errors.begin()->second);
+
+  const report::InvarianceReport found{call.operands[0], test, results, errors};
+  std::string summary = found.summary();
+  if (directory) {
+    report::Folder folder = report::report_of(results);
+    save(experiments, folder);
+    folder.publish(*directory);
+    summary += fmt::format("Report: {}\n", (std::filesystem::path(*directory) / "README.md").string());
+  } else if (!found.passed()) {
+    summary += "For plots, and the experiments to edit and replay, add --out DIR.\n";
+  }
+  if (call.has("json")) call.out << found.json();
+  (call.has("json") ? call.err : call.out) << summary;
+  if (report::Tally(results).failed() > 0) return does_not_hold;
+  return errors.empty() ? holds : cannot_run;
+}
+
+}  // namespace
+
+Command test_sampler_command() {
+  return {.name = "test-sampler",
+          .operands = "SAMPLER",
+          .summary = "Test whether a sampler (a kind, a JSON file or JSON text) leaves its target invariant.",
+          .example = "mixwell test-sampler my-sampler.json --out sampler-test",
+          .options = {{"target", "MODEL", "test on this model, not on the built-in targets; may be repeated",
+                       true},
+                      {"data", "FILE", "the model's data, in Stan's JSON format"},
+                      {"tolerance", "SD", "the change that fails, in standard deviations (default: 0.005)"},
+                      {"thin", "N", "take N times as many transitions from each start, for a slow sampler"},
+                      {"out", "DIR", "write a report with plots, and the experiments, here"},
+                      {"seed", "N", "derive all random streams from N (default: 1)"}},
+          .run = run};
+}
+
+}  // namespace mixwell::cli

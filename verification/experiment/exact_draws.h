@@ -1,0 +1,24 @@
+#pragma once
+
+#include "mixwell/models/model.h"
+
+namespace mixwell {
+
+/// How to draw exactly from a model, by taking its `~` statements forwards.
+struct ExactDraws {
+  struct Statement {
+    std::string name;         // on the left of the ~
+    std::string draw;         // a formula for a run's `start`
+    std::string log_density;  // a formula of the state
+    /// If the name is data: its type as a parameter. The joint law of the parameters and of such simulated
+    /// data is kept by any sampler that keeps every posterior.
+    std::string simulated_type;
+  };
+
+  /// Throws, and says why, if the model has no such draws.
+  explicit ExactDraws(const models::Model& model);
+
+  std::vector<Statement> statements;
+};
+
+}  // namespace mixwell
