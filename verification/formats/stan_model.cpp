@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
+#include "mixwell/formula/gradient.h"
 
 namespace mixwell {
 namespace {
@@ -42,13 +42,6 @@ std::vector<Part> parts_of(const std::vector<std::string>& names) {
   return parts;
 }
 
-/// Of the position and the library's evaluation there, which is the log density and then its gradient.
-const Operation density{.name = "a Stan model",
-                        .prepare = stateless([](const Frame& frame) { *frame.out = frame.in[1](0); }),
-                        .adjoint = [](const Backward& at) {
-                          return at.index == 0 ? at.adjoint * view(at[1], 1, at[0]->shape) : Value();
-                        }};
-
 class StanOperations {
  public:
   StanOperations(const std::string& path, const Input* data, unsigned seed)
@@ -59,8 +52,7 @@ class StanOperations {
       return scope.graph().add(operation, {size}, {scope.find(stan_position)});
     };
     scope.bind("target__", [this, &scope, apply] {
-      const Value both = apply(evaluation_, 1 + library.dimension());
-      return scope.graph().add(density, {}, {scope.find(stan_position), both});
+      return with_gradient(apply(evaluation_, library.dimension() + 1), {scope.find(stan_position)});
     });
     scope.bind("generated__", [this, apply] { return apply(generation_, all_); });
     for (const Part& part : parts) {
@@ -81,7 +73,7 @@ class StanOperations {
   Operation evaluation_{
       .name = "a Stan model's gradient",
       .prepare = stateless([this](const Frame& frame) {
-        *frame.out = library.log_density(frame.in[0].data, {frame.out + 1, frame.in[0].size});
+        frame.out[frame.in[0].size] = library.log_density(frame.in[0].data, {frame.out, frame.in[0].size});
       })};
   Operation constraining_{.name = "a Stan variable",
                           .prepare = stateless([this](const Frame& frame) {

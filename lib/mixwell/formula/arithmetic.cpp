@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "mixwell/formula/functions.h"
+#include "mixwell/formula/regression.h"
 
 namespace mixwell::formula {
 namespace {
@@ -91,6 +92,14 @@ Value regroup(Value a, Value b) {
   return is_scaled_array(b) ? b->arguments[0] * (a * b->arguments[1]) : Value();
 }
 
+/// Empty if the terms have no form that is faster to sum.
+Value fast_sum(Value terms) {
+  if (terms->operation == nullptr) return {};
+  if (terms->operation->loop == Op::log1p_exp) return fused_sum_log1p_exp(terms->arguments[0]);
+  const bool squares = terms->is(operations::multiply) && terms->arguments[0] == terms->arguments[1];
+  return squares ? reduced_sum_of_squares(terms->arguments[0]) : Value();
+}
+
 Value sum_as(Value terms, std::size_t count, std::size_t depth) {
   if (terms->scalar()) return static_cast<double>(count) * terms;
   constexpr std::size_t deepest = 8;
@@ -172,7 +181,12 @@ Value log(Value a) {
   return a->graph->regrouping && a->is(exponential) ? a->arguments[0] : by_element(logarithm, {a});
 }
 
-Value less(Value a, Value b) { return by_element(less_than, {a, b}); }
+Value less(Value a, Value b) {
+  if (a->graph->regrouping && a->is(0) && b->is(exponential))
+    return broadcast(a->graph->constant(1.0), b->shape);
+  return by_element(less_than, {a, b});
+}
+
 Value equal(Value a, Value b) { return by_element(equal_to, {a, b}); }
 
 Value both(Value a, Value b) {
@@ -213,6 +227,7 @@ Value sum(Value a) {
   if (a->scalar()) return a;
   if (a->size == 0) return a->graph->constant(0.0);
   return factor_out(a, [](Value terms) {
+    if (const Value fast = terms->graph->regrouping ? fast_sum(terms) : Value()) return fast;
     const bool product = terms->is(operations::multiply) && !terms->arguments[0]->scalar();
     return product ? terms->graph->add(dot, {}, terms->arguments) : terms->graph->add(summation, {}, {terms});
   });

@@ -150,9 +150,9 @@ void Distribution::check_data(Value y, const Values& parameters) const {
 }
 
 Value Distribution::log_density(Value y, const Values& parameters) const {
+  const Scoped regrouping(y->graph->regrouping, true);
   const Value valid = validity(parameters);
   const Value supported = evaluate(support_, y, parameters);
-  const Scoped regrouping(y->graph->regrouping, true);
   const Value density = where_supported(supported, evaluate(log_density_, y, parameters));
   return valid ? where_supported(valid, density) : density;
 }

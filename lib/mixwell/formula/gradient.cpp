@@ -121,7 +121,24 @@ class ReversePass {
   std::unordered_map<std::size_t, Adjoint> adjoints_;
 };
 
+/// Its last argument is the evaluation.
+const Operation evaluated{
+    .name = "a function with its own gradient",
+    .prepare = stateless([](const Frame& frame) { *frame.out = frame.in.back().span().back(); }),
+    .adjoint = [](const Backward& at) {
+      const Value evaluation = at.result->arguments.back();
+      if (at[at.index] == evaluation) return Value();
+      std::size_t offset = 0;
+      for (std::size_t i = 0; i < at.index; ++i) offset += at[i]->size;
+      return at.adjoint * view(evaluation, offset, at[at.index]->shape);
+    }};
+
 }  // namespace
+
+Value with_gradient(Value evaluation, Values arguments) {
+  arguments.push_back(evaluation);
+  return evaluation->graph->add(evaluated, {}, std::move(arguments));
+}
 
 Values gradient(Value scalar, const Values& inputs) {
   const Scoped regrouping(scalar->graph->regrouping, true);

@@ -8,4 +8,8 @@ namespace mixwell::formula {
 /// A program that wants only the gradient therefore leaves out whatever only the value needs.
 [[nodiscard]] Values gradient(Value scalar, const Values& inputs);
 
+/// A scalar function of `arguments` that works out its own gradient: `evaluation` holds the derivatives by
+/// each argument in turn, and then the value.
+[[nodiscard]] Value with_gradient(Value evaluation, Values arguments);
+
 }  // namespace mixwell::formula

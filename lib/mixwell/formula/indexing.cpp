@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "mixwell/formula/affine.h"
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 
@@ -74,6 +75,36 @@ void compute_scatter(const Frame& frame) {
       [](auto, auto) {});
 }
 
+/// Constant positions as whole numbers, for one chain's arrays. Empty where that would gain nothing.
+std::vector<std::uint32_t> fixed_positions(const Node& node) {
+  const auto& positions = node.arguments[1]->values;
+  const auto fits = [](double position) { return position >= 0 && position < 0x1p32; };
+  if (node.arguments[0]->constant || !std::ranges::all_of(positions, fits)) return {};
+  return {positions.begin(), positions.end()};
+}
+
+Step prepare_gather(const Node& node) {
+  return [positions = fixed_positions(node)](const Frame& frame) {
+    if (positions.empty() || frame.grid.chains > 1) return compute_gather(frame);
+    std::ranges::transform(positions, frame.out, [source = frame.in[0].data](auto at) { return source[at]; });
+  };
+}
+
+/// Sums each run of equal positions in a register, as data is often sorted by group.
+Step prepare_scatter(const Node& node) {
+  return [positions = fixed_positions(node)](const Frame& frame) {
+    if (positions.empty() || frame.grid.chains > 1) return compute_scatter(frame);
+    std::fill_n(frame.out, frame.grid.elements, 0);
+    const double* source = frame.in[0].data;
+    for (std::size_t i = 0; i < positions.size();) {
+      const std::uint32_t position = positions[i];
+      double total = frame.out[position];
+      for (; i < positions.size() && positions[i] == position; ++i) total += source[i];
+      frame.out[position] = total;
+    }
+  };
+}
+
 void compute_replace(const Frame& frame) {
   std::ranges::copy(frame.in[0].span(), frame.out);
   for (std::size_t i = 0; i < frame.in[1].size; ++i)
@@ -86,23 +117,9 @@ const Operation locating{.name = "index",
                          .partial = [](const Backward&) { return Value(); }};
 
 const Operation scattering{
-    .name = "scatter",
-    .prepare = stateless(compute_scatter),
-    .batched = true,
-    .adjoint = [](const Backward& at) { return at.index == 0 ? gather(at.adjoint, at[1]) : Value(); }};
-
-const Operation gathering{.name = "index",
-                          .prepare = stateless(compute_gather),
-                          .batched = true,
-                          .adjoint =
-                              [](const Backward& at) {
-                                if (at.index == 1) return Value();
-                                return factor_out(at.adjoint, [&](Value adjoint) {
-                                  return adjoint->graph->add(scattering, at[0]->shape, {adjoint, at[1]});
-                                });
-                              },
-                          .gates = true,
-                          .truth = Operation::Truth::as_first_argument};
+    .name = "scatter", .prepare = prepare_scatter, .batched = true, .adjoint = [](const Backward& at) {
+      return at.index == 0 ? gather(at.adjoint, at[1]) : Value();
+    }};
 
 const Operation replacing{
     .name = "replace", .prepare = stateless(compute_replace), .adjoint = [](const Backward& at) {
@@ -190,6 +207,20 @@ Value count_from(Graph& graph, double first, std::size_t count) {
 
 }  // namespace
 
+const Operation operations::gathering{
+    .name = "index",
+    .prepare = prepare_gather,
+    .batched = true,
+    .adjoint =
+        [](const Backward& at) {
+          if (at.index == 1) return Value();
+          return factor_out(at.adjoint, [&](Value adjoint) {
+            return adjoint->graph->add(scattering, at[0]->shape, {adjoint, at[1]});
+          });
+        },
+    .gates = true,
+    .truth = Operation::Truth::as_first_argument};
+
 Value positions(Graph& graph, const Shape& shape, const std::vector<Subscript>& subscripts) {
   const Selections selections = select_all(shape, subscripts);
   Values arguments{
@@ -209,7 +240,7 @@ Value index(Value array, const std::vector<Subscript>& subscripts) {
 }
 
 Value gather(Value array, Value positions) {
-  return array->graph->add(gathering, positions->shape, {array, positions});
+  return array->graph->add(operations::gathering, positions->shape, {array, positions});
 }
 
 Value replace(Value array, Value positions, Value values) {

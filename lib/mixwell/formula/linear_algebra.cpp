@@ -2,6 +2,7 @@
 #include <Eigen/LU>
 #include <limits>
 
+#include "mixwell/formula/affine.h"
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 #include "mixwell/formula/functions.h"
@@ -68,18 +69,6 @@ Value outer(Value column, Value row) {
   return product(view(column, 0, {column->size, 1}), view(row, 0, {1, row->size}));
 }
 
-const Operation matrix_product{
-    .name = "@", .prepare = prepare_product, .batched = true, .adjoint = [](const Backward& at) {
-      const bool row_on_left = at[0]->shape.size() == 1;
-      const bool column_on_right = at[1]->shape.size() == 1;
-      if (at.index == 0) {
-        if (column_on_right) return outer(at.adjoint, at[1]);
-        return row_on_left ? product(at[1], at.adjoint) : product(at.adjoint, transpose(at[1]));
-      }
-      if (row_on_left) return outer(at[0], at.adjoint);
-      return column_on_right ? product(at.adjoint, at[0]) : product(transpose(at[0]), at.adjoint);
-    }};
-
 Value product(Value a, Value b) {
   // JSON writes a matrix with no rows as [], whatever its columns.
   if (a->shape == Shape{0} && b->shape.size() == 1 && b->size > 0) return a;
@@ -93,7 +82,9 @@ Value product(Value a, Value b) {
   if (b->shape.size() == 2) shape.push_back(b->shape[1]);
   if (b->shape[0] == 0) return zeros(*a->graph, shape);
   return factor_out(a, [&](Value left) {
-    return factor_out(b, [&](Value right) { return a->graph->add(matrix_product, shape, {left, right}); });
+    return factor_out(b, [&](Value right) {
+      return a->graph->add(operations::matrix_product, shape, {left, right});
+    });
   });
 }
 
@@ -186,6 +177,18 @@ Value matrix_power(const Call& call) {
 }
 
 }  // namespace
+
+const Operation operations::matrix_product{
+    .name = "@", .prepare = prepare_product, .batched = true, .adjoint = [](const Backward& at) {
+      const bool row_on_left = at[0]->shape.size() == 1;
+      const bool column_on_right = at[1]->shape.size() == 1;
+      if (at.index == 0) {
+        if (column_on_right) return outer(at.adjoint, at[1]);
+        return row_on_left ? product(at[1], at.adjoint) : product(at.adjoint, transpose(at[1]));
+      }
+      if (row_on_left) return outer(at[0], at.adjoint);
+      return column_on_right ? product(at.adjoint, at[0]) : product(transpose(at[0]), at.adjoint);
+    }};
 
 void add_linear_algebra(Functions& functions) {
   functions.add("@", 2, [](const Call& x) { return product(x[0], x[1]); });
