@@ -17,8 +17,8 @@ namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-std::optional<Formula> optional_formula(const std::string& source) {
-  return source.empty() ? std::nullopt : std::optional(Formula(source, ""));
+std::optional<BuiltIn> optional_formula(const std::string& source) {
+  return source.empty() ? std::nullopt : std::optional(BuiltIn(source));
 }
 
 const std::vector<Distribution>& distributions() {
@@ -108,23 +108,23 @@ Distribution::Distribution(const Definition& definition)
     : name_(definition.name),
       names_(definition.parameters),
       discrete_(definition.kind == Definition::discrete),
-      valid_(definition.valid, ""),
-      support_(definition.support, ""),
-      log_density_(definition.log_density, ""),
-      draw_(definition.draw, ""),
+      valid_(definition.valid),
+      support_(definition.support),
+      log_density_(definition.log_density),
+      draw_(definition.draw),
       cdf_(optional_formula(definition.cdf)),
       outcome_(optional_formula(definition.outcome)) {
   names_.insert(names_.begin(), "y");
 }
 
-Value Distribution::evaluate(const Formula& formula, Value y, const Values& parameters) const {
+Value Distribution::evaluate(const BuiltIn& formula, Value y, const Values& parameters) const {
   if (parameters.size() + 1 != names_.size()) {
     fail("{} takes {} parameters ({}), not {}", name_, names_.size() - 1,
          fmt::join(names_.begin() + 1, names_.end(), ", "), parameters.size());
   }
   Values arguments{y};
   arguments.insert(arguments.end(), parameters.begin(), parameters.end());
-  return expand(*y->graph, formula, names_, arguments);
+  return expand(*y->graph, formula.get(), names_, arguments);
 }
 
 Value Distribution::validity(const Values& parameters) const {
@@ -133,7 +133,7 @@ Value Distribution::validity(const Values& parameters) const {
     fail("{} needs its parameters: {}", name_, fmt::join(names_.begin() + 1, names_.end(), ", "));
   const Value valid = evaluate(valid_, parameters[0], parameters);
   if (first_violation(valid)) {
-    fail("{}({}) needs {}", name_, fmt::join(names_.begin() + 1, names_.end(), ", "), valid_.text());
+    fail("{}({}) needs {}", name_, fmt::join(names_.begin() + 1, names_.end(), ", "), valid_.get().text());
   }
   return valid->constant ? Value() : valid;
 }
@@ -143,10 +143,11 @@ void Distribution::check_data(Value y, const Values& parameters) const {
   const auto violation = first_violation(supported);
   if (!violation || !y->constant) return;
   if (supported->scalar() || supported->shape != y->shape) {
-    fail("the left side is outside the support of {}, which needs {}", name_, support_.text());
+    fail("the left side is outside the support of {}, which needs {}", name_, support_.get().text());
   }
   fail("element [{}] of the left side is {}, outside the support of {}, which needs {}",
-       fmt::join(indices_of(y->shape, *violation), ", "), y->values[*violation], name_, support_.text());
+       fmt::join(indices_of(y->shape, *violation), ", "), y->values[*violation], name_,
+       support_.get().text());
 }
 
 Value Distribution::log_density(Value y, const Values& parameters) const {

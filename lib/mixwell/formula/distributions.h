@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mixwell/formula/built_in.h"
 #include "mixwell/formula/functions.h"
 
 namespace mixwell::formula {
@@ -38,14 +39,14 @@ class Distribution {
   void add_to(Functions& functions) const;
 
  private:
-  [[nodiscard]] Value evaluate(const Formula& formula, Value y, const Values& parameters) const;
+  [[nodiscard]] Value evaluate(const BuiltIn& formula, Value y, const Values& parameters) const;
   [[nodiscard]] Value validity(const Values& parameters) const;
 
   std::string name_;
   std::vector<std::string> names_;  // y, then the parameters
   bool discrete_;
-  Formula valid_, support_, log_density_, draw_;
-  std::optional<Formula> cdf_, outcome_;
+  BuiltIn valid_, support_, log_density_, draw_;
+  std::optional<BuiltIn> cdf_, outcome_;
 };
 
 /// The table of families.

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/built_in.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/formula/elementary.h"
 
@@ -16,13 +17,10 @@ using simd::Op;
 
 /// In a partial derivative, a, b and c are the arguments and y is the result. "0" means that there is none.
 std::function<Value(const Backward&)> partials_from(const std::vector<std::string>& sources) {
-  std::vector<Formula> partials;
-  partials.reserve(sources.size());
-  for (const std::string& source : sources) partials.emplace_back(source, "");
-  return [partials](const Backward& at) {
+  return [partials = std::vector<BuiltIn>(sources.begin(), sources.end())](const Backward& at) {
     Values values{at.result};
     values.insert(values.end(), at.result->arguments.begin(), at.result->arguments.end());
-    const Value partial = expand(*at.result->graph, partials[at.index], {"y", "a", "b", "c"}, values);
+    const Value partial = expand(*at.result->graph, partials[at.index].get(), {"y", "a", "b", "c"}, values);
     return partial->is(0) ? Value() : partial;
   };
 }

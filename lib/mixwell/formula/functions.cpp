@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "mixwell/formula/built_in.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/spelling.h"
 
@@ -44,8 +45,8 @@ void Functions::add(const std::string& name, Function function) {
 
 void Functions::define(const std::string& name, const std::vector<std::string>& parameters,
                        const std::string& body) {
-  add(name, parameters.size(), [parameters, formula = Formula(body, "")](const Call& call) {
-    return expand(call.graph, formula, parameters, call.arguments);
+  add(name, parameters.size(), [parameters, formula = BuiltIn(body)](const Call& call) {
+    return expand(call.graph, formula.get(), parameters, call.arguments);
   });
 }
 

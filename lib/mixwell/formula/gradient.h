@@ -9,7 +9,7 @@ namespace mixwell::formula {
 [[nodiscard]] Values gradient(Value scalar, const Values& inputs);
 
 /// A scalar function of `arguments` that works out its own gradient: `evaluation` holds the derivatives by
-/// each argument in turn, and then the value.
+/// each argument in turn, and ends with the value.
 [[nodiscard]] Value with_gradient(Value evaluation, Values arguments);
 
 }  // namespace mixwell::formula

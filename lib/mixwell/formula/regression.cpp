@@ -118,17 +118,16 @@ std::size_t whole_blocks(std::size_t rows) {
   return (rows + simd::logistic_block - 1) / simd::logistic_block;
 }
 
-/// From an offset, coefficients and packed predictors: the derivatives by the first two, and the sum.
+/// From an offset, coefficients and packed predictors: the derivatives by the first two, and at the end the
+/// sum.
 Step prepare_logistic(const Node& node) {
-  return [rows = simd::Buffer(whole_blocks(node.arguments[0]->size) * simd::logistic_block),
-          scratch = simd::Buffer(8 * node.arguments[1]->size)](const Frame& frame) mutable {
-    const auto offset = frame.in[0].span();
-    // A row at -infinity adds nothing.
-    std::fill(std::ranges::copy(offset, rows.begin()).out, rows.end(),
-              -std::numeric_limits<double>::infinity());
-    frame.out[frame.grid.elements - 1] = simd::sum_log1p_exp(frame.in[2].data, frame.in[1].span(), rows,
-                                                             frame.out + offset.size(), scratch.data());
-    std::copy_n(rows.begin(), offset.size(), frame.out);
+  return [scratch = simd::Buffer(8 * node.arguments[1]->size)](const Frame& frame) mutable {
+    const std::size_t count = frame.in[0].size;
+    const std::span rows(frame.out, whole_blocks(count) * simd::logistic_block);
+    std::copy_n(frame.in[0].data, count, rows.data());
+    std::ranges::fill(rows.subspan(count), -std::numeric_limits<double>::infinity());  // these add nothing
+    frame.out[frame.grid.elements - 1] =
+        simd::sum_log1p_exp(frame.in[2].data, frame.in[1].span(), rows, frame.out + count, scratch.data());
   };
 }
 
@@ -160,8 +159,13 @@ Value reduced_sum_of_squares(Value array) {
   Value reduced = view(r, height * (width + 1), {height});
   if (width == 1) reduced = reduced + view(r, height, {height}) * view(affine->coefficients, 0, {});
   if (width > 1) reduced = reduced + call("@", {view(r, height, {height, width}), affine->coefficients});
-  if (groups > 0)
-    reduced = reduced + join(graph, {view(r, 0, {groups}) * affine->effects, zeros(graph, {width + 1})});
+  if (groups > 0) {
+    // The effect of a group with no rows has no bearing, even if it is not finite.
+    const Value norms = view(r, 0, {groups});
+    const bool all_used = std::ranges::count(norms->values, 0.0) == 0;
+    const Value effects = all_used ? affine->effects : select(norms, affine->effects, graph.constant(0.0));
+    reduced = reduced + join(graph, {norms * effects, zeros(graph, {width + 1})});
+  }
   return sum(reduced * reduced);
 }
 
@@ -179,7 +183,8 @@ Value fused_sum_log1p_exp(Value array) {
   const std::size_t width = affine->coefficients->size;
   const Value packed = graph.add(packing, {simd::logistic_block, width, whole_blocks(array->size)}, design);
   const Value offset = broadcast(affine->offset, array->shape);
-  return with_gradient(graph.add(logistic, {array->size + width + 1}, {offset, affine->coefficients, packed}),
+  return with_gradient(graph.add(logistic, {array->size + simd::logistic_block + width},
+                                 {offset, affine->coefficients, packed}),
                        {offset, affine->coefficients});
 }
 

@@ -31,15 +31,15 @@ HWY_INLINE void add_lanes(const double* block, std::size_t next_block, std::span
   const Tag d;
   const auto one = hn::Set(d, 1.0);
   hn::Vec<Tag> x[groups];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (std::size_t g = 0; g < groups; ++g) x[g] = hn::LoadU(d, rows + g * parts);
   for (std::size_t j = 0; j < coefficients.size(); ++j) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (std::size_t g = 0; g < groups; ++g)
       x[g] =
           hn::MulAdd(hn::LoadU(d, block + j * logistic_block + g * parts), hn::Set(d, coefficients[j]), x[g]);
   }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (std::size_t g = 0; g < groups; ++g) {
     const auto negative = hn::Lt(x[g], hn::Zero(d));
     const auto small = exp_of(d, hn::Neg(hn::Abs(x[g])));
@@ -50,7 +50,7 @@ HWY_INLINE void add_lanes(const double* block, std::size_t next_block, std::span
   }
   for (std::size_t j = 0; j < coefficients.size(); ++j) {
     auto sum = hn::LoadU(d, gradient + j * parts);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (std::size_t g = 0; g < groups; ++g) {
       const double* column = block + j * logistic_block + g * parts;
       hwy::Prefetch(column + next_block);

@@ -8,7 +8,7 @@
 namespace mixwell::simd {
 
 /// The predictors come in blocks of this many rows, each block a column-major matrix.
-inline constexpr std::size_t logistic_block = 32;
+inline constexpr std::size_t logistic_block = 64;
 
 /// With x = rows + predictors · coefficients, returns the sum of log(1 + exp(x)). It leaves the derivatives
 /// by x in `rows`, whose size is a whole number of blocks, and those by the coefficients in `gradient`.
