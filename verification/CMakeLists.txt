@@ -20,6 +20,15 @@ target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DI
 mixwell_folders(mixwell_harness formats flawed experiment report cli)
 if(MIXWELL_TESTS)
   mixwell_test(parallel_test mixwell_harness parallel_test.cpp)
+  # Libraries with BridgeStan's interface, one of them of a version that mixwell must refuse.
+  foreach(version 2 3)
+    add_library(mock_stan_${version} MODULE cli/mock_stan/model.cpp)
+    mixwell_compile_options(mock_stan_${version})
+    target_compile_definitions(mock_stan_${version} PRIVATE MAJOR_VERSION=${version})
+    target_compile_definitions(cli_test PRIVATE MOCK_STAN_${version}="$<TARGET_FILE:mock_stan_${version}>")
+    add_dependencies(cli_test mock_stan_${version})
+  endforeach()
+  target_compile_definitions(cli_test PRIVATE OTHER_LIBRARY="$<TARGET_FILE:TBB::tbb>")
 endif()
 
 add_executable(mixwell main.cpp)

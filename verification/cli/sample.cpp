@@ -48,10 +48,26 @@ PosteriorRequest read_request(const Invocation& invocation, std::vector<std::str
                                 .draws = invocation.whole_number("draws", 1).value_or(1000)};
   if (const auto data = invocation.text("data")) options.data = DataSource(read_input(*data, invocation.in));
   const std::string sampler = nlohmann::json(invocation.text("sampler").value_or("nuts")).dump();
-  return {.run = {path, lengths, read_model_file(path, options), read_starts(invocation)},
+  // GCC 12 destroys a nested aggregate twice if a later initialiser throws, so this one stands alone.
+  models::Run::Definition run{path, lengths, read_model_file(path, options), read_starts(invocation)};
+  return {.run = std::move(run),
           .sampler = invocation.registry.resolve(Field::parse(sampler, "--sampler")),
           .seed = options.seed,
           .extra_bytes = invocation.has("out") ? csv_bytes_a_number : 0};
+}
+
+Posterior draw(const Invocation& invocation) {
+  std::vector<std::string> notes;
+  try {
+    Posterior posterior = sample_posterior(read_request(invocation, notes), invocation.registry);
+    posterior.draws.notes.insert(posterior.draws.notes.begin(), notes.begin(), notes.end());
+    return posterior;
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find("unknown name") == std::string_view::npos) throw;
+    fail(
+        "{}\nIf it is data, it is missing: {}.", error.what(),
+        invocation.has("data") ? "add it to " + invocation.texts("data").front() : "give a file with --data");
+  }
 }
 
 void publish(const Posterior& posterior, const report::Diagnosis& diagnosis, const std::string& out) {
@@ -70,12 +86,10 @@ Status sample(const Invocation& invocation) {
     report::require_publishable(*out);
     report::require_gnuplot();
   }
-  std::vector<std::string> notes;
-  Posterior posterior = sample_posterior(read_request(invocation, notes), invocation.registry);
+  Posterior posterior = draw(invocation);
   const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
 
   Draws& draws = posterior.draws;
-  draws.notes.insert(draws.notes.begin(), notes.begin(), notes.end());
   for (const std::string& note : draws.notes)
     invocation.err << "mixwell: " << report::printable(note) << '\n';
   const std::string model =

@@ -46,22 +46,23 @@ std::vector<std::string> reported_names(const models::Model& model) {
   return names;
 }
 
-void check_memory(const std::vector<Wanted>& wanted, const PosteriorRequest& request) {
-  // A column has a name and a summary, and the diagnostics work on copies of one column in each thread.
-  constexpr double bytes_a_column = 1000;
-  constexpr double working_columns = 32;
+/// `columns` is the count of numbers that are kept of each draw.
+void check_memory(std::size_t columns, const PosteriorRequest& request) {
+  // A column has a name and a summary, and each running chain has some hundred arrays as wide as the state.
+  constexpr double bytes_a_column = 4000;
+  constexpr double working_columns = 32;  // of the diagnostics
   const models::Lengths& lengths = request.run.lengths;
   const double length = static_cast<double>(lengths.chains) * static_cast<double>(lengths.draws);
-  double numbers = 0;
-  for (const Wanted& each : wanted) numbers += static_cast<double>(each.array->size);
-  const double bytes = numbers * (sizeof(double) + request.extra_bytes + bytes_a_column / length) +
-                       working_columns * length * sizeof(double);
+  const double bytes =
+      static_cast<double>(columns) * (length * (sizeof(double) + request.extra_bytes) + bytes_a_column) +
+      working_columns * length * sizeof(double);
   if (bytes <= usable_memory()) return;
   constexpr double gigabyte = 1e9;
-  fail(
-      "{}: the draws need {:.3g} GB of memory, but {:.3g} GB can be had; ask for fewer draws or chains, or "
-      "record less",
-      request.run.place, bytes / gigabyte, usable_memory() / gigabyte);
+  throw formula::FormulaError(
+      fmt::format("{}: the run is too large: its draws need {:.3g} GB of memory, but {:.3g} GB can be had; "
+                  "ask for fewer draws or "
+                  "chains, or record less",
+                  request.run.place, bytes / gigabyte, usable_memory() / gigabyte));
 }
 
 /// Makes the columns, and returns where each begins.
@@ -132,6 +133,7 @@ Posterior sample_posterior(const PosteriorRequest& request, const Registry& regi
   formula::Graph graph;
   formula::Scope constants(graph, models::library_functions());
   models::Run run(request.run, constants, [&](models::SamplerScope& scope) {
+    check_memory(scope.model().state_size(), request);  // before a sampler takes any
     models::Sampler sampler = registry.build(request.sampler, scope, lengths);
     sampler.one_chain_only = true;
     return sampler;
@@ -141,8 +143,10 @@ Posterior sample_posterior(const PosteriorRequest& request, const Registry& regi
   std::vector<Variable> gradients;
   std::vector<Variable> metric;
   std::vector<Wanted> wanted;
+  std::size_t count = 0;
   const auto want = [&](const std::string& name, Value value, std::vector<Variable>& columns, bool final) {
     if (!value) return;
+    check_memory(count += final ? 0 : value->size, request);
     wanted.push_back(
         {name, at_place(request.run.place, [&] { return run.store(value, final); }), &columns, final});
   };
@@ -155,7 +159,6 @@ Posterior sample_posterior(const PosteriorRequest& request, const Registry& regi
   want("", run.statistic("warmup_gradients"), gradients, true);
   if (const Value whole = run.statistic("inverse_metric"))
     want("", whole->shape.size() == 2 ? formula::call("diagonal", {whole}) : whole, metric, true);
-  check_memory(wanted, request);
   run_chains(run, wanted, Seed(request.seed));
 
   for (const Variable& counts : gradients)

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdio>
 #include <filesystem>
 #include <limits>
@@ -70,7 +71,12 @@ struct StanLibrary::Interface {
   Function<int(void (*)(const char*, std::size_t), char** error)> redirect{in, "bs_set_print_callback"};
 };
 
-bool is_library(const std::string& path) { return path.ends_with(".so") || path.ends_with(".dylib"); }
+bool is_library(const std::string& path) {
+  const std::string name = std::filesystem::path(path).filename();
+  return name.ends_with(".so") || name.ends_with(".dylib") ||
+         (name.find(".so.") != std::string::npos &&
+          std::isdigit(static_cast<unsigned char>(name.back())) != 0);
+}
 
 StanLibrary::StanLibrary(const std::string& path, const Input* data, unsigned seed)
     : calls_(new Interface{Symbols(path)}), model_(nullptr, calls_->destruct.call) {

@@ -105,6 +105,11 @@ void check_mixing(Diagnosis& diagnosis) {
        fmt::format("R-hat is above {} for {{}}: the chains, or their halves, disagree. Run longer, with more "
                    "warm-up; if it stays high, look for several modes or reparameterise.",
                    highest_rhat));
+  constexpr double vast = 1e10;
+  tell(diagnosis.warnings,
+       above(diagnosis, vast, [](const Summary& s) { return s.rhat > 1.1 ? s.q95.value - s.q5.value : 0; }),
+       "The chains drift over a vast range in {}, so the target may be improper. Give every parameter a "
+       "proper prior.");
   const auto too_few = [&](double Summary::*ess) {
     return above(
         diagnosis, -lowest_ess, [&](const Summary& s) { return -(s.*ess); },

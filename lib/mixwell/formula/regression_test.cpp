@@ -104,6 +104,19 @@ TEST(Regression, TheLogisticSumCopesWithExtremes) {
   EXPECT_TRUE(std::isnan(at(NAN)[0]));
 }
 
+TEST(Regression, VectorWidthsGiveTheSameBytes) {
+  std::map<std::string, Numbers> results;
+  on_each_instruction_set([&](const std::string& name) {
+    Regression bench(1001);
+    const Value total = bench.fast("log1p_exp(y - X @ b)") + bench.fast("(y - X @ b - u[g])^2");
+    results[name] = bench.value_and_gradient(total, {1, 2, -3, 0.4, 5, 6, 7, 8, 9});
+  });
+  const Numbers& widest = results[simd::instruction_sets().front()];
+  // The last set is the portable one, which has no fused multiply-add.
+  for (const auto& [name, result] : results)
+    EXPECT_THAT(result, Near(widest, name == simd::instruction_sets().back() ? 1e-8 : 0)) << name;
+}
+
 TEST(HiddenMarkov, SumsOverAllPathsAndHasTheirGradient) {
   Bench bench;
   const Values inputs{bench.graph.input({2, 3}), bench.graph.input({3})};

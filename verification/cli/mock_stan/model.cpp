@@ -1,0 +1,110 @@
+// For tests: a library with BridgeStan's interface, that behaves as this Stan program would.
+//
+//   data { real centre; }
+//   parameters { real mu; real<lower=0> s; }
+//   transformed parameters { matrix[2, 3] m = mu + [[0, 2, 4], [1, 3, 5]]; tuple(real, real) t = (mu, s); }
+//   model { if (mu > centre || centre < -100) reject("mu is too large"); mu ~ normal(centre, 1); s ~ gamma(3,
+//   1); } generated quantities { real u = uniform_rng(0, 1); }
+//
+// It prints as it is made. Unless its data has the word "threads", it aborts if two threads enter it at once.
+
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string_view>
+
+namespace {
+
+struct Model {
+  double centre;
+  bool threads;
+};
+
+void (*print)(const char*, std::size_t) = nullptr;
+std::atomic<int> callers = 0;
+
+struct Call {
+  explicit Call(const Model& model) {
+    if (++callers > 1 && !model.threads) std::abort();
+  }
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() { --callers; }
+};
+
+int refuse(const char* message, char** error) {
+  if (error != nullptr) *error = strdup(message);
+  return -1;
+}
+
+}  // namespace
+
+extern "C" {
+
+extern const int bs_major_version = MAJOR_VERSION;
+
+Model* bs_model_construct(const char* data, unsigned /*seed*/, char** error) {
+  const char* key = data != nullptr ? std::strstr(data, "\"centre\":") : nullptr;
+  if (key == nullptr) {
+    refuse("variable does not exist; variable name=centre\n", error);
+    return nullptr;
+  }
+  constexpr std::string_view greeting = "The model prints this.\n";
+  if (print == nullptr) std::abort();  // it would go to standard output
+  print(greeting.data(), greeting.size());
+  return new Model{std::strtod(std::strchr(key, ':') + 1, nullptr), std::strstr(data, "threads") != nullptr};
+}
+
+void bs_model_destruct(Model* model) { delete model; }
+void bs_free_error_msg(char* message) { std::free(message); }
+
+int bs_set_print_callback(void (*callback)(const char*, std::size_t), char** /*error*/) {
+  print = callback;
+  return 0;
+}
+
+const char* bs_model_info(const Model* model) {
+  return model->threads ? "Defines:\n\tSTAN_THREADS=true\n" : "Defines:\n\tSTAN_THREADS=false\n";
+}
+
+const char* bs_param_names(const Model* /*model*/, bool transformed, bool generated) {
+  if (!transformed) return generated ? "mu,s,u" : "mu,s";
+  return generated ? "mu,s,m.1.1,m.2.1,m.1.2,m.2.2,m.1.3,m.2.3,t:1,t:2,u"
+                   : "mu,s,m.1.1,m.2.1,m.1.2,m.2.2,m.1.3,m.2.3,t:1,t:2";
+}
+
+int bs_param_unc_num(const Model* /*model*/) { return 2; }
+
+std::uint64_t* bs_rng_construct(unsigned seed, char** /*error*/) { return new std::uint64_t(seed); }
+void bs_rng_destruct(const std::uint64_t* rng) { delete rng; }
+
+int bs_param_constrain(const Model* model, bool transformed, bool generated, const double* x, double* out,
+                       std::uint64_t* rng, char** error) {
+  const Call call(*model);
+  if (generated && rng == nullptr) return refuse("include_gq=true but rng=nullptr", error);
+  const auto put_parameters = [&] {
+    *out++ = x[0];
+    *out++ = std::exp(x[1]);
+  };
+  put_parameters();
+  for (int i = 0; transformed && i < 6; ++i) *out++ = x[0] + i;
+  if (transformed) put_parameters();
+  if (generated)
+    *out = static_cast<double>(*rng = *rng * 6364136223846793005U + 1442695040888963407U) * 0x1p-64;
+  return 0;
+}
+
+int bs_log_density_gradient(const Model* model, bool /*propto*/, bool jacobian, const double* x,
+                            double* value, double* gradient, char** error) {
+  const Call call(*model);
+  if (x[0] > model->centre || model->centre < -100) return refuse("Exception: mu is too large\n", error);
+  const double power = jacobian ? 3 : 2;
+  *value = -(x[0] - model->centre) * (x[0] - model->centre) / 2 + power * x[1] - std::exp(x[1]);
+  gradient[0] = model->centre - x[0];
+  gradient[1] = power - std::exp(x[1]);
+  return 0;
+}
+}
