@@ -55,7 +55,7 @@ TEST(Sample, AgreesWithTheTenReferencePosteriors) {
   const fs::path references = shared_folder() / "posteriors";
   if (!fs::exists(references)) GTEST_SKIP() << references << " is absent";
   int count = 0;
-  for (const fs::path model : fs::directory_iterator(targets / "posteriors")) {
+  for (const fs::path& model : fs::directory_iterator(targets / "posteriors")) {
     SCOPED_TRACE(model);
     const fs::path folder = references / model.stem();
     const Json result = summary(model, {"--data", folder / "data.json"});

@@ -1,6 +1,7 @@
 #include "verification/formats/data_file.h"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <cmath>

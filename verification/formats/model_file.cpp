@@ -39,7 +39,9 @@ std::set<std::string> names_used(const ModelDefinition& model) {
 void add_data(ModelDefinition& model, const DataSource& source, std::vector<std::string>* notes) {
   const auto is_models_own = [&](const std::string& name) {
     const auto let = std::ranges::find(model.let, name, &NamedFormula::name);
-    const bool own = std::ranges::count(model.parameters, name, &NamedFormula::name) > 0 ||
+    const auto record = std::ranges::find(model.record, name, &NamedFormula::name);
+    const bool own = (record != model.record.end() && record->formula.text() != name) ||
+                     std::ranges::count(model.parameters, name, &NamedFormula::name) > 0 ||
                      (let != model.let.end() && let->formula.root().kind != formula::Syntax::Kind::array);
     if (source.in_place() || !own) return false;
     if (notes != nullptr)

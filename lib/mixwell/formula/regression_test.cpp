@@ -1,6 +1,7 @@
 // Each fast form is compared with the same sum as a user writes it, which is never rearranged.
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <cmath>
