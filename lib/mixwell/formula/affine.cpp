@@ -30,6 +30,8 @@ class Collector {
       if (a->constant) return add(b, weight * a, scale);
       return a->scalar() && add(b, weight, scale * a);
     }
+    if (value->operation->loop == simd::Op::divide)
+      return b->constant ? add(a, weight / b, scale) : b->scalar() && add(a, weight, scale / b);
     if (value->is(operations::matrix_product))
       return a->constant && b->shape.size() == 1 && add_columns(a, weight, scale * b);
     if (!value->is(operations::gathering) || !b->constant || found_.groups) return false;

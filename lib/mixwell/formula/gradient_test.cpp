@@ -39,6 +39,7 @@ const std::vector<std::string> formulas{
     "inv_logit(u) + logit(v) + log1p_exp(u) + log_inv_logit(v) + log1m_inv_logit(a) + lmultiply(u, v)",
     "log_add_exp(u, v) + log_sum_exp(u, u) + log_mix(a, u, v) + log_sum_exp(M)",
     "softmax(u) + log_softmax(v)",
+    "hmm_marginal(M, [softmax(u), softmax(v), softmax(u * v)], softmax(a * u))",
     "fmin(u, v) + 2 * fmax(u, a) + min(u, b) + max(v, u) + min(M) + 3 * max(M)",
     "sum(M) + sum(u * v) + sum(u^2) + prod(M) + prod(u - u[1]) + all(u) + any(v) + first(u > 0)",
     "mean(u) + variance(v) + sd(M) + covariance(u, v) + correlation(u, v) + slope(u, v) + intercept(u, v)",
