@@ -20,7 +20,7 @@ class CompiledTarget::Instance final : public Target {
     both_.emplace(compiled.gradients_->with_value, chains);
   }
 
-  [[nodiscard]] std::size_t work() const override { return 1000 + 30 * widest_; }
+  [[nodiscard]] std::size_t work() const override { return 1000 + 15 * widest_; }
 
  private:
   void evaluate(const double* position, double* value, double* gradient) override {

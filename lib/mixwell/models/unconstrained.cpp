@@ -1,4 +1,5 @@
 #include "mixwell/models/sampler.h"
+#include "mixwell/samplers/tuned.h"
 
 namespace mixwell::models {
 namespace {
@@ -12,13 +13,16 @@ struct Block {
   /// Where the block starts in the state, if the kernel can move it there with no transform or copy.
   std::optional<std::size_t> in_place;
   KernelMaker make;
+  /// Each parameter's name, by the first unconstrained coordinate past it.
+  std::map<std::size_t, std::string> names;
 };
 
 /// Keeps a generic kernel's unconstrained positions and the declared state in step.
 class Unconstrained final : public Kernel {
  public:
   Unconstrained(const Block& block, Batch& batch)
-      : batch_(batch),
+      : block_(block),
+        batch_(batch),
         dimension_(block.target.dimension()),
         in_place_(block.in_place.has_value()),
         own_position_(in_place_ ? 0 : block.target.dimension() * batch.chains),
@@ -36,7 +40,12 @@ class Unconstrained final : public Kernel {
   }
 
   void step(Stream& stream) override {
-    inner_->step(stream);
+    try {
+      inner_->step(stream);
+    } catch (const Improper& error) {
+      throw Improper(error.coordinate(),
+                     fmt::format("'{}'", block_.names.upper_bound(error.coordinate())->second));
+    }
     if (!in_place_) std::copy_n(declare(position_), declared_.size(), batch_.state.begin());
   }
 
@@ -59,6 +68,7 @@ class Unconstrained final : public Kernel {
     return declared_.data();
   }
 
+  const Block& block_;
   Batch& batch_;
   std::size_t dimension_;
   bool in_place_;
@@ -77,13 +87,16 @@ Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters
   const Model::Density density = model.density(parameters);
   const Values state = model.inputs();
   const bool neighbours = parameters.back() - parameters.front() + 1 == parameters.size();
+  std::map<std::size_t, std::string> names;
+  for (std::size_t i = 0, end = 0; i < parameters.size(); ++i)
+    names.emplace(end += density.free[i]->size, model.variables()[parameters[i]].name);
   const auto block = std::make_shared<const Block>(
       Block{CompiledTarget(density.log_density, density.free, state, gradient),
             Program(model.graph(), {state}, {density.unconstrained}),
             Program(model.graph(), {density.free, state}, {density.state}),
             density.identity && neighbours ? std::optional(model.variables()[parameters.front()].offset)
                                            : std::nullopt,
-            std::move(make)});
+            std::move(make), std::move(names)});
   if (block->target.dimension() == 0)
     fail("these parameters have only one possible value, so there is nothing to sample");
   return {.make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },

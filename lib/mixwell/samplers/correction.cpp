@@ -1,6 +1,7 @@
 #include "mixwell/samplers/correction.h"
 
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "mixwell/samplers/metric.h"
@@ -51,26 +52,18 @@ Spectrum fit_whole(const Scores& scores) {
   return positive_spectrum(inverse_root * middle * inverse_root);
 }
 
-simd::Buffer row_variances(const Matrix& centred) {
-  simd::Buffer variances(centred.rows, ridge);
-  const double share = 1 / static_cast<double>(centred.columns);
-  for (std::size_t j = 0; j < centred.columns; ++j) {
-    for (std::size_t i = 0; i < centred.rows; ++i) variances[i] += share * centred(i, j) * centred(i, j);
+simd::Buffer row_covariances(const Matrix& a, const Matrix& b) {
+  simd::Buffer covariances(a.rows);
+  const double share = 1 / static_cast<double>(a.columns);
+  for (std::size_t j = 0; j < a.columns; ++j) {
+    for (std::size_t i = 0; i < a.rows; ++i) covariances[i] += share * a(i, j) * b(i, j);
   }
-  return variances;
+  return covariances;
 }
 
-/// The leapfrog steps that cross a normal with these variances, and 1 in its other directions, up to a
-/// factor: the widest scale over a step that keeps the energy error fixed (Langmore et al.,
-/// arXiv:1905.09813).
-double trajectory_length(std::span<const double> variances, std::size_t dimension) {
-  double widest = 1;
-  auto stiffness = static_cast<double>(dimension - variances.size());
-  for (const double variance : variances) {
-    widest = std::max(widest, variance);
-    stiffness += 1 / (variance * variance);
-  }
-  return std::sqrt(widest * std::sqrt(stiffness));
+double total_variance(const Matrix& centred) {
+  const simd::Buffer variances = row_covariances(centred, centred);
+  return std::accumulate(variances.begin(), variances.end(), 0.0);
 }
 
 }  // namespace
@@ -84,36 +77,68 @@ Spectrum fit_correction(const Scores& scores, std::size_t rank, Stream& stream) 
   return {basis * within.directions, std::move(within.values)};
 }
 
-Spectrum measured_along(Matrix directions, const Scores& scores) {
-  const Matrix rows = transposed(directions);
-  simd::Buffer variances = row_variances(rows * scores.positions);
-  std::ranges::transform(
-      variances, row_variances(rows * scores.gradients), variances.begin(),
-      [](double of_position, double of_gradient) { return std::sqrt(of_position / of_gradient); });
-  return {std::move(directions), std::move(variances)};
+Trial::Trial(Matrix directions, const Scores& scores) : directions_(std::move(directions)) {
+  const Matrix rows = transposed(directions_);
+  const Matrix x = rows * scores.positions;
+  const Matrix g = rows * scores.gradients;
+  const simd::Buffer xx = row_covariances(x, x);
+  const simd::Buffer gg = row_covariances(g, g);
+  const simd::Buffer xg = row_covariances(x, g);
+  for (std::size_t i = 0; i < xx.size(); ++i) spreads_.push_back({i, xx[i] + ridge, gg[i] + ridge, xg[i]});
+  std::ranges::stable_sort(spreads_, std::greater{}, &Spread::misfit);
+
+  const auto others = static_cast<double>(directions_.rows - directions_.columns);
+  if (others == 0) return;
+  other_width_ = (total_variance(scores.positions) - total_variance(x)) / others;
+  const double curvature = (total_variance(scores.gradients) - total_variance(g)) / others;
+  other_stiffness_ = others * curvature * curvature;
 }
 
-Spectrum worthwhile_part(const Spectrum& correction, double step_cost) {
-  const std::size_t dimension = correction.directions.rows;
-  std::vector<std::size_t> order(correction.values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{},
-                           [&](std::size_t i) { return std::abs(std::log(correction.values[i])); });
-  simd::Buffer variances;
-  for (const std::size_t i : order) variances.push_back(correction.values[i]);
+double Trial::Spread::best_variance() const { return std::sqrt(xx / gg); }
+double Trial::Spread::misfit() const { return std::abs(std::log(best_variance())); }
 
-  const auto cost = [&](std::size_t rank) {
-    return trajectory_length(std::span(variances).subspan(rank), dimension) *
-           (step_cost + static_cast<double>(Metric::cost(dimension, rank)));
-  };
-  std::size_t best = 0;
-  for (std::size_t rank = 1; rank <= order.size(); ++rank) {
-    if (cost(rank) < cost(best)) best = rank;
+double Trial::straightness() const {
+  double total = 0;
+  double weights = 0;
+  for (const Spread& spread : spreads_) {
+    total -= spread.misfit() * spread.xg / std::sqrt(spread.xx * spread.gg);
+    weights += spread.misfit();
   }
-  variances.resize(best);
-  Spectrum part{Matrix(dimension, best), std::move(variances)};
-  for (std::size_t j = 0; j < best; ++j)
-    std::ranges::copy(correction.directions.column(order[j]), part.directions.column(j).begin());
+  return weights > 0 ? total / weights : 1;
+}
+
+// The widest scale, over a step that keeps the energy error fixed.
+double Trial::trajectory_length(std::size_t rank) const {
+  double widest = other_width_;
+  double stiffness = other_stiffness_;
+  for (std::size_t i = 0; i < spreads_.size(); ++i) {
+    const double variance = i < rank ? spreads_[i].best_variance() : 1;
+    const double curvature = spreads_[i].gg * variance;
+    widest = std::max(widest, spreads_[i].xx / variance);
+    stiffness += curvature * curvature;
+  }
+  return std::sqrt(widest * std::sqrt(stiffness));
+}
+
+std::size_t Trial::worthwhile_rank(double step_cost) const {
+  std::size_t best = 0;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t rank = 0; rank <= spreads_.size(); ++rank) {
+    const double cost =
+        trajectory_length(rank) * (step_cost + static_cast<double>(Metric::cost(directions_.rows, rank)));
+    if (cost >= least) continue;
+    least = cost;
+    best = rank;
+  }
+  return best;
+}
+
+Spectrum Trial::correction(std::size_t rank) const {
+  Spectrum part{Matrix(directions_.rows, rank), simd::Buffer(rank)};
+  for (std::size_t j = 0; j < rank; ++j) {
+    std::ranges::copy(directions_.column(spreads_[j].column), part.directions.column(j).begin());
+    part.values[j] = spreads_[j].best_variance();
+  }
   return part;
 }
 

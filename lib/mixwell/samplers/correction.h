@@ -16,12 +16,40 @@ struct Scores {
 /// `rank` dimensions where cov(x) and cov(g) differ most.
 [[nodiscard]] Spectrum fit_correction(const Scores& scores, std::size_t rank, Stream& stream);
 
-/// The variance that is best along each direction, by these scores. A direction that was fitted to the noise
-/// of other scores gets about 1.
-[[nodiscard]] Spectrum measured_along(Matrix directions, const Scores& scores);
+/// Fitted directions, tried on scores that the fit has not seen. One that was fitted to noise gets a variance
+/// near 1 here.
+class Trial {
+ public:
+  Trial(Matrix directions, const Scores& scores);
 
-/// The directions, furthest from 1 first, that shorten trajectories by more than they add to the cost of a
-/// step, which is `step_cost` multiplications without them.
-[[nodiscard]] Spectrum worthwhile_part(const Spectrum& correction, double step_cost);
+  /// The correction along the `rank` directions that need it most.
+  [[nodiscard]] Spectrum correction(std::size_t rank) const;
+
+  /// The rank that makes a trajectory cheapest, if a step costs this much without a correction.
+  [[nodiscard]] std::size_t worthwhile_rank(double step_cost) const;
+
+  /// The correlation of x with -g, averaged over the directions by their need of correction. It is 1 for a
+  /// normal, and low along a ridge that bends.
+  [[nodiscard]] double straightness() const;
+
+ private:
+  /// The covariances of position x and gradient g along one direction.
+  struct Spread {
+    std::size_t column;
+    double xx, gg, xg;
+
+    [[nodiscard]] double best_variance() const;
+    [[nodiscard]] double misfit() const;
+  };
+
+  /// In leapfrog steps, up to a factor.
+  [[nodiscard]] double trajectory_length(std::size_t rank) const;
+
+  Matrix directions_;
+  std::vector<Spread> spreads_;  // the greatest misfit first
+  // Of all other directions: the mean variance of x, and the sum of the squared variances of g.
+  double other_width_ = 0;
+  double other_stiffness_ = 0;
+};
 
 }  // namespace mixwell

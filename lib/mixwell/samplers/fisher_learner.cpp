@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include "mixwell/samplers/correction.h"
 #include "mixwell/samplers/learner.h"
@@ -97,7 +98,7 @@ std::size_t history_capacity(std::size_t dimension, MetricKind kind) {
 
 // What a sampler spends on each gradient, in the units of Target::work.
 constexpr std::size_t work_of_a_step = 1500;
-constexpr std::size_t work_of_a_coordinate = 20;
+constexpr std::size_t work_of_a_coordinate = 12;
 
 class FisherLearner final : public MetricLearner {
  public:
@@ -156,10 +157,12 @@ class FisherLearner final : public MetricLearner {
   [[nodiscard]] std::size_t affordable_rank(double gradients) const {
     constexpr std::size_t highest = 256;
     const auto rank = static_cast<std::size_t>(std::cbrt(gradients * step_cost_ / 400));
-    return std::min(std::max(rank, kind_ == MetricKind::automatic ? rank_ + rank_ / 2 : rank_), highest);
+    // Finding a subspace of half the dimensions saves little.
+    if (2 * rank >= dimension() && dimension() <= highest) return dimension();
+    return std::min(std::max(rank, kind_ == MetricKind::automatic ? 2 * rank_ : rank_), highest);
   }
 
-  Spectrum correction(std::size_t draws, double gradients, Stream& stream) const {
+  Spectrum correction(std::size_t draws, double gradients, Stream& stream) {
     constexpr std::size_t fewest_draws = 12;
     if (draws < fewest_draws) return {};
     if (kind_ == MetricKind::dense && draws > 2 * dimension())
@@ -168,8 +171,18 @@ class FisherLearner final : public MetricLearner {
     const std::size_t rank = std::min(affordable_rank(gradients), 2 * (draws - held_out));
     Spectrum fitted = fit_correction(history_.scores(draws - held_out, held_out, variances_), rank, stream);
     if (fitted.values.empty()) return {};
-    fitted = measured_along(std::move(fitted.directions), history_.scores(held_out, 0, variances_));
-    return kind_ == MetricKind::automatic ? worthwhile_part(fitted, step_cost_) : fitted;
+    const Trial trial(std::move(fitted.directions), history_.scores(held_out, 0, variances_));
+    if (kind_ != MetricKind::automatic) return trial.correction(fitted.values.size());
+
+    // A correction for a ridge that bends fits its middle, and leaves chains to stick at its ends. Only a
+    // well-determined fit of all directions can tell that from a straight ridge that it has half found.
+    constexpr double straight_enough = 0.7;
+    constexpr std::size_t draws_to_judge = 30;
+    const bool whole = rank >= dimension() && held_out >= std::max(draws_to_judge, dimension());
+    // One window may have stayed in the middle, so the one before must agree.
+    const bool bent_before = std::exchange(bent_, whole && trial.straightness() < straight_enough);
+    if (bent_ || bent_before) return {};
+    return trial.correction(trial.worthwhile_rank(step_cost_));
   }
 
   MetricKind kind_;
@@ -178,6 +191,7 @@ class FisherLearner final : public MetricLearner {
   Moments moments_;
   History history_;
   bool correcting_;
+  bool bent_ = false;
   std::size_t observed_ = 0;
   std::size_t rank_ = 0;  // of the last correction
 };

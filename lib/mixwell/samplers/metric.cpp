@@ -1,6 +1,7 @@
 #include "mixwell/samplers/metric.h"
 
 #include <cmath>
+#include <limits>
 
 #include "mixwell/error.h"
 
@@ -65,7 +66,7 @@ Metric Metric::dense(Matrix inverse_metric) {
     }
   }
   const Spectrum spectrum = spectrum_of(correlations);
-  if (spectrum.values.front() <= 0)
+  if (spectrum.values.front() <= std::numeric_limits<double>::epsilon() * spectrum.values.back())
     fail("an inverse metric must be positive definite, as a covariance matrix is");
   return Metric(variances, spectrum);
 }
