@@ -20,9 +20,9 @@ using ::testing::Each;
 using ::testing::HasSubstr;
 
 const std::string normal = R"j({"parameters": {"x": "real[2]"}, "log_density": "x ~ normal(0, [1, 2])"})j";
-// a is Gamma(3, 1), and b given a is normal with mean a.
+// Its tails are normal on the unconstrained scale. In lighter ones a Langevin chain sticks.
 const std::string constrained =
-    R"j({"parameters": {"a": "positive", "b": "real"}, "log_density": ["a ~ gamma(3, 1)", "b ~ normal(a, 1)"]})j";
+    R"j({"parameters": {"a": "positive", "b": "real"}, "log_density": ["a ~ lognormal(1, 0.5)", "b ~ normal(2 * log(a), 1)"]})j";
 
 class Sampling {
  public:
@@ -62,18 +62,19 @@ double mean(const Numbers& values) {
 }
 
 TEST(Kinds, KeepAConstrainedTargetWithEveryTuning) {
-  for (const std::string sampler :
-       {R"("nuts")", R"("hmc")", R"("mala")", R"("random_walk")", R"({"kind": "hmc", "leapfrogs": 8})",
-        R"({"kind": "nuts", "adaptation": "stan", "metric": "dense"})",
-        R"({"kind": "nuts", "metric": "low_rank", "step": 0.3})", R"({"kind": "mala", "metric": "auto"})",
-        R"({"kind": "random_walk", "metric": "dense"})",
-        R"({"kind": "hmc", "step": 0.3, "inverse_metric": [[0.4, 1], [1, 4]]})",
-        R"j({"kind": "gibbs", "updates": ["b ~ normal(a, 1)", {"on": "a", "kind": "random_walk"}]})j",
-        R"({"kind": "gibbs", "updates": [{"on": "b", "kind": "mala"}, {"on": "a", "kind": "nuts"}]})"}) {
+  for (
+      const std::string sampler :
+      {R"("nuts")", R"("hmc")", R"("mala")", R"("random_walk")", R"({"kind": "hmc", "leapfrogs": 8})",
+       R"({"kind": "nuts", "adaptation": "stan", "metric": "dense"})",
+       R"({"kind": "nuts", "metric": "low_rank", "step": 0.3})", R"({"kind": "mala", "metric": "auto"})",
+       R"({"kind": "random_walk", "metric": "dense"})",
+       R"({"kind": "hmc", "step": 0.3, "inverse_metric": [[0.4, 1], [1, 4]]})",
+       R"j({"kind": "gibbs", "updates": ["b ~ normal(2 * log(a), 1)", {"on": "a", "kind": "random_walk"}]})j",
+       R"({"kind": "gibbs", "updates": [{"on": "b", "kind": "mala"}, {"on": "a", "kind": "nuts"}]})"}) {
     const Numbers a = Sampling(constrained, sampler, {.warmup = 1000, .draws = 40'000})["a"];
     const double error = diagnostics::mcse_mean({a});
     EXPECT_LT(error, 0.1) << sampler;
-    EXPECT_NEAR(mean(a), 3, 6 * error) << sampler;
+    EXPECT_NEAR(mean(a), std::exp(1.125), 6 * error) << sampler;
   }
 }
 

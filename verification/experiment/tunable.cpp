@@ -91,7 +91,7 @@ Tuning read_tuning(const SamplerRequest& request, const Tunable& kind) {
     keys["metric"].fail(
         "there is no warm-up to learn a metric in; give 'inverse_metric', or the run a warm-up such as 1000");
   tuning.heeds_failures =
-      kind.learns_metric && tuning.adaptation == Adaptation::fisher && !tuning.target_acceptance;
+      kind.heeds_failures && tuning.adaptation == Adaptation::fisher && !tuning.target_acceptance;
   if (keys.find("inverse_metric")) read_given_metric(request, tuning);
   return tuning;
 }
@@ -156,7 +156,8 @@ models::Sampler with_nuts_keys(const SamplerRequest& request, NutsMaker make) {
                                                   .acceptance = [](std::size_t) { return 0.8; },
                                                   .own_keys = {"max_depth"},
                                                   .learns_metric = true,
-                                                  .works_without_warmup = true});
+                                                  .works_without_warmup = true,
+                                                  .heeds_failures = true});
   sampler.one_chain_only = true;
   return sampler;
 }

@@ -22,6 +22,9 @@ struct Tunable {
   bool learns_metric = false;
   /// A step found by a short search, with no warm-up, is good enough for it.
   bool works_without_warmup = false;
+  /// Its `accept_prob` is a mean over a trajectory, so that a very low one is a sign of trouble and not
+  /// chance.
+  bool heeds_failures = false;
 };
 
 /// Reads the shared keys, and refuses any but those and the kind's own.

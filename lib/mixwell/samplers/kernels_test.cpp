@@ -140,6 +140,7 @@ struct Case {
   Make make;
   double step, step_in_24;
   bool correct;
+  std::size_t runs = 20'000;
 };
 
 void PrintTo(const Case& each, std::ostream* out) {
@@ -153,7 +154,7 @@ TEST_P(Invariance, HoldsUnderEveryMetricOnlyIfTheKernelIsCorrect) {
   for (const auto& [name, metric] : metrics()) {
     const bool small = metric.dimension() == 2;
     const double p = invariance_p_value(kernel.make, metric, small ? kernel.step : kernel.step_in_24,
-                                        small ? 20'000 : 8000);
+                                        small ? kernel.runs : kernel.runs / 3);
     EXPECT_EQ(p > false_alarm_rate, kernel.correct) << name << ": p = " << p;
   }
 }
@@ -163,11 +164,11 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(Case{"RandomWalk", make<RandomWalk>, 1.5, 0.4, true},
                       Case{"Mala", make<Mala>, 1, 0.65, true}, Case{"Hmc", make_hmc, 0.9, 0.6, true},
                       Case{"HmcOfRandomLength", make<HmcOfRandomLength>, 0.9, 0.6, true},
-                      Case{"Nuts", make<Nuts>, 1.25, 0.8, true},
+                      Case{"Nuts", make<Nuts>, 1.25, 0.8, true, 75'000},
                       Case{"NutsWithoutFavour", make<NutsWithoutFavour>, 1.25, 0.8, true},
                       Case{"WalkWithDrift", make<WalkWithDrift>, 1.5, 0.4, false},
                       Case{"Ula", make<Ula>, 1, 0.65, false},
-                      Case{"NutsTakingTheLastState", make<NutsTakingTheLastState>, 1.25, 0.8, false}),
+                      Case{"NutsTakingTheLastState", make<NutsTakingTheLastState>, 1.25, 0.8, false, 75'000}),
     ::testing::PrintToStringParamName());
 
 TEST(InvarianceTest, GivesTheRightAnswerOn200Seeds) {

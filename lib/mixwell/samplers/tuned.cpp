@@ -108,8 +108,10 @@ void Tuned::observe() {
 void Tuned::end_window(Stream& stream) {
   check_proper();
   const double spent = target_.gradients(0) - std::exchange(gradients_before_window_, target_.gradients(0));
+  const simd::Buffer before = metric_.inverse_diagonal();
   metric_ = learner_->conclude(spent, stream);
   if (++next_window_ == windows_.size()) learner_.reset();
+  check_growth(before, metric_.inverse_diagonal());
   restart();
   if (tuning_.adaptation == Adaptation::stan || averaging_.updates() < fewest_updates)
     return search_for_step(stream);
@@ -131,7 +133,21 @@ void Tuned::restart_averaging(double step) {
 
 void Tuned::check_proper() const {
   for (std::size_t i = 0; i < scratch_.size(); ++i) {
-    if (!(std::abs(position_[i]) < largest_scale)) throw Improper(i, fmt::format("coordinate {}", i + 1));
+    if (!(std::abs(position_[i]) < largest_scale)) throw Improper(i);
+  }
+}
+
+/// A proper target's variances settle. One that still leaps in each of the last windows of a long warm-up has
+/// found no bound.
+void Tuned::check_growth(const simd::Buffer& before, const simd::Buffer& after) {
+  constexpr double leap = 30;
+  constexpr unsigned most_leaps = 4;
+  constexpr std::size_t long_warmup = 500;
+  const bool judged = next_window_ == windows_.size() && tuning_.warmup >= long_warmup;
+  leaps_.resize(after.size());
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    leaps_[i] = after[i] > leap * before[i] ? leaps_[i] + 1 : 0;
+    if (judged && leaps_[i] >= most_leaps) throw Improper(i);
   }
 }
 

@@ -14,10 +14,12 @@ class Improper : public Error {
  public:
   /// `what` names the coordinate with this index.
   Improper(std::size_t coordinate, std::string_view what)
-      : Error(fmt::format("the target looks improper: during warm-up, {} ran off past {:.0e} on the "
-                          "unconstrained scale; give it a proper prior",
-                          what, largest_scale)),
+      : Error(fmt::format(
+            "the target looks improper: during warm-up, {} spread out without limit; give it a proper prior",
+            what)),
         coordinate_(coordinate) {}
+  explicit Improper(std::size_t coordinate)
+      : Improper(coordinate, fmt::format("coordinate {}", coordinate + 1)) {}
 
   [[nodiscard]] std::size_t coordinate() const { return coordinate_; }
 
@@ -68,6 +70,7 @@ class Tuned final : public Kernel {
   void restart_averaging(double step);
   void search_for_step(Stream& stream);
   void check_proper() const;
+  void check_growth(const simd::Buffer& before, const simd::Buffer& after);
 
   Target& target_;
   double* position_;
@@ -83,6 +86,7 @@ class Tuned final : public Kernel {
   std::vector<Window> windows_;
   std::size_t next_window_ = 0;
   double gradients_before_window_ = 0;
+  std::vector<unsigned> leaps_;  // the windows in a row in which each variance has leapt
   std::unique_ptr<MetricLearner> learner_;
   DualAveraging averaging_{1, DualAveraging::published};
 };
