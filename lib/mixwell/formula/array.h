@@ -12,7 +12,7 @@ namespace mixwell::formula {
 using Shape = std::vector<std::size_t>;
 
 /// No array, of draws or otherwise, may have more elements or axes.
-inline constexpr std::size_t most_elements = std::size_t{1} << 33U;
+inline constexpr std::size_t most_elements = std::size_t{1} << (sizeof(std::size_t) > 4 ? 33U : 28U);
 inline constexpr std::size_t most_axes = 16;
 
 /// Throws past `most_elements`.

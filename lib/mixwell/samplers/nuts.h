@@ -22,6 +22,9 @@ class Nuts : public Kernel {
   const double* statistic(Statistic which) override;
   const double* gradient() override { return trajectory_.gradient(chosen_.place).data(); }
 
+  /// Whether the trajectory is now growing forwards in time, for a Target that traces it.
+  [[nodiscard]] bool forwards() const { return signed_step_ > 0; }
+
  protected:
   /// The ends of a stretch of the trajectory, in the order in which steps of the current direction pass them.
   struct Stretch {
