@@ -1,0 +1,128 @@
+// A control on the page, and its value as text.
+
+import { element, setText } from './dom';
+import type { Control, Settings } from './figure';
+
+type Value = Settings[string];
+
+export interface Field {
+  root: HTMLElement;
+  show(value: Value): void;
+  /** Takes text from the address as if it had been typed. */
+  enter(text: string): void;
+  complain(message: string): void;
+}
+
+export function limitsOf(control: Control): [number, number] {
+  if (control.kind === 'slider') return [control.stops[0], control.stops[control.stops.length - 1]];
+  return control.kind === 'number' ? [control.least, control.most] : [-Infinity, Infinity];
+}
+
+function parse(control: Control, text: string): { value: Value } | { wanted: string } {
+  if (control.kind === 'formula') return { value: text };
+  if (control.kind === 'switch') {
+    return text === 'true' || text === 'false' ? { value: text === 'true' } : { wanted: 'true or false' };
+  }
+  if (control.kind === 'choice') {
+    const known = Object.keys(control.options);
+    return known.includes(text) ? { value: text } : { wanted: known.join(' or ') };
+  }
+  const [least, most] = limitsOf(control);
+  const value = text.trim() === '' ? NaN : Number(text);
+  if (value >= least && value <= most && (!control.whole || Number.isInteger(value))) return { value };
+  return { wanted: `a ${control.whole ? 'whole ' : ''}number from ${least} to ${most}` };
+}
+
+interface Widget {
+  input: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+  read?: () => string;
+  write?: (text: string) => void;
+  beside?: HTMLElement;
+}
+
+function slider(stops: number[]): Widget {
+  const input = element('input', { type: 'range', min: '0', max: `${stops.length - 1}` });
+  const beside = element('span', { className: 'value', ariaHidden: 'true' });
+  const write = (text: string) => {
+    const gaps = stops.map((stop) => Math.abs(stop - Number(text)));
+    input.valueAsNumber = gaps.indexOf(Math.min(...gaps));
+    input.ariaValueText = text;
+    setText(beside, text);
+  };
+  return { input, beside, write, read: () => `${stops[input.valueAsNumber]}` };
+}
+
+function widgetFor(control: Control): Widget {
+  switch (control.kind) {
+    case 'slider':
+      return slider(control.stops);
+    case 'number': {
+      const limits = { min: `${control.least}`, max: `${control.most}` };
+      return { input: element('input', { type: 'number', step: control.whole ? '1' : 'any', ...limits }) };
+    }
+    case 'switch': {
+      const input = element('input', { type: 'checkbox' });
+      return { input, read: () => `${input.checked}`, write: (text) => (input.checked = text === 'true') };
+    }
+    case 'choice': {
+      const options = Object.entries(control.options).map(([value, label]) =>
+        element('option', { value }, label),
+      );
+      return { input: element('select', {}, ...options) };
+    }
+    case 'formula': {
+      const input = element('textarea', { spellcheck: false, autocapitalize: 'off' });
+      const write = (text: string) => {
+        input.value = text;
+        input.rows = Math.min(10, text.split('\n').length);
+      };
+      return { input, write, beside: element('small', {}, control.hint) };
+    }
+  }
+}
+
+export function field(key: string, control: Control, onValue: (value: Value) => void): Field {
+  const { input, beside = '', ...widget } = widgetFor(control);
+  const { read = () => input.value, write = (text: string) => (input.value = text) } = widget;
+  const message = element('pre', { id: `${key}-message`, className: 'message', role: 'status' });
+  input.id = key;
+  input.setAttribute('aria-describedby', message.id);
+
+  let shown: Value | undefined;
+  const complain = (text: string) => {
+    setText(message, text);
+    input.ariaInvalid = `${text !== ''}`;
+  };
+  const enter = (text: string) => {
+    const parsed = parse(control, text);
+    if ('wanted' in parsed) {
+      complain(`This must be ${parsed.wanted}.`);
+      return;
+    }
+    if (control.kind !== 'formula') complain('');
+    // Writing "1.0" back as "1" would disturb the typing.
+    if (control.kind === 'number' && text === input.value) shown = parsed.value;
+    onValue(parsed.value);
+  };
+  input.oninput = () => {
+    enter(read());
+  };
+  return {
+    root: element(
+      'div',
+      { className: `field ${control.kind}` },
+      element('label', { htmlFor: key }, control.label),
+      input,
+      beside,
+      message,
+    ),
+    show(value) {
+      if (value === shown) return;
+      if (shown !== undefined && control.kind !== 'formula') complain('');
+      shown = value;
+      write(`${value}`);
+    },
+    enter,
+    complain,
+  };
+}

@@ -1,0 +1,21 @@
+// Numbers for the readouts. A dash stands for one that is not defined.
+
+export function fixed(value: number, decimals = 3): string {
+  if (Number.isNaN(value)) return '–';
+  if (!Number.isFinite(value)) return value > 0 ? '∞' : '−∞';
+  return (Math.abs(value) < 1e7 ? value.toFixed(decimals) : value.toExponential(1)).replace('-', '−');
+}
+
+/** Three significant digits, for a value that may be tiny. */
+export function brief(value: number): string {
+  if (value === 0 || !Number.isFinite(value)) return fixed(value, 0);
+  return (Math.abs(value) < 1e-3 ? value.toExponential(2) : value.toPrecision(3)).replaceAll('-', '−');
+}
+
+export function list(values: ArrayLike<number>): string {
+  return `(${Array.from(values, (value) => fixed(value)).join(', ')})`;
+}
+
+export function total(flags: Float64Array): number {
+  return flags.reduce((sum, flag) => sum + flag, 0);
+}

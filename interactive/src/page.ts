@@ -1,0 +1,182 @@
+// Joins a figure's controls, its address and its display. What is shown depends on the settings alone.
+
+import { Display } from './display';
+import { button, element, setText } from './dom';
+import { type Answer, Engine } from './engine';
+import { type Field, field, limitsOf } from './fields';
+import type { Settings } from './figure';
+import { figures } from './figures';
+
+const name = document.body.dataset.figure ?? '';
+const figure = figures[name];
+const engine = new Engine();
+const display = new Display();
+const trouble = element('pre', { className: 'message', role: 'status' });
+const formulaKey = Object.keys(figure.controls).find((key) => figure.controls[key].kind === 'formula');
+
+let settings = figure.initial;
+/** The last that the library took. */
+let working = figure.initial;
+let busy = false;
+
+let tooHeavy: { settings: Settings; answer: Answer } | undefined;
+
+/** A new formula that broke the worker would hold up every later step, so only a shorter run tries it again. */
+async function ask(wanted: Settings): Promise<Answer> {
+  const isNew = formulaKey !== undefined && wanted[formulaKey] !== working[formulaKey];
+  if (isNew && tooHeavy?.settings[formulaKey] === wanted[formulaKey] && wanted.n >= tooHeavy.settings.n) {
+    return tooHeavy.answer;
+  }
+  const answer = await engine.ask({ name, settings: wanted });
+  if (isNew && 'refusal' in answer && answer.broken) tooHeavy = { settings: wanted, answer };
+  return answer;
+}
+
+/** A formula that is refused gets the message, and the figure goes on with the last good one. */
+async function draw(wanted: Settings): Promise<void> {
+  let used = wanted;
+  let answer = await ask(used);
+  let complaint = '';
+  if ('refusal' in answer && formulaKey && wanted[formulaKey] !== working[formulaKey]) {
+    complaint = `${answer.refusal}\nThe figure still shows ${working[formulaKey]}`;
+    used = { ...wanted, [formulaKey]: working[formulaKey] };
+    answer = await ask(used);
+  }
+  if (formulaKey) fields[formulaKey].complain(complaint);
+  setText(
+    trouble,
+    'refusal' in answer ? `${answer.refusal}\nThe figure still shows the settings before.` : '',
+  );
+  if ('refusal' in answer) {
+    setPlaying(false);
+    if (!display.isEmpty) return;
+    answer = await ask((used = working));
+  }
+  if ('refusal' in answer) return;
+  working = used;
+  display.show(answer.view);
+}
+
+/** Settings that change while it works are drawn next; those in between are skipped. */
+async function refresh(): Promise<void> {
+  if (busy) return;
+  busy = true;
+  display.root.ariaBusy = 'true';
+  for (let drawn; drawn !== settings;) await draw((drawn = settings));
+  display.root.ariaBusy = 'false';
+  busy = false;
+}
+
+let addressTimer: number | undefined;
+
+/** Browsers limit how often the address may change. */
+function writeAddressSoon(): void {
+  addressTimer ??= window.setTimeout(() => {
+    addressTimer = undefined;
+    const changed = Object.entries(settings).filter(
+      ([key, value]) => key === 'seed' || value !== figure.initial[key],
+    );
+    history.replaceState(
+      null,
+      '',
+      `#${new URLSearchParams(changed.map(([key, value]) => [key, `${value}`])).toString()}`,
+    );
+  }, 350);
+}
+
+function readAddress(): void {
+  change(figure.initial);
+  for (const [key, text] of new URLSearchParams(location.hash.slice(1))) {
+    if (Object.hasOwn(fields, key)) fields[key].enter(text);
+  }
+}
+
+function change(changes: Partial<Settings>): void {
+  settings = { ...settings, ...(changes as Settings) };
+  for (const [key, value] of Object.entries(settings)) fields[key].show(value);
+  for (const [preset, values] of presets) {
+    preset.ariaPressed = `${Object.entries(values).every(([key, value]) => settings[key] === value)}`;
+  }
+  writeAddressSoon();
+  queueMicrotask(() => void refresh());
+}
+
+function advance(iterations: number): void {
+  const [, most] = limitsOf(figure.controls.n);
+  change({ n: Math.min(most, Number(settings.n) + iterations) });
+  if (settings.n === most) setPlaying(false);
+}
+
+let frame: number | undefined;
+
+function setPlaying(playing: boolean): void {
+  if (frame !== undefined) cancelAnimationFrame(frame);
+  let last = performance.now();
+  const tick = (now: number) => {
+    frame = requestAnimationFrame(tick);
+    const due = Math.floor(((now - last) * (figure.pace ?? 1)) / 1000);
+    if (due < 1 || busy) return;
+    last = now;
+    advance(due);
+  };
+  frame = playing ? requestAnimationFrame(tick) : undefined;
+  setText(play, playing ? 'Pause' : 'Play');
+  display.readouts.ariaLive = playing ? 'off' : 'polite';
+}
+
+const play = button('Play', () => {
+  setPlaying(frame === undefined);
+});
+const presets = Object.entries(figure.presets ?? {}).map(
+  ([label, values]) =>
+    [
+      button(label, () => {
+        change(values);
+      }),
+      values,
+    ] as const,
+);
+const actions = Object.entries(figure.buttons ?? {}).map(([label, iterations]) =>
+  button(label, () => {
+    advance(iterations);
+  }),
+);
+if (actions.length > 0)
+  actions.push(
+    play,
+    button('Reset', () => {
+      change({ n: 0 });
+    }),
+  );
+const fields: Record<string, Field> = Object.fromEntries(
+  Object.entries(figure.controls).map(([key, control]) => [
+    key,
+    field(key, control, (value) => {
+      change({ [key]: value });
+    }),
+  ]),
+);
+
+function fieldsWhere(folded: boolean): HTMLElement {
+  const keys = Object.keys(fields).filter((key) => (figure.controls[key].folded ?? false) === folded);
+  return element('div', { className: 'fields' }, ...keys.map((key) => fields[key].root));
+}
+
+const more = fieldsWhere(true);
+document
+  .querySelector('main')
+  ?.append(
+    element(
+      'div',
+      { className: 'buttons', role: 'group', ariaLabel: 'Presets' },
+      ...presets.map(([preset]) => preset),
+    ),
+    fieldsWhere(false),
+    more.hasChildNodes() ? element('details', {}, element('summary', {}, 'More'), more) : '',
+    element('div', { className: 'buttons actions', role: 'group', ariaLabel: 'Run' }, ...actions),
+    trouble,
+    display.root,
+  );
+onhashchange = readAddress;
+setPlaying(false);
+readAddress();
