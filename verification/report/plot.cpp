@@ -163,7 +163,8 @@ std::string style_of(const Series& series) {
     case Style::line:
       return fmt::format("using 1:2 with lines lw 1.75 dt {} lc rgb '#{}'", dash, colour);
     case Style::path:
-      return fmt::format("using 1:2 with lines lw 0.9 dt {} lc rgb '#{}'", dash, colour);
+      return fmt::format("using 1:2 with lines lw {} dt {} lc rgb '#{}'", size_of(series) > 300 ? 0.9 : 1.4,
+                         dash, colour);
     case Style::histogram:
       return fmt::format("using 1:2:({:.6e}) with boxes fs transparent solid 0.4 noborder lc rgb '#{}'",
                          bar_width(series), colour);
