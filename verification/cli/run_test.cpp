@@ -245,6 +245,15 @@ TEST_F(RunCommand, FindsExperimentsAmongOtherFiles) {
   EXPECT_THAT(run_mixwell(command).err, HasSubstr("the id 'm' is taken"));
 }
 
+TEST_F(RunCommand, DrawsPartOfASampleInAChosenColour) {
+  const Outcome outcome = run(R"({"title": "Part", "claims": [{"id": "a", "that": 1, "above": 0}],
+    "figures": {"part": {"histogram": {"": {"y": "[1, 2, 2, 2, 0 / 0]", "colour": 3}}, "line": "[0.5, 0.5]"}}})",
+                              {"--out", scratch.path("report")});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(read_file(scratch.path("report/e/part.dat")).bytes, HasSubstr("1 0.25\n2 0.75\n"));
+  EXPECT_THAT(read_file(scratch.path("report/e/part.gp")).bytes, HasSubstr("'#009E73' notitle"));
+}
+
 TEST_F(RunCommand, SaysThatItRescaledRoundedRows) {
   const Outcome outcome = run(R"json({"title": "", "let": {"P": [[0.333, 0.666], [0.5, 0.5]]},
     "claims": [{"id": "a", "that": "stationary(P)[1]", "equals": "3 / 7", "within": 1e-12}]})json",
