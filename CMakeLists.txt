@@ -9,6 +9,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 option(MIXWELL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MIXWELL_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MIXWELL_MPI "Spread replicates over ranks, if MPI is installed" ON)
 option(MIXWELL_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 option(MIXWELL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 

@@ -17,7 +17,23 @@ target_link_libraries(mixwell_harness
           ${CMAKE_DL_LIBS})
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
-mixwell_folders(mixwell_harness formats flawed experiment report cli)
+mixwell_folders(mixwell_harness formats flawed experiment report comparison cli)
+include(${PROJECT_SOURCE_DIR}/cmake/built_in_targets.cmake)
+mixwell_built_in_targets(mixwell_harness)
+
+if(MIXWELL_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(MPI_FOUND)
+  # By path, so that users of the installed package need not find MPI themselves.
+  target_link_libraries(mixwell_harness PRIVATE ${MPI_CXX_LIBRARIES})
+  list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
+  set_source_files_properties(experiment/ranks.cpp PROPERTIES COMPILE_OPTIONS "${mpi_includes}")
+  set_source_files_properties(experiment/ranks.cpp cli/sharing_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                              "${MPI_CXX_COMPILE_DEFINITIONS};MIXWELL_MPIRUN=\"${MPIEXEC_EXECUTABLE}\"")
+endif()
+
 if(MIXWELL_TESTS)
   mixwell_test(parallel_test mixwell_harness parallel_test.cpp)
   # Libraries with BridgeStan's interface, one of them of a version that mixwell must refuse.
@@ -35,6 +51,9 @@ add_executable(mixwell main.cpp)
 mixwell_compile_options(mixwell)
 target_link_libraries(mixwell PRIVATE mixwell_harness)
 set_target_properties(mixwell PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(MIXWELL_TESTS)
+  add_dependencies(cli_test mixwell)  # some of its tests start the program
+endif()
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*_benchmark.cpp)
 if(MIXWELL_BENCHMARKS AND benchmarks)

@@ -8,6 +8,7 @@
 #include <vector>
 
 namespace mixwell {
+class Cluster;
 class Registry;
 }  // namespace mixwell
 
@@ -31,6 +32,7 @@ struct Invocation {
   std::istream& in;
   std::ostream& out;
   std::ostream& err;
+  Cluster* cluster = nullptr;  // the other ranks, under mpirun
 
   [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
   [[nodiscard]] std::optional<std::string> text(const std::string& option) const;
@@ -40,7 +42,8 @@ struct Invocation {
                                                           std::uint64_t least = 0) const;
 };
 
-/// Every command also takes `--help`, `--json` and `--threads`, and at least one operand.
+/// Every command also takes `--help`, `--json` and `--threads`, and at least one operand if it names any.
+/// If it names none, an option that repeats may be followed by several values.
 struct Command {
   std::string name;
   std::string operands;  // as the help shows them; ends in "..." if there may be several

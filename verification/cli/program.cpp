@@ -13,7 +13,7 @@
 #include "mixwell/simd/dispatch.h"
 #include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
-#include "verification/experiment/registry.h"
+#include "verification/experiment/cluster.h"
 
 namespace mixwell::cli {
 namespace {
@@ -54,8 +54,8 @@ void print_overview(std::ostream& out) {
 }
 
 void print_help(const Command& command, std::ostream& out) {
-  out << fmt::format("Usage: mixwell {} {} [OPTIONS]\n{}\n\n", command.name, command.operands,
-                     command.summary)
+  out << fmt::format("Usage: mixwell {} {}{}[OPTIONS]\n{}\n\n", command.name, command.operands,
+                     command.operands.empty() ? "" : " ", command.summary)
       << describe(command) << "\nExample:\n  " << command.example << '\n';
 }
 
@@ -65,10 +65,12 @@ void parse(const Command& command, const std::vector<std::string>& arguments, In
   // An abbreviation would stop working as soon as a later option shared it.
   const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
   po::command_line_parser parser(arguments);
+  const Option* last = nullptr;
   for (const po::option& given :
        parser.options(description).style(style).allow_unregistered().run().options) {
     if (given.position_key >= 0) {
-      invocation.operands.push_back(given.value.front());
+      const bool continues = command.operands.empty() && last != nullptr && last->repeats;
+      (continues ? invocation.options[last->name] : invocation.operands).push_back(given.value.front());
       continue;
     }
     const std::string name = given.string_key == "-h" ? "help" : given.string_key;
@@ -79,13 +81,18 @@ void parse(const Command& command, const std::vector<std::string>& arguments, In
       fail("{} has no option '{}'; {}", command.name, given.original_tokens.front(),
            suggestion(given.original_tokens.front(), names));
     }
+    last = &*option;
     if (invocation.has(name) && !option->repeats) fail("--{} is given twice; keep one", name);
     invocation.options[name].push_back(given.value.empty() ? "" : given.value.front());
   }
 }
 
 Status execute(const Command& command, const Invocation& invocation) {
-  if (invocation.operands.empty()) {
+  if (command.operands.empty() && !invocation.operands.empty()) {
+    fail("{} takes only options, but '{}' follows none; as in: {}", command.name, invocation.operands[0],
+         command.example);
+  }
+  if (!command.operands.empty() && invocation.operands.empty()) {
     fail("{} needs {}, as in: {}", command.name, command.operands, command.example);
   }
   if (invocation.operands.size() > 1 && !command.operands.ends_with("...")) {
@@ -96,6 +103,11 @@ Status execute(const Command& command, const Invocation& invocation) {
   if (threads > most_threads) fail("--threads takes at most {}", most_threads);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(static_cast<int>(threads)).execute([&] { return command.run(invocation); });
+}
+
+void choose_instruction_set() {
+  if (const char* name = std::getenv("MIXWELL_SIMD"))
+    at_place("MIXWELL_SIMD", [&] { simd::use_instruction_set(name); });
 }
 
 Status dispatch(const std::vector<std::string>& arguments, Invocation& invocation) {
@@ -132,12 +144,11 @@ int run_program(const std::vector<std::string>& arguments, std::istream& in, std
 }
 
 int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
-                std::ostream& err, const Registry& registry) {
+                std::ostream& err, const Registry& registry, Cluster* cluster) {
   try {
-    if (const char* name = std::getenv("MIXWELL_SIMD")) {
-      at_place("MIXWELL_SIMD", [&] { simd::use_instruction_set(name); });
-    }
-    Invocation invocation{.registry = registry, .in = in, .out = out, .err = err};
+    choose_instruction_set();
+    if (cluster != nullptr) cluster->start();
+    Invocation invocation{.registry = registry, .in = in, .out = out, .err = err, .cluster = cluster};
     const Status status = dispatch(arguments, invocation);
     if (!out.flush()) fail("cannot write to standard output");
     return status;
@@ -154,5 +165,11 @@ int run_program(const std::vector<std::string>& arguments, std::istream& in, std
 int mixwell::main(int argc, char** argv) { return main(argc, argv, Registry()); }
 
 int mixwell::main(int argc, char** argv, const Registry& registry) {
-  return cli::run_program({argv + 1, argv + argc}, std::cin, std::cout, std::cerr, registry);
+  const Ranks ranks;
+  if (ranks.own() > 0) {
+    serve(ranks, registry, cli::choose_instruction_set);
+    return cli::holds;
+  }
+  const auto cluster = ranks.count() > 1 ? std::make_unique<Cluster>(ranks) : nullptr;
+  return cli::run_program({argv + 1, argv + argc}, std::cin, std::cout, std::cerr, registry, cluster.get());
 }

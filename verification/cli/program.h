@@ -6,6 +6,7 @@
 
 namespace mixwell {
 
+class Cluster;
 class Registry;
 
 /// The whole program; returns its exit status.
@@ -18,7 +19,7 @@ namespace cli {
 int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
                 std::ostream& err);
 int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
-                std::ostream& err, const Registry& registry);
+                std::ostream& err, const Registry& registry, Cluster* cluster = nullptr);
 }  // namespace cli
 
 }  // namespace mixwell

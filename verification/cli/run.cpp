@@ -1,10 +1,9 @@
-#include <boost/algorithm/string/case_conv.hpp>
 #include <ostream>
-#include <sstream>
 
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
 #include "verification/experiment/discovery.h"
+#include "verification/experiment/saved_work.h"
 #include "verification/report/files.h"
 #include "verification/report/gnuplot.h"
 #include "verification/report/junit.h"
@@ -21,21 +20,6 @@ std::vector<ExperimentResult> run_showing_progress(Experiments experiments, std:
   return run_all(std::move(experiments), watch(progress));
 }
 
-report::ExtraFormats formats_of(const Invocation& call) {
-  report::ExtraFormats formats;
-  const std::map<std::string, bool*> known{
-      {"pdf", &formats.pdf}, {"png", &formats.png}, {"latex", &formats.latex}, {"csv", &formats.csv}};
-  for (const std::string& list : call.texts("also")) {
-    std::istringstream names(boost::to_lower_copy(list));
-    for (std::string name; std::getline(names >> std::ws, name, ',');) {
-      if (!known.contains(name))
-        fail("--also: there is no format '{}'; choose from pdf, png, latex, csv", name);
-      *known.at(name) = true;
-    }
-  }
-  return formats;
-}
-
 Status run(const Invocation& call) {
   const std::string directory = call.text("out").value_or("reports");
   const auto junit = call.text("junit");
@@ -48,9 +32,12 @@ Status run(const Invocation& call) {
   if (call.has("also") && !check && !publish)
     fail("--only writes no report for --also to add to; give --out DIR");
 
-  Experiments experiments = compile_chosen(
-      read_experiments(call.operands, call.registry), call.registry,
-      {call.whole_number("seed").value_or(1), call.text("only").value_or("*"), check || publish});
+  const auto saved = publish ? std::make_unique<SavedWork>(directory) : nullptr;
+  Experiments experiments = compile_chosen(read_experiments(call.operands, call.registry), call.registry,
+                                           {.seed = call.whole_number("seed").value_or(1),
+                                            .only = call.text("only").value_or("*"),
+                                            .views = check || publish,
+                                            .sharing = {call.cluster, saved.get()}});
   if (publish) {
     report::require_publishable(directory);
     report::require_gnuplot(formats);
@@ -69,6 +56,7 @@ Status run(const Invocation& call) {
   }
   if (publish) {
     const std::size_t removed = report::report_of(results, formats).publish(directory).size();
+    call.err << saved->finish();
     summary += fmt::format("Report: {}\n", (std::filesystem::path(directory) / "README.md").string());
     if (removed > 0) summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
   }

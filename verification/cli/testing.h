@@ -25,4 +25,12 @@ inline Outcome run_mixwell(const std::vector<std::string>& arguments, const std:
   return {status, out.str(), err.str()};
 }
 
+inline Outcome run_mixwell_with(const Registry& registry, const std::vector<std::string>& arguments) {
+  std::istringstream in;
+  std::ostringstream out;
+  std::ostringstream err;
+  const int status = cli::run_program(arguments, in, out, err, registry);
+  return {status, out.str(), err.str()};
+}
+
 }  // namespace mixwell::testing

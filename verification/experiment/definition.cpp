@@ -7,6 +7,7 @@
 
 #include "mixwell/formula/parser.h"
 #include "mixwell/spelling.h"
+#include "verification/experiment/rule.h"
 #include "verification/formats/model_file.h"
 
 namespace mixwell {
@@ -67,8 +68,8 @@ bool tunes(const Field& sampler) {
 
 RunDefinition read_run(const std::string& name, const Field& field, const Definition& definition,
                        const Registry& registry) {
-  field.expect_keys(
-      {"target", "data", "sampler", "chains", "warmup", "draws", "thin", "restart", "start", "record"});
+  field.expect_keys({"target", "data", "sampler", "chains", "warmup", "draws", "thin", "restart", "start",
+                     "shared_start", "record"});
   models::Run::Definition run{.place = field.find("start").value_or(field).place(),
                               .start = field.named_formulas("start"),
                               .record = read_records(field)};
@@ -88,7 +89,16 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
           length("warmup", tunes(sampler) ? 1000 : 0),
           length("draws", 1000),
           length("thin", 1),
-          length("restart", 0)};
+          length("restart", 0),
+          field.flag("shared_start")};
+}
+
+std::size_t read_replicates(const Field& experiment) {
+  const auto field = experiment.find("replicates");
+  if (!field) return looks.front();
+  const auto* look = std::ranges::find_if(looks, [&](std::size_t count) { return field->json() == count; });
+  if (look == looks.end()) field->fail(fmt::format("this must be one of {}", fmt::join(looks, ", ")));
+  return *look;
 }
 
 void refuse_hidden_axes(const models::ModelDefinition& model, const Definition& definition) {
@@ -163,6 +173,8 @@ std::string describe_setup(const Field& experiment) {
 
 }  // namespace
 
+std::string source_text(const Definition& definition) { return definition.source.value().json().dump(); }
+
 std::string laid_out(const nlohmann::ordered_json& value) { return lay_out(value, ""); }
 
 std::vector<Formula> ClaimDefinition::formulas() const {
@@ -206,7 +218,7 @@ void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sam
 
 Definition read_definition(const Field& experiment, std::string name, const Registry& registry) {
   experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries",
-                          "claims", "figures", "tables"});
+                          "claims", "figures", "tables", "replicates"});
   Definition definition{.name = std::move(name),
                         .file = experiment.place(),
                         .title = experiment["title"].text(),
@@ -215,7 +227,9 @@ Definition read_definition(const Field& experiment, std::string name, const Regi
                         .let = experiment.named_formulas("let"),
                         .measures = experiment.named_formulas("measures"),
                         .figures = members_of(experiment, "figures", &Field::members),
-                        .tables = members_of(experiment, "tables", &Field::members)};
+                        .tables = members_of(experiment, "tables", &Field::members),
+                        .replicates = read_replicates(experiment),
+                        .source = experiment};
   if (const auto data = experiment.find("data")) {
     for (auto& each : DataSource(*data).read().values) definition.let.push_back(std::move(each));
   }

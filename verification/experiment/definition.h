@@ -22,6 +22,7 @@ struct RunDefinition {
   models::Run::Definition run;  // its lengths are those below, which may differ between sweep points
   Field sampler;
   Formula chains, warmup, draws, thin, restart;
+  bool shared_start = false;
 };
 
 struct SummaryDefinition {
@@ -62,9 +63,14 @@ struct Definition {
   std::vector<SummaryDefinition> summaries;
   std::vector<ClaimDefinition> claims;
   std::vector<std::pair<std::string, Field>> figures, tables;
+  std::size_t replicates = 32;  // of the first look
+  std::optional<Field> source;
 };
 
 [[nodiscard]] Definition read_definition(const Field& experiment, std::string name, const Registry& registry);
+
+/// The JSON that the definition was read from, on one line.
+[[nodiscard]] std::string source_text(const Definition& definition);
 
 /// JSON text that keeps on one line what fits there, for an experiment that a command writes.
 [[nodiscard]] std::string laid_out(const nlohmann::ordered_json& value);

@@ -1,61 +1,12 @@
 #include "verification/experiment/evidence.h"
 
-#include <atomic>
 #include <cmath>
 #include <deque>
-#include <filesystem>
-#include <mutex>
 
-#include "verification/experiment/replicate.h"
-#include "verification/parallel.h"
+#include "verification/experiment/cluster.h"
+#include "verification/experiment/saved_work.h"
 
 namespace mixwell {
-namespace {
-
-/// The replicates that some measures at one point still lack.
-struct Job {
-  ReplicatePlan plan;
-  std::vector<std::pair<double*, std::size_t>> destinations;  // each measure's replicates, and its size
-  std::string where;
-};
-
-struct Task {
-  const Job* job;
-  std::size_t replicate;
-};
-
-void perform(const Task& task, Replicator& replicator, Seed seed) {
-  const double* result = replicator.run(seed, task.replicate).data();
-  for (const auto& [destination, size] : task.job->destinations) {
-    std::copy_n(result, size, destination + task.replicate * size);
-    result += size;
-  }
-}
-
-/// Workers take tasks in order and keep their workspace while the job stays the same, since touching fresh
-/// memory costs as much as a simple sampler's steps. The error reported is that of the first task that fails.
-void perform_all(const std::vector<Task>& tasks, Seed seed, std::size_t workers) {
-  std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
-  std::map<std::size_t, std::string> errors;
-  for_each_index(std::min(workers, tasks.size()), [&](std::size_t) {
-    const Job* job = nullptr;
-    std::optional<Replicator> replicator;
-    for (std::size_t i = next++; i < tasks.size(); i = next++) {
-      if (tasks[i].job != job || !replicator) replicator.emplace((job = tasks[i].job)->plan);
-      try {
-        perform(tasks[i], *replicator, seed);
-      } catch (const Error& error) {
-        next = tasks.size();
-        const std::scoped_lock lock(mutex);
-        errors[i] = error.what() + (job->where.empty() ? "" : "\n    (at " + job->where + ")");
-      }
-    }
-  });
-  if (!errors.empty()) throw Error(errors.begin()->second);
-}
-
-}  // namespace
 
 /// Evaluates quantities at chosen values of their measures.
 class Evidence::Resampler {
@@ -165,12 +116,15 @@ class Evidence::Resampler {
   std::optional<formula::Tape> tape_;
 };
 
-Evidence::Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers)
+Evidence::Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers,
+                   Sharing sharing)
     : names_(names),
       definition_(definition),
-      // By the file's own name, so that replaying it alone gives the same numbers.
-      seed_(Seed(seed).derive(std::filesystem::path(definition.file).stem().string())),
-      workers_(workers) {}
+      seed_(seed_of(definition, seed)),
+      workers_(workers),
+      sharing_(sharing) {
+  if (sharing.cluster != nullptr || sharing.saved != nullptr) assignment_ = {definition, seed, workers};
+}
 
 void Evidence::extend(const Values& quantities, std::size_t replicates) {
   // Measures that lack the same replicates at the same point are made together.
@@ -181,20 +135,35 @@ void Evidence::extend(const Values& quantities, std::size_t replicates) {
     if (made < wanted) lacking[{measure->point, made, wanted}].push_back(measure);
   }
   std::deque<Job> jobs;
-  std::vector<Task> tasks;
+  std::vector<Task> missing;
   for (const auto& [key, measures] : lacking) {
     const auto& [point, made, wanted] = key;
-    Values values;
-    for (const Measure* measure : measures) values.push_back(measure->in_replicate);
-    Job& job = jobs.emplace_back(
-        Job{{names_, definition_, point, values}, {}, names_.grid().describe(point, names_.grid().all())});
-    for (const Measure* measure : measures) {
-      replicates_[measure].resize(wanted * measure->average->size);
-      job.destinations.emplace_back(replicates_[measure].data(), measure->average->size);
+    std::vector<std::string> measure_names;
+    for (const Measure* measure : measures) measure_names.push_back(measure->name);
+    Job& job = jobs.emplace_back(names_, definition_, point, measure_names);
+    for (std::size_t i = 0; i < measures.size(); ++i) {
+      std::vector<double>& values = replicates_[measures[i]];
+      values.resize(wanted * measures[i]->average->size);
+      job.destinations[i].first = values.data();
     }
-    for (std::size_t replicate = made; replicate < wanted; ++replicate) tasks.push_back({&job, replicate});
+    for (std::size_t replicate = made; replicate < wanted; ++replicate) missing.push_back({&job, replicate});
   }
-  perform_all(tasks, seed_, workers_);
+  SavedWork* const saved = sharing_.saved;
+  std::erase_if(missing, [&](const Task& task) {
+    const auto values = saved != nullptr ? saved->find(task.key(assignment_)) : std::nullopt;
+    if (values) task.store(*values);
+    return values.has_value();
+  });
+  Tasks tasks(std::move(missing), [&](const Task& task, std::span<const double> values) {
+    task.store(values);
+    if (saved != nullptr) saved->add(task.key(assignment_), values);
+  });
+  if (sharing_.cluster != nullptr) {
+    sharing_.cluster->perform(tasks, assignment_);
+  } else {
+    tasks.perform(seed_, workers_);
+  }
+  tasks.throw_first_error();
 }
 
 Sample Evidence::pseudo_values(const Values& quantities) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "verification/experiment/names.h"
 #include "verification/experiment/rule.h"
+#include "verification/experiment/tasks.h"
 
 namespace mixwell {
 
@@ -20,11 +20,22 @@ struct Sample {
   }
 };
 
+class Cluster;
+class SavedWork;
+
+/// Where replicates may come from, besides this process's threads. Either may be null. Both know an
+/// experiment by its files, so they are only for a definition and a registry that nothing has altered.
+struct Sharing {
+  Cluster* cluster = nullptr;
+  SavedWork* saved = nullptr;
+};
+
 /// The measures of every replicate made so far.
 class Evidence {
  public:
   /// At most `workers` replicates are in memory at once.
-  Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers);
+  Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers,
+           Sharing sharing = {});
 
   /// Makes replicates until every measure behind these quantities of the averages has `replicates`. A measure
   /// that depends on nothing random is made once.
@@ -48,6 +59,8 @@ class Evidence {
   const Definition& definition_;
   Seed seed_;
   std::size_t workers_;
+  Sharing sharing_;
+  Assignment assignment_;
   std::map<const Measure*, std::vector<double>> replicates_;  // [replicate][element]
 };
 

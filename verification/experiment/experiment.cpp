@@ -80,7 +80,7 @@ void Experiment::check_memory() {
   std::map<Point, Values> wanted;
   double kept = 0;
   for (const auto& [quantities, replicates] :
-       {std::pair(undecided(), looks.back()), std::pair(shown(), looks.front())}) {
+       {std::pair(undecided(), looks.back()), std::pair(shown(), definition_.replicates)}) {
     for (const Measure* measure : measures_behind(names_, quantities)) {
       wanted[measure->point].push_back(measure->in_replicate);
       // The measure's replicates, and as many pseudo-values.
@@ -113,11 +113,12 @@ void Experiment::check_memory() {
 }
 
 ExperimentResult Experiment::run(std::size_t workers, const std::function<void(std::size_t)>& on_look) {
-  Evidence evidence(names_, definition_, options_.seed, workers);
+  Evidence evidence(names_, definition_, options_.seed, workers, options_.sharing);
   for (const std::size_t replicates : looks) {
+    if (replicates < definition_.replicates) continue;
     Values needed = undecided();
-    if (needed.empty() || replicates > options_.most_replicates) break;
-    if (replicates == looks.front()) std::ranges::copy(shown(), std::back_inserter(needed));
+    if (needed.empty() || replicates > std::max(options_.most_replicates, definition_.replicates)) break;
+    if (replicates == definition_.replicates) std::ranges::copy(shown(), std::back_inserter(needed));
     if (on_look) on_look(replicates);
     evidence.extend(needed, replicates);
     for (Claim& claim : claims_) claim.look(evidence);

@@ -20,6 +20,7 @@ class Experiment {
     bool until_refuted = false;  // whether to leave the other claims undecided once one is refuted
     /// If given, only claims that rest on the draws of such a run are checked.
     std::function<bool(const models::Run&)> resting_on;
+    Sharing sharing;
   };
 
   /// Throws on any fault that can be found without running it.

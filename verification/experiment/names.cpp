@@ -198,7 +198,7 @@ Value Names::average(std::string_view name, const Point& point) {
   if (measured->constant) return measured;
   const Value input =
       graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
-  measures_[input->id] = {point, undefined_if_lost(measured, point), input};
+  measures_[input->id] = {point, undefined_if_lost(measured, point), input, std::string(name)};
   return input;
 }
 

@@ -19,6 +19,7 @@ struct Measure {
   Point point;
   Value in_replicate;
   Value average;  // an input of the graph
+  std::string name;
 };
 
 /// An experiment's names and runs at every sweep point, compiled into one graph. Making it checks them all.

@@ -22,7 +22,11 @@ ReplicatePlan::ReplicatePlan(Names& names, const Definition& definition, const P
     std::ranges::copy_if(needs, std::back_inserter(stored),
                          [&](Value node) { return runs[i]->stores(node); });
     if (stored.empty()) continue;
-    runs_.push_back({definition.runs[i].name, runs[i]->batches(), stored, {*runs[i], stored}});
+    runs_.push_back({definition.runs[i].name,
+                     definition.runs[i].shared_start,
+                     runs[i]->batches(),
+                     stored,
+                     {*runs[i], stored}});
     auto own = static_cast<double>(runs_.back().recording.working_size());
     for (const Value array : stored) {
       inputs.push_back({array});
@@ -44,10 +48,12 @@ Replicator::Replicator(const ReplicatePlan& plan)
 
 std::span<const double> Replicator::run(Seed experiment, std::size_t replicate) {
   std::size_t first = 0;
-  for (const auto& [name, batches, stored, recording] : plan_.runs_) {
+  for (const auto& [name, shared_start, batches, stored, recording] : plan_.runs_) {
     const Seed seed = experiment.derive(name).derive(replicate);
+    const auto starts =
+        shared_start ? std::optional(experiment.derive("the starts").derive(replicate)) : std::nullopt;
     for (std::size_t batch = 0; batch < batches; ++batch) {
-      recording.run_batch(batch, seed, std::span(pointers_).subspan(first, stored.size()));
+      recording.run_batch(batch, seed, std::span(pointers_).subspan(first, stored.size()), starts);
     }
     first += stored.size();
   }

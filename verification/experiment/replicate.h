@@ -21,6 +21,7 @@ class ReplicatePlan {
 
   struct RunPlan {
     std::string name;
+    bool shared_start;
     std::size_t batches;
     Values stored;
     models::Recording recording;

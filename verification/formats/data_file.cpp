@@ -187,7 +187,7 @@ Data parse(const Input& input) {
 
 DataSource::DataSource(const Field& field) {
   if (field.is_text()) {
-    json_ = at_place(field.place(), [&] { return read_file(field.file_path()); });
+    json_ = field.named_file();
   } else {
     std::ignore = field.named_members();
     json_ = {field.place(), field.json().dump()};

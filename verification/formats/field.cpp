@@ -1,12 +1,13 @@
 #include "verification/formats/field.h"
 
+#include <atomic>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "mixwell/formula/parser.h"
+#include "mixwell/random/stream.h"
 #include "mixwell/spelling.h"
-#include "verification/formats/input.h"
 
 namespace mixwell {
 
@@ -16,6 +17,8 @@ using Json = nlohmann::ordered_json;
 struct Field::Document {
   std::string name;
   Json root;
+  mutable std::shared_ptr<std::atomic<std::uint64_t>> files_hash =
+      std::make_shared<std::atomic<std::uint64_t>>();
 };
 
 namespace {
@@ -236,14 +239,21 @@ bool Field::flag(const std::string& key) const {
   return found && found->flag();
 }
 
-std::string Field::file_path() const {
-  return (std::filesystem::path(document_->name).parent_path() / text()).lexically_normal();
+Input Field::named_file() const {
+  const std::string path = (std::filesystem::path(document_->name).parent_path() / text()).lexically_normal();
+  Input file = at_place(place(), [&] { return read_file(path); });
+  *document_->files_hash = Seed(named_files_hash()).derive(std::hash<std::string>{}(file.bytes)).key();
+  return file;
 }
+
+std::uint64_t Field::named_files_hash() const { return *document_->files_hash; }
 
 Field Field::or_file() const {
   if (!is_text()) return *this;
-  const std::string path = file_path();
-  return parse(at_place(place(), [&] { return read_file(path).bytes; }), path);
+  const Input file = named_file();
+  Field root = parse(file.bytes, file.name);
+  root.document_->files_hash = document_->files_hash;
+  return root;
 }
 
 }  // namespace mixwell

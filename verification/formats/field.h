@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mixwell/formula/formula.h"
+#include "verification/formats/input.h"
 
 namespace mixwell {
 
@@ -56,7 +57,9 @@ class Field {
   [[nodiscard]] bool flag(const std::string& key) const;
 
   /// The file that a string names, relative to this one.
-  [[nodiscard]] std::string file_path() const;
+  [[nodiscard]] Input named_file() const;
+  /// A hash of every file that has been read through a field of this file, or of those that it names.
+  [[nodiscard]] std::uint64_t named_files_hash() const;
   /// For a string, the contents of that file. Anything else is itself.
   [[nodiscard]] Field or_file() const;
 

@@ -79,7 +79,7 @@ ModelDefinition read_object(const Field& target, const ModelOptions& options) {
   };
   if (const auto library = target.find("library")) {
     target.expect_keys({"title", "library", "data"});
-    return read_stan_model(library->file_path(), options.data ? options.data : own_data(), options);
+    return read_stan_model(library->named_file().name, options.data ? options.data : own_data(), options);
   }
   target.expect_keys({"title", "parameters", "let", "log_density", "record", "data", "library"});
   ModelDefinition model{.parameters = target["parameters"].named_formulas(),
@@ -97,8 +97,10 @@ ModelDefinition read_object(const Field& target, const ModelOptions& options) {
 }  // namespace
 
 ModelDefinition read_model(const Field& field, const ModelOptions& options) {
-  if (field.is_text() && is_library(field.text()))
-    return at_place(field.place(), [&] { return read_model_file(field.file_path(), options); });
+  if (field.is_text() && is_library(field.text())) {
+    const std::string path = field.named_file().name;
+    return at_place(field.place(), [&] { return read_model_file(path, options); });
+  }
   return read_object(field.or_file(), options);
 }
 

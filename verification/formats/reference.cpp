@@ -43,7 +43,8 @@ void refuse_slips(const Json& fields) {
 Answer answer_of(const std::string& name, const Json& fields) {
   if (!fields.is_object()) fail(R"(write its statistics as in {{"mean": 0, "sd": 1}})");
   refuse_slips(fields);
-  Answer answer{name, {}};
+  Answer answer{name, {}, number_at(fields, "kurtosis")};
+  if (answer.kurtosis && *answer.kurtosis <= 1) fail("kurtosis must be above 1; a normal's is 3");
   for (std::size_t s = 0; s < compared_statistics.size(); ++s) {
     const std::string key = compared_statistics.at(s);
     const double error = number_at(fields, "mcse_" + key).value_or(0);

@@ -23,6 +23,7 @@ struct Measured {
 struct Answer {
   std::string name;
   std::array<std::optional<Measured>, compared_statistics.size()> statistics;
+  std::optional<double> kurtosis;  // the fourth central moment over sd⁴
 };
 
 [[nodiscard]] bool is_json_object(const Input& input);

@@ -61,8 +61,9 @@ std::string latex_number(std::string_view cell) {
   return result;
 }
 
-std::string latex_row(std::vector<std::string> cells, std::string (*write)(std::string_view)) {
-  std::ranges::transform(cells, cells.begin(), write);
+std::string latex_row(std::vector<std::string> cells, std::size_t text_columns) {
+  for (std::size_t j = 0; j < cells.size(); ++j)
+    cells[j] = j < text_columns ? latex_text(cells[j]) : latex_number(cells[j]);
   return fmt::format("{} \\\\\n", fmt::join(cells, " & "));
 }
 
@@ -85,10 +86,16 @@ std::vector<std::vector<std::string>> cells_of(const Table& table, std::size_t m
 }
 
 std::string latex_of(const Table& table) {
-  std::string text =
-      fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n", std::string(table.columns.size(), 'r'),
-                  latex_row(table.columns, latex_text));
-  for (const auto& row : cells_of(table, table.rows.size())) text += latex_row(row, latex_number);
+  return latex_of(table.columns, cells_of(table, table.rows.size()), 0);
+}
+
+std::string latex_of(const std::vector<std::string>& headings,
+                     const std::vector<std::vector<std::string>>& rows, std::size_t text_columns) {
+  const std::string alignment =
+      std::string(text_columns, 'l') + std::string(headings.size() - text_columns, 'r');
+  std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n", alignment,
+                                 latex_row(headings, headings.size()));
+  for (const auto& row : rows) text += latex_row(row, text_columns);
   return text + "\\hline\n\\end{tabular}\n";
 }
 

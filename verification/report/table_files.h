@@ -14,6 +14,10 @@ namespace mixwell::report {
 
 /// A `tabular` of those cells that needs no package.
 [[nodiscard]] std::string latex_of(const Table& table);
+/// The same for plain text. The first `text_columns` are set left, and the rest as numbers.
+[[nodiscard]] std::string latex_of(const std::vector<std::string>& headings,
+                                   const std::vector<std::vector<std::string>>& rows,
+                                   std::size_t text_columns);
 
 /// Every digit. A column with intervals is followed by their two ends. NaN is an empty cell.
 [[nodiscard]] std::string csv_of(const Table& table);

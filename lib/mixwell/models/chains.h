@@ -7,8 +7,10 @@ namespace mixwell::models {
 /// One batch of chains, under way.
 class Chains {
  public:
-  /// Throws if they cannot start. `first` is the number of chains in earlier batches.
-  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed);
+  /// Throws if they cannot start. `first` is the number of chains in earlier batches. With `starts`, a
+  /// chain's start depends on that and on its number alone.
+  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed,
+         std::optional<Seed> starts = {});
 
   void advance(std::size_t iterations) {
     for (std::size_t i = 0; i < iterations; ++i) {
@@ -30,16 +32,25 @@ class Chains {
   [[nodiscard]] Batch& batch() { return batch_; }
   [[nodiscard]] Kernel& kernel() { return *kernel_; }
   [[nodiscard]] const double* previous() const { return previous_.data(); }
-  [[nodiscard]] const double* warmup_gradients() const { return warmup_gradients_.data(); }
-  /// Each chain's gradients since warm-up or the last call.
-  const double* new_gradients();
+
+  /// Evaluations are gradients, and densities without one. Seconds are the thread's CPU time, shared evenly.
+  enum class Cost { gradients, evaluations, seconds };
+  /// What each chain has spent since warm-up or the last call.
+  const double* new_cost(Cost cost);
+  [[nodiscard]] const double* warmup_cost(Cost cost) { return meter(cost).warmup.data(); }
 
  private:
+  struct Meter {
+    simd::Buffer counted, fresh, warmup;
+  };
+  Meter& meter(Cost cost) { return meters_.at(static_cast<std::size_t>(cost)); }
+
   Batch batch_;
   Stream stream_;
   std::unique_ptr<Kernel> kernel_;
   simd::Loop count_iteration_;
-  simd::Buffer previous_, counted_gradients_, new_gradients_, warmup_gradients_;
+  simd::Buffer previous_;
+  std::array<Meter, 3> meters_;
 };
 
 }  // namespace mixwell::models

@@ -1,6 +1,7 @@
 // Diagnostics in formulas. Each pools the first two axes, [chain, draw], and keeps the rest.
 
 #include <cmath>
+#include <numeric>
 
 #include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/formula/compiler.h"
@@ -122,6 +123,27 @@ void add_lagged_products(Functions& functions) {
   });
 }
 
+double ess_square(Chains chains) {
+  std::vector<double> squares(chains.draws.begin(), chains.draws.end());
+  const double mean = std::reduce(squares.begin(), squares.end()) / static_cast<double>(squares.size());
+  for (double& each : squares) each = (each - mean) * (each - mean);
+  return diagnostics::ess_mean({squares, chains.count});
+}
+
+void running_means(Chains chains, std::span<const double> lengths, double* results) {
+  std::size_t summed = 0;
+  double sum = 0;
+  for (const double number : lengths) {
+    const std::size_t length = whole(number, "a number of draws");
+    if (length <= summed || length > chains[0].size())
+      fail("the numbers of draws must rise from 1 to at most {}, unlike {}", chains[0].size(), length);
+    for (std::size_t i = 0; i < chains.count; ++i)
+      sum += std::reduce(chains[i].data() + summed, chains[i].data() + length);
+    summed = length;
+    *results++ = sum / static_cast<double>(length * chains.count);
+  }
+}
+
 const Operation ranking{.name = "ranks", .prepare = formula::stateless([](const Frame& frame) {
                                            std::ranges::copy(diagnostics::average_ranks(frame.in[0].span()),
                                                              frame.out);
@@ -149,6 +171,14 @@ void add_diagnostic_functions(Functions& functions) {
   add(functions, "ess_mean", ess_mean);
   add(functions, "ess_bulk", ess_bulk);
   add(functions, "ess_tail", ess_tail);
+  add(functions, "ess_square", ess_square);
+  add(functions, "running_mean", 2, running_means);
+  // A line, on log scales, through the last error that is too large and the next.
+  functions.define(
+      "cost_to_reach", {"cost", "error", "level"},
+      "[cost[k] * (concat(cost, 0 / 0)[k + 1] / cost[k])^"
+      "(error[k] < level ? 0 : log(error[k] / level) / log(error[k] / concat(error, 0 / 0)[k + 1]))"
+      " for k in [max(error < level ? 1 : (1:size(error)))]][1]");
   add(functions, "ess_geyer",
       [](Chains chains) { return static_cast<double>(chains.draws.size()) / geyer_time(chains); });
   add(functions, "mcse_mean", mcse_mean);

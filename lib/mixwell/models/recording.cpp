@@ -103,12 +103,13 @@ class Recording::Writer {
 Recording::Recording(const Run& run, const Values& wanted)
     : run_(run), each_draw_(run, wanted, false), at_end_(run, wanted, true) {}
 
-void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const {
+void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays,
+                          std::optional<Seed> starts) const {
   const std::size_t chains = run_.lengths().chains;
   const auto destination = [&](std::size_t array, std::size_t element, std::size_t draws) {
     return arrays[array] + element * draws * chains + batch * run_.batch_size_;
   };
-  run(batch, seed, destination, chains);
+  run(batch, seed, destination, chains, starts);
 }
 
 void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const {
@@ -118,11 +119,13 @@ void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vec
       [&](std::size_t array, std::size_t element, std::size_t) { return columns[array][element]; }, 1);
 }
 
-void Recording::run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing) const {
+void Recording::run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing,
+                    std::optional<Seed> starts) const {
   const Lengths& lengths = run_.lengths();
   const std::size_t first = batch * run_.batch_size_;
   const Seed own = seed.derive(batch);
-  Chains chains(run_.start_, run_.sampler_, first, std::min(run_.batch_size_, lengths.chains - first), own);
+  Chains chains(run_.start_, run_.sampler_, first, std::min(run_.batch_size_, lengths.chains - first), own,
+                starts);
   Stream for_records(own.derive("record"));
   Writer writer(run_, each_draw_, chains, lengths.draws, destination, spacing);
   chains.warm_up(lengths.warmup);

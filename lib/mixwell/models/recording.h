@@ -11,8 +11,9 @@ class Recording {
   Recording(const Run& run, const Values& wanted);
 
   /// Writes this batch's chains into `arrays`, which has one for each of `wanted`. The draws depend on the
-  /// seed and the batch, and not on what is wanted.
-  void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const;
+  /// seed and the batch, and not on what is wanted. `starts` gives the starts a seed of their own.
+  void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays,
+                 std::optional<Seed> starts = {}) const;
 
   /// The same for a batch of one chain, with a place of its own for each element of each of `wanted`, where
   /// its draws lie together.
@@ -38,7 +39,8 @@ class Recording {
   using Destination = std::function<double*(std::size_t array, std::size_t element, std::size_t draws)>;
 
   /// A chain's draws are put `spacing` apart.
-  void run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing) const;
+  void run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing,
+           std::optional<Seed> starts = {}) const;
 
   const Run& run_;
   Group each_draw_, at_end_;

@@ -16,8 +16,14 @@ constexpr std::array<std::pair<const char*, Statistic>, 8> statistics{{
     {"step", Statistic::step},
 }};
 
+constexpr std::array<std::pair<const char*, Chains::Cost>, 3> costs{{
+    {"gradients", Chains::Cost::gradients},
+    {"evaluations", Chains::Cost::evaluations},
+    {"seconds", Chains::Cost::seconds},
+}};
+
 bool is_final(std::string_view name) {
-  return name == "step" || name == "inverse_metric" || name == "warmup_gradients";
+  return name == "step" || name == "seconds" || name == "inverse_metric" || name.starts_with("warmup_");
 }
 
 /// As many chains as keep a batch's arrays in the first-level cache. One wide chain fills the vectors by
@@ -101,8 +107,11 @@ void Run::add_statistics(Chains& probe) {
     add_statistic("inverse_metric", Shape(metric.dense ? 2 : 1, metric.dimension),
                   [](Chains& chains) { return chains.kernel().inverse_metric().values; });
   }
-  add_statistic("gradients", {}, [](Chains& chains) { return chains.new_gradients(); });
-  add_statistic("warmup_gradients", {}, [](Chains& chains) { return chains.warmup_gradients(); });
+  for (const auto& [name, cost] : costs) {
+    add_statistic(name, {}, [cost = cost](Chains& chains) { return chains.new_cost(cost); });
+    add_statistic(std::string("warmup_") + name, {},
+                  [cost = cost](Chains& chains) { return chains.warmup_cost(cost); });
+  }
 }
 
 void Run::add_statistic(const std::string& name, const Shape& shape,

@@ -24,7 +24,10 @@ class Target {
   /// The dimension and the number of chains.
   [[nodiscard]] Grid grid() const { return grid_; }
 
-  void log_density(const double* position, double* value) { evaluate(position, value, nullptr); }
+  void log_density(const double* position, double* value) {
+    ++densities_;
+    evaluate(position, value, nullptr);
+  }
 
   /// `value` may be null where only the gradient is wanted.
   void gradient(const double* position, double* value, double* gradient) {
@@ -45,6 +48,9 @@ class Target {
   /// how elaborate a metric is worth having, so it is never a timing. The default suits a library's autodiff.
   [[nodiscard]] virtual std::size_t work() const { return 25'000 + 250 * grid_.elements; }
 
+  /// How often every chain has been given the density alone.
+  [[nodiscard]] double densities() const { return densities_; }
+
  protected:
   /// Either output may be null, but not both.
   virtual void evaluate(const double* position, double* value, double* gradient) = 0;
@@ -52,6 +58,7 @@ class Target {
  private:
   Grid grid_;
   double gradients_ = 0;
+  double densities_ = 0;
   std::vector<double> selective_gradients_;
 };
 

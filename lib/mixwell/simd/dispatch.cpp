@@ -15,6 +15,8 @@ const std::vector<int64_t>& usable_targets() {
   return targets;
 }
 
+int64_t chosen_target = 0;
+
 std::string name_of(int64_t target) {
   if (target == HWY_SCALAR || target == HWY_EMU128) return "portable";
   return target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target);
@@ -30,10 +32,14 @@ std::vector<std::string> instruction_sets() {
 
 void use_instruction_set(std::string_view name) {
   for (const int64_t target : usable_targets()) {
+    if (!boost::iequals(name_of(target), name)) continue;
+    chosen_target = target;
     // Highway gives the wider targets the lower bits.
-    if (boost::iequals(name_of(target), name)) return hwy::DisableTargets(target - 1);
+    return hwy::DisableTargets(target - 1);
   }
   fail("this CPU has no instruction set '{}'; it has {}", name, fmt::join(instruction_sets(), ", "));
 }
+
+bool has_fma() { return std::max(chosen_target, usable_targets().front()) <= HWY_AVX2; }
 
 }  // namespace mixwell::simd

@@ -12,4 +12,7 @@ namespace mixwell::simd {
 /// Makes later work use one of `instruction_sets()`. Call it before any other thread computes.
 void use_instruction_set(std::string_view name);
 
+/// Whether the one in use is AVX2 or wider. All of those give the same bytes.
+[[nodiscard]] bool has_fma();
+
 }  // namespace mixwell::simd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "verification/comparison/findings.h"
+#include "verification/report/folder.h"
+#include "verification/report/formats.h"
+
+namespace mixwell::comparison {
+
+/// For the terminal.
+[[nodiscard]] std::string summary_of(const std::vector<Findings>& findings);
+
+/// README.md with the ranking, a page for each target, the tables as LaTeX, measures.csv and results.json.
+[[nodiscard]] report::Folder report_of(const std::vector<Findings>& findings, const Settings& settings,
+                                       report::ExtraFormats formats);
+
+[[nodiscard]] std::string json_of(const std::vector<Findings>& findings, const Settings& settings);
+
+}  // namespace mixwell::comparison
