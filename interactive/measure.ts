@@ -10,14 +10,24 @@ const seconds = 3;
 const drawn = 'section[aria-busy=false]';
 const browser = await chromium.launch(launchOptions);
 const rows: Record<string, Record<string, number>> = {};
+const system = await browser.newBrowserCDPSession();
+
+/** Of all the browser's processes. Unlike the clock, it does not depend on what else the machine is doing. */
+async function cpuSeconds(): Promise<number> {
+  const { processInfo } = await system.send('SystemInfo.getProcessInfo');
+  return processInfo.reduce((sum, each) => sum + each.cpuTime, 0);
+}
 
 for (const [name, { buttons }] of Object.entries(figures)) {
   const page = await browser.newPage({ viewport: { width: 900, height: 1100 } });
+  await page.waitForTimeout(1000); // for the last page's processes to end
+  const before = await cpuSeconds();
   await page.goto(address(name).href);
   const ready = await page.waitForFunction(`document.querySelector('${drawn}') && performance.now()`);
   rows[name] = { 'ms until ready': Math.round(Number(await ready.jsonValue())) };
+  rows[name]['ms of CPU'] = Math.round(1000 * ((await cpuSeconds()) - before));
   if (buttons) {
-    await page.goto(address(name, { n: name === 'chain' ? 400 : 100_000 }).href);
+    await page.goto(address(name, { n: name === 'chain' ? 0 : 100_000 }).href);
     await page.getByRole('button', { name: 'Play' }).click();
     await page.locator(drawn).waitFor();
     const session = await page.context().newCDPSession(page);
