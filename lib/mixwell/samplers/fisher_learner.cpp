@@ -60,21 +60,16 @@ class Moments {
         gg_(dimension),
         xg_(dimension) {}
 
-  void add(const double* __restrict position, const double* __restrict gradient) {
+  void add(const double* position, const double* gradient) {
     if (count_++ == 0) {
       std::copy_n(position, x_.size(), first_x_.begin());
       std::copy_n(gradient, x_.size(), first_g_.begin());
     }
-#pragma GCC ivdep
-    for (std::size_t i = 0; i < x_.size(); ++i) {
-      const double x = position[i] - first_x_[i];
-      const double g = gradient[i] - first_g_[i];
-      x_[i] += x;
-      g_[i] += g;
-      xx_[i] += x * x;
-      gg_[i] += g * g;
-      xg_[i] += x * g;
-    }
+    // One loop over all these arrays would have too many possible overlaps for the compiler to vectorise it.
+    accumulate(position, first_x_, x_, xx_);
+    accumulate(gradient, first_g_, g_, gg_);
+    for (std::size_t i = 0; i < x_.size(); ++i)
+      xg_[i] += (position[i] - first_x_[i]) * (gradient[i] - first_g_[i]);
   }
 
   [[nodiscard]] double count() const { return count_; }
@@ -84,6 +79,15 @@ class Moments {
   [[nodiscard]] double xg(std::size_t i) const { return xg_[i] - x_[i] * g_[i] / count_; }
 
  private:
+  static void accumulate(const double* values, const simd::Buffer& first, simd::Buffer& sums,
+                         simd::Buffer& squares) {
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      const double value = values[i] - first[i];
+      sums[i] += value;
+      squares[i] += value * value;
+    }
+  }
+
   double count_ = 0;
   simd::Buffer first_x_, first_g_, x_, g_, xx_, gg_, xg_;
 };

@@ -12,12 +12,14 @@ constexpr double smallest_step = 1e-100;
 
 /// Doubles or halves the step until `energy_change(step)` crosses a threshold.
 template <class Trial>
-double search(double step, const Trial& energy_change) {
+double search(StepSearch how, const Trial& energy_change) {
+  double step = how.guess;
   // One trial may pass by chance, at a step that is far too large.
   const auto passes = [&](double size) {
-    constexpr int trials = 3;
+    const int trials = how.for_keeping ? 10 : 3;
     for (int i = 0; i < trials; ++i) {
-      if (!(energy_change(size) < 1)) return false;
+      const double change = energy_change(size);
+      if (!((how.for_keeping ? std::abs(change) : change) < 1)) return false;
     }
     return true;
   };
@@ -42,23 +44,22 @@ double search(double step, const Trial& energy_change) {
 }  // namespace
 
 double find_step(Target& target, const double* position, StepSearch how, Stream& stream) {
-  const auto counted = [&](double change) { return how.for_keeping ? std::abs(change) : change; };
   if (how.gradients) {
     Trajectory trajectory(target, 2);
     trajectory.start(0, position);
-    return search(how.guess, [&](double step) {
+    return search(how, [&](double step) {
       stream.fill(Variate::normal, trajectory.momentum(0));
-      return counted(trajectory.leap(0, 1, step) - trajectory.energy(0));
+      return trajectory.leap(0, 1, step) - trajectory.energy(0);
     });
   }
   simd::Buffer trial(target.grid().elements);
   double here = 0;
   target.log_density(position, &here);
-  return search(how.guess, [&](double step) {
+  return search(how, [&](double step) {
     for (std::size_t i = 0; i < trial.size(); ++i) trial[i] = position[i] + step * stream.normal();
     double there = 0;
     target.log_density(trial.data(), &there);
-    return counted(here - there);
+    return here - there;
   });
 }
 

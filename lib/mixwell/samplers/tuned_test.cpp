@@ -196,7 +196,7 @@ TEST(Tuned, TakesSmallerStepsWhereTransitionsFail) {
       *gradient = -*x;
       return *x > 0 ? -*x * *x / 2 : -std::numeric_limits<double>::infinity();
     });
-    Tuning tuning = learning(4000);
+    Tuning tuning = learning(40'000);
     tuning.heeds_failures = heeds_failures;
     return Chain(half_normal, {1}, make<Nuts>, tuning).mean_of(Statistic::accept_prob, 4000);
   };

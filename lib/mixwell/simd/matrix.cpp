@@ -12,6 +12,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "mixwell/simd/fold-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace mixwell::simd::HWY_NAMESPACE {
 namespace {
@@ -135,17 +137,6 @@ HWY_NOINLINE void add_streamed(const MatrixView& c, const ConstMatrixView& a, co
     const size_t depth = std::min(streams, a.columns - k);
     add_unpacked(c, {a.data + k * a.stride, a.rows, depth, a.stride},
                  {b.data + k, depth, b.columns, b.stride});
-  }
-}
-
-/// Adds the upper half to the lower until one number is left.
-template <size_t Width>
-HWY_INLINE double fold(hn::Vec<hn::CappedTag<double, Width>> sums) {
-  if constexpr (Width == 1) {
-    return hn::GetLane(sums);
-  } else {
-    const hn::CappedTag<double, Width / 2> half;
-    return fold<Width / 2>(hn::Add(LowerHalf(half, sums), UpperHalf(half, sums)));
   }
 }
 

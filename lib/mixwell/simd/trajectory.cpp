@@ -7,6 +7,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "mixwell/simd/fold-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace mixwell::simd::HWY_NAMESPACE {
 namespace {
@@ -18,17 +20,6 @@ constexpr hn::CappedTag<double, block> d;
 using Vector = hn::Vec<decltype(d)>;
 constexpr size_t lanes = hn::MaxLanes(d);
 constexpr size_t vectors = block / lanes;
-
-/// Adds the upper half to the lower until one number is left.
-template <size_t Width>
-HWY_INLINE double fold(hn::Vec<hn::CappedTag<double, Width>> sums) {
-  if constexpr (Width == 1) {
-    return hn::GetLane(sums);
-  } else {
-    const hn::CappedTag<double, Width / 2> half;
-    return fold<Width / 2>(hn::Add(LowerHalf(half, sums), UpperHalf(half, sums)));
-  }
-}
 
 /// A sum in `block` parts, whatever the width of a vector.
 struct Sum {
