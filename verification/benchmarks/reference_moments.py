@@ -68,7 +68,7 @@ def logistic_regression(points: int) -> Moments:
     beta = mode + nodes[index] @ np.linalg.cholesky(np.linalg.inv(precision)).T
     log_weights = (np.log(node_weights) + nodes**2 / 2)[index].sum(axis=1)
     log_weights -= prior_precision * (beta**2).sum(axis=1) / 2
-    for row, outcome in zip(x, y):
+    for row, outcome in zip(x, y, strict=True):
         log_weights -= np.logaddexp(0, (1 - 2 * outcome) * (beta @ row))
     weights = np.exp(log_weights - log_weights.max())
     return elements("beta", [mixture_of_normals(weights, beta[:, j], 0) for j in range(size)])
@@ -95,7 +95,11 @@ def main() -> None:
     write("isotropic-normal", "Theory.", standard, {"d": 10})
     write("correlated-normal", "Theory.", standard)
     write("ill-conditioned-normal", "Theory.", elements("x", [(0, sd, 3) for sd in np.logspace(-1, 1, 10)]))
-    write("student-t", "Theory: variance ν/(ν − 2), kurtosis 3 + 6/(ν − 4).", elements("x", [(0, 1.25**0.5, 4)] * 10))
+    write(
+        "student-t",
+        "Theory: variance ν/(ν − 2), kurtosis 3 + 6/(ν − 4).",
+        elements("x", [(0, 1.25**0.5, 4)] * 10),
+    )
     banana: Moments = {"x1": (0, 10, 3), "x2": (0, 19**0.5, (81 * 60 + 6 * 18 + 3) / 19**2)}
     write("banana", "Theory: x2 is 3(z² − 1) plus a standard normal.", banana)
     modes = mixture_of_normals(np.ones(2), np.array([-1.25, 1.25]), 0.25)

@@ -173,6 +173,18 @@ TEST_F(Compare, FindsNutsBiasedOnlyWhereItIsKnownToBe) {
   }
 }
 
+TEST_F(Compare, TakesACompiledStanModel) {
+  target = MOCK_STAN_2;
+  // In it, centre - mu is half-normal.
+  reference = scratch.write("mock.json", R"({"parameters": {"mu": {"mean": 0.20212, "sd": 0.60281}}})");
+  const auto biased = [&](const char* data) {
+    return compare({"random_walk", "--reference", reference, "--data",
+                    scratch.write("data.json", data)})["samplers"][0]["biased"];
+  };
+  EXPECT_EQ(biased(R"({"centre": 1})"), false);
+  EXPECT_EQ(biased(R"({"centre": 2})"), true);
+}
+
 TEST_F(Compare, RefusesWhatItCannotCompare) {
   const std::string partial = scratch.write("partial.json", R"({"parameters": {"x": {"mean": 0}}})");
   const std::map<std::string, Texts> cases{{"'banana'", {"--target", "bananna"}},

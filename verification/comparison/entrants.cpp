@@ -8,6 +8,7 @@
 #include "mixwell/formula/parser.h"
 #include "mixwell/spelling.h"
 #include "verification/formats/model_file.h"
+#include "verification/formats/stan_library.h"
 #include "verification/report/folder.h"
 
 namespace mixwell::comparison {
@@ -72,8 +73,19 @@ Json nested(const formula::Array& array, std::size_t axis = 0, std::size_t offse
 }
 
 /// The model as `written`, with the data of every file put in its place.
-std::string self_contained(const Field& written, const models::ModelDefinition& model) {
+std::string self_contained(const Field& written, const models::ModelDefinition& model,
+                           const ModelOptions& options) {
   Json json = written.json();
+  if (const auto library = written.find("library")) {
+    // A compiled model cannot be copied in, and reads its data itself.
+    std::optional<DataSource> data = options.data;
+    if (!data && written.find("data")) data.emplace(written["data"]);
+    json["library"] = fs::absolute(library->named_file().name).string();
+    if (data)
+      json["data"] =
+          data->in_place() ? Json::parse(data->json().bytes) : Json(fs::absolute(data->json().name).string());
+    return json.dump();
+  }
   const Json data = json.value("data", Json());
   for (const char* key : {"data", "$schema"}) json.erase(key);
   for (const auto& [name, formula] : model.let) {
@@ -99,8 +111,6 @@ std::vector<Answer> read_reference(const Input& file) {
 
 Problem read_problem(const Input& target, std::optional<Input> reference, const std::string& data) {
   const Field written = Field::parse(target.bytes, target.name);
-  if (written.find("library"))
-    written.fail("a compiled Stan model cannot be saved in an experiment; write the target as formulas");
   ModelOptions options;
   if (!data.empty()) {
     options.data.emplace(read_file(data));
@@ -109,7 +119,7 @@ Problem read_problem(const Input& target, std::optional<Input> reference, const 
     options.data.emplace(*own);
   }
   const models::ModelDefinition model = read_model(written, options);
-  Problem problem{.name = fs::path(target.name).stem(), .json = self_contained(written, model)};
+  Problem problem{.name = fs::path(target.name).stem(), .json = self_contained(written, model, options)};
   problem.title = written.text("title", problem.name);
   if (data.empty() && options.data && options.data->in_place())
     problem.title += ": " + options.data->json().bytes;
@@ -129,7 +139,9 @@ std::pair<Input, std::optional<Input>> find_target(const std::string& name) {
     fail("--target: '{}' is neither a file nor a built-in target; {}", name, suggestion(name, known));
   }
   const fs::path beside = fs::path(name).replace_extension(".reference.json");
-  return {read_file(name), fs::exists(beside) ? std::optional(read_file(beside)) : std::nullopt};
+  Input target = read_file(name);
+  if (is_library(name)) target.bytes = Json{{"library", fs::path(name).filename().string()}}.dump();
+  return {target, fs::exists(beside) ? std::optional(read_file(beside)) : std::nullopt};
 }
 
 }  // namespace

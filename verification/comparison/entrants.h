@@ -1,6 +1,6 @@
 #pragma once
 
-// The samplers and targets of a comparison, as JSON that names no other file.
+// The samplers and targets of a comparison, as JSON that names no other file but a compiled model's.
 
 #include "verification/formats/reference.h"
 
