@@ -52,10 +52,12 @@ std::set<const models::Run*> Experiment::runs_behind(const Claim& claim) {
 }
 
 double Experiment::work() const {
+  constexpr std::size_t overhead_of_a_batch = 200;
   double total = 0;
   for (const models::Run* run : runs_) {
     const models::Lengths& lengths = run->lengths();
-    total += static_cast<double>(lengths.chains * run->model().state_size()) *
+    total += static_cast<double>(lengths.chains * run->model().state_size() +
+                                 run->batches() * overhead_of_a_batch) *
              static_cast<double>(lengths.warmup + lengths.draws * lengths.thin);
   }
   return total;

@@ -31,7 +31,7 @@ class Experiment {
   [[nodiscard]] bool has_claims() const { return !claims_.empty(); }
   /// The memory that one replicate takes.
   [[nodiscard]] double bytes() const { return bytes_; }
-  /// The iterations of one replicate of the runs behind the claims, each times the size of its state.
+  /// A rough cost of one replicate of the runs behind the claims, in updates of one number.
   [[nodiscard]] double work() const;
 
   /// At most `workers` replicates run at once. `on_look` is told how many replicates are being made.

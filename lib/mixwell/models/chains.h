@@ -23,7 +23,7 @@ class Chains {
   void warm_up(std::size_t iterations);
   /// Draws new starts. The kernel keeps what it has learnt.
   void restart(const Start& start, std::size_t first) {
-    start.apply(batch_, first, stream_);
+    start.apply(batch_, restarts_ ? *restarts_ : restarts_.emplace(start, first, batch_.chains), stream_);
     kernel_->restart();
   }
   /// Notes the state, for `previous`.
@@ -48,6 +48,7 @@ class Chains {
   Batch batch_;
   Stream stream_;
   std::unique_ptr<Kernel> kernel_;
+  std::optional<Start::Workspace> restarts_;
   simd::Loop count_iteration_;
   simd::Buffer previous_;
   std::array<Meter, 3> meters_;

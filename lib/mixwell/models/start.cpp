@@ -99,14 +99,18 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
   check_.emplace(graph, std::vector<Values>{model.inputs()}, std::vector<Values>{checked});
 }
 
-void Start::apply(Batch& batch, std::size_t first_chain, Stream& stream) const {
-  const std::size_t chains = batch.chains;
-  formula::Tape draw(draw_.value(), chains);
-  formula::Tape check(check_.value(), chains);
-  simd::Buffer numbers(chains);
+Start::Workspace::Workspace(const Start& start, std::size_t first_chain, std::size_t chains)
+    : draw(start.draw_.value(), chains),
+      check(start.check_.value(), chains),
+      numbers(chains),
+      results(start.checks_.size() * chains) {
   for (std::size_t chain = 0; chain < chains; ++chain)
     numbers[chain] = static_cast<double>(first_chain + chain + 1);
-  simd::Buffer results(checks_.size() * chains);
+}
+
+void Start::apply(Batch& batch, Workspace& workspace, Stream& stream) const {
+  const std::size_t chains = batch.chains;
+  auto& [draw, check, numbers, results] = workspace;
   simd::Buffer fresh;
   draw.run({numbers.data()}, {batch.state.data()}, &stream);
   for (std::size_t attempt = 1;; ++attempt) {

@@ -15,8 +15,20 @@ class Start {
   [[nodiscard]] bool random() const { return random_; }
   [[nodiscard]] std::size_t state_size() const { return model_.state_size(); }
 
+  /// What `apply` needs for batches of one size. Chains that start many times keep one.
+  struct Workspace {
+    Workspace(const Start& start, std::size_t first_chain, std::size_t chains);
+
+    formula::Tape draw, check;
+    simd::Buffer numbers, results;
+  };
+
   /// Fills the batch's state. Throws if it cannot give every chain a finite log density.
-  void apply(Batch& batch, std::size_t first_chain, Stream& stream) const;
+  void apply(Batch& batch, Workspace& workspace, Stream& stream) const;
+  void apply(Batch& batch, std::size_t first_chain, Stream& stream) const {
+    Workspace workspace(*this, first_chain, batch.chains);
+    apply(batch, workspace, stream);
+  }
 
  private:
   struct Check {
