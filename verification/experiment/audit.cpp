@@ -126,11 +126,11 @@ Audit audit(const std::vector<Definition>& definitions, const Registry& registry
                       {.on_look = watcher.on_look}),
               std::vector<Trial>(flaws().size())};
   if (watcher.on_done) watcher.on_done();
-  // A claim that fails anyway would seem to catch every flaw.
+  // A claim that fails anyway would seem to catch every flaw, and a weak one can fail only by accident.
   std::set<std::string> sound;
   for (const ExperimentResult& result : found.results) {
     for (const ClaimResult& claim : result.claims) {
-      if (claim.passed()) sound.insert(claim.id);
+      if (claim.passed() && claim.weakness.empty()) sound.insert(claim.id);
     }
   }
   for_each_index(flaws().size(), [&](std::size_t i) {

@@ -70,7 +70,7 @@ bool is_probability(Value quantity, Names& names) {
   const Measure* measure = names.measure_of(quantity);
   if (measure == nullptr) return false;
   // A mean is a sum over a constant, or times its inverse.
-  const Value mean = measure->in_replicate;
+  const Value mean = names.compile({measure->name, ""}, Stage::replicate, measure->point);
   if (mean->arguments.size() != 2) return false;
   const bool product = mean->is(formula::operations::multiply);
   const bool factor_first = product && mean->arguments[0]->constant;

@@ -25,7 +25,12 @@ Outcome outcome_of(const ExperimentResult& target) {
       return claim.verdict == Verdict::refuted && claim.id.ends_with(ending);
     });
   };
-  if (refuted(finite_suffix)) return {"not finite", "FAILS: it gives NaN, or a value outside the support"};
+  // A chain that is lost to NaN makes its measures NaN, which refutes nothing.
+  const auto not_finite = [](const ClaimResult& claim) {
+    return claim.id.ends_with(finite_suffix) && !claim.passed();
+  };
+  if (std::ranges::any_of(target.claims, not_finite))
+    return {"not finite", "FAILS: it gives NaN, or a value outside the support"};
   if (refuted(moves_suffix))
     return {"stuck",
             "FAILS: it never moves, or hardly, so nothing was tested; check its step and its updates"};
