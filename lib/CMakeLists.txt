@@ -11,6 +11,8 @@ target_include_directories(mixwell_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
 target_link_libraries(mixwell_core
   PUBLIC Boost::headers Eigen3::Eigen fmt::fmt
   PRIVATE hwy::hwy hwy::hwy_contrib $<BUILD_INTERFACE:taocpp::pegtl>)
+# Eigen sizes the blocks of its products by the CPU's caches, which would change their rounding.
+target_compile_definitions(mixwell_core PUBLIC EIGEN_NO_CPUID)
 # CPUs without FMA run the portable code; two more targets would add to the build time and little else.
 target_compile_definitions(mixwell_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 

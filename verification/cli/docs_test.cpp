@@ -16,9 +16,12 @@ TEST(Docs, NameEveryFunction) {
   for (std::string name : models::library_functions().names()) {
     if (std::isalpha(name[0]) == 0) continue;
     for (const std::string_view suffix : {"_lpdf", "_lpmf", "_rng", "_cdf"}) {
-      if (name.ends_with(suffix) && page.find('`' + name) == std::string::npos) name.resize(name.size() - suffix.size());
+      if (name.ends_with(suffix) && page.find('`' + name) == std::string::npos)
+        name.resize(name.size() - suffix.size());
     }
-    EXPECT_TRUE(page.find('`' + name + '`') != std::string::npos || page.find('`' + name + '(') != std::string::npos) << name;
+    EXPECT_TRUE(page.find('`' + name + '`') != std::string::npos ||
+                page.find('`' + name + '(') != std::string::npos)
+        << name;
   }
 }
 
@@ -32,7 +35,8 @@ TEST(Docs, ShowOnlyExperimentsThatPass) {
       at += opening.size();
       const std::string example = page.substr(at, page.find("```", at) - at);
       if (example.find("\"claims\"") == std::string::npos) continue;
-      const Outcome outcome = run_mixwell({"run", scratch.write("example.json", example), "--out", scratch.path("report")});
+      const Outcome outcome =
+          run_mixwell({"run", scratch.write("example.json", example), "--out", scratch.path("report")});
       EXPECT_EQ(outcome.status, 0) << example << outcome.out << outcome.err;
     }
   }

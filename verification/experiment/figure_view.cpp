@@ -75,12 +75,13 @@ void fill_histogram(Series& series, std::vector<double> draws, std::size_t bins,
 
 }  // namespace
 
-FigureView::FigureView(const std::string& name, const Field& field, Names& names) {
-  std::vector<std::string> keys{"title", "x",       "at",      "x_label",      "y_label", "log_x",
-                                "log_y", "x_range", "y_range", "equal_scales", "bins"};
-  for (const auto& [key, style] : styles) keys.emplace_back(key);
-  field.expect_keys(keys);
+void FigureView::read_options(const Field& series, Names& names, Layer& layer) {
+  series.expect_keys({"x", "y", "colour"});
+  if (const auto x = series.find_formula("x")) layer.x = x;
+  if (const auto colour = series.find_formula("colour")) layer.colour = fixed_count(*colour, names) - 1;
+}
 
+std::vector<FigureView::Layer> FigureView::read_layers(const Field& field, Names& names) {
   std::vector<Layer> layers;
   for (const auto& [key, style] : styles) {
     const auto given = field.find(key);
@@ -89,19 +90,29 @@ FigureView::FigureView(const std::string& name, const Field& field, Names& names
     std::size_t number = 0;
     for (const auto& [label, series] :
          labelled ? given->members() : std::vector{std::pair(std::string(), *given)}) {
-      if (series.is_object()) series.expect_keys({"x", "y", "colour"});
-      const bool own_x = series.is_object() && series.find("x");
       const bool by_index = style == Style::histogram || std::string_view(key) == "trace";
-      layers.push_back({style, label,
-                        by_index && !own_x ? std::nullopt : (own_x ? series : field).find_formula("x"),
-                        (series.is_object() ? series["y"] : series).formula(), number++, labelled});
-      if (const auto colour = series.is_object() ? series.find_formula("colour") : std::nullopt)
-        layers.back().colour = fixed_count(*colour, names) - 1;
+      Layer layer{style,
+                  label,
+                  by_index ? std::nullopt : field.find_formula("x"),
+                  (series.is_object() ? series["y"] : series).formula(),
+                  number++,
+                  labelled};
+      if (series.is_object()) read_options(series, names, layer);
+      layers.push_back(std::move(layer));
     }
   }
   if (layers.empty())
     field.fail("this figure shows nothing; give it 'points', 'line', 'trace' or 'histogram'");
+  return layers;
+}
 
+FigureView::FigureView(const std::string& name, const Field& field, Names& names) {
+  std::vector<std::string> keys{"title", "x",       "at",      "x_label",      "y_label", "log_x",
+                                "log_y", "x_range", "y_range", "equal_scales", "bins"};
+  for (const auto& [key, style] : styles) keys.emplace_back(key);
+  field.expect_keys(keys);
+
+  std::vector<Layer> layers = read_layers(field, names);
   const auto measured =
       std::ranges::find_if(layers, [](const Layer& layer) { return layer.style != Style::line; });
   const Layer& main = measured == layers.end() ? layers[0] : *measured;

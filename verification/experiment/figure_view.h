@@ -32,6 +32,8 @@ class FigureView {
     std::optional<Point> replicate_at;
   };
 
+  [[nodiscard]] static std::vector<Layer> read_layers(const Field& field, Names& names);
+  static void read_options(const Field& series, Names& names, Layer& layer);
   void add_layer(const Layer& layer, Names& names, const NamedFormulas& at);
   void add_along_sweep(const Layer& layer, const Formula& x, Names& names, const std::vector<Point>& points,
                        Axes apart);

@@ -53,19 +53,20 @@ struct Adjoint {
 class ReversePass {
  public:
   ReversePass(Value scalar, const Values& inputs) {
-    const Values nodes = dependencies({scalar});
+    Values nodes = dependencies({scalar});
     for (const Value input : inputs) active_.insert(input->id);
     for (const Value node : nodes) {
       if (std::ranges::any_of(node->arguments, [&](Value each) { return active(each); }))
         active_.insert(node->id);
     }
     adjoints_[scalar->id].whole = scalar->graph->constant(1.0);
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-      const auto found = adjoints_.find((*node)->id);
-      if (found == adjoints_.end() || !active(*node)) continue;
-      const Scoped origin(scalar->graph->origin, (*node)->origin);
-      found->second.merge_pieces(**node);
-      if ((*node)->operation != nullptr) propagate(*node, found->second);
+    std::ranges::reverse(nodes);
+    for (const Value node : nodes) {
+      const auto found = adjoints_.find(node->id);
+      if (found == adjoints_.end() || !active(node)) continue;
+      const Scoped origin(scalar->graph->origin, node->origin);
+      found->second.merge_pieces(*node);
+      if (node->operation != nullptr) propagate(node, found->second);
     }
   }
 

@@ -14,8 +14,8 @@ using namespace testing;
 // Formulas of scalars a and b, vectors u and v of 3, and a 3 x 3 matrix M, all with elements in (0.2, 0.8).
 // S is symmetric and positive definite, p is on the simplex, and C is a constant matrix.
 const std::vector<std::string> formulas{
-    "inv_sqrt(u) + step(v) + log1m_exp(-2 * u) + log_diff_exp(u + 1, v) + choose(5, 2) + fmod(7 * u, v + 6) "
-    "+ cbrt(u)",
+    "inv_sqrt(u) + step(v) + log1m_exp(-2 * u) + log_diff_exp(u + 1, v) + choose(5, 2)",
+    "fmod(7 * u, v + 6) + cbrt(u)",
     "head(u, 2) * tail(v, 2) + segment(append_row(u, v), 3, 2) + quad_form(M, u)",
     "+u + a - v - b",
     "-u * v * a * 3",

@@ -140,8 +140,8 @@ Values dependencies(const Values& roots) {
     }
   };
   visit(roots);
-  for (std::size_t i = 0; i < found.size(); ++i)
-    visit(found[i]->arguments);  // NOLINT(modernize-loop-convert)
+  std::size_t done = 0;
+  while (done < found.size()) visit(found[done++]->arguments);
   std::ranges::sort(found, {}, [](Value value) { return value->id; });
   return found;
 }

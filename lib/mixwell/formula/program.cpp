@@ -25,7 +25,7 @@ class Program::Planner {
     for (std::size_t i = 0; i < outputs.size(); ++i)
       deliver(outputs[i], {Place::Kind::caller, inputs.size() + i});
     // Users first, so that the parts of a joined array are computed where they belong.
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) place(*node);
+    std::for_each(nodes_.rbegin(), nodes_.rend(), [&](Value node) { place(node); });
     for (const Value node : nodes_) emit(node);
     share_scratch();
   }

@@ -52,8 +52,8 @@ double binomial_variate(Stream& stream, double trials, double probability) {
   if (!(trials >= 0 && trials < largest_count && trials == std::floor(trials))) return nan;
   if (!(probability >= 0 && probability <= 1)) return nan;
   Engine engine{stream};
-  return static_cast<double>(
-      boost::random::binomial_distribution<std::int64_t>(static_cast<std::int64_t>(trials), probability)(engine));
+  return static_cast<double>(boost::random::binomial_distribution<std::int64_t>(
+      static_cast<std::int64_t>(trials), probability)(engine));
 }
 
 }  // namespace mixwell

@@ -16,8 +16,8 @@ Acceptance::Acceptance(std::size_t chains)
       exponentiate_(Op::exp, {1, chains}, probability_.data(), each(log_ratio_.data())) {}
 
 void Acceptance::keep(std::size_t elements, double* current, const double* proposed) {
-  loops_.emplace_back(Op::select, Grid{elements, accepted_.size()}, current, simd::each_chain(accepted_.data()),
-                      each(proposed), each(current));
+  loops_.emplace_back(Op::select, Grid{elements, accepted_.size()}, current,
+                      simd::each_chain(accepted_.data()), each(proposed), each(current));
 }
 
 const double* Acceptance::statistic(Statistic which) {

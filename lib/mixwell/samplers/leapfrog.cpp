@@ -11,8 +11,8 @@ Leapfrog::Leapfrog(Target& target)
       halves_(target.grid().chains),
       drifts_(halves_.size()),
       moving_(halves_.size()),
-      last_kick_(simd::Op::multiply_add, target.grid(), nullptr, simd::each_chain(halves_.data()), each(nullptr),
-                 each(nullptr)),
+      last_kick_(simd::Op::multiply_add, target.grid(), nullptr, simd::each_chain(halves_.data()),
+                 each(nullptr), each(nullptr)),
       squared_momentum_(simd::Op::dot, target.grid(), nullptr, each(nullptr), each(nullptr)) {}
 
 void Leapfrog::advance(PhasePoint& point, const double* sizes, const double* counts) {
@@ -22,7 +22,8 @@ void Leapfrog::advance(PhasePoint& point, const double* sizes, const double* cou
     halves_[chain] = sizes[chain] / 2;
     even &= counts[chain] == counts[0];
   }
-  const auto shared = static_cast<std::size_t>(even ? counts[0] : *std::min_element(counts, counts + grid.chains));
+  const auto shared =
+      static_cast<std::size_t>(even ? counts[0] : *std::min_element(counts, counts + grid.chains));
   double* position = point.position.data();
   double* momentum = point.momentum.data();
   double* gradient = point.gradient.data();
@@ -39,7 +40,8 @@ void Leapfrog::advance(PhasePoint& point, const double* sizes, const double* cou
 }
 
 /// Chains that have taken all their steps wait for the others with a step of size 0.
-void Leapfrog::advance_unevenly(PhasePoint& point, const double* sizes, const double* counts, std::size_t from) {
+void Leapfrog::advance_unevenly(PhasePoint& point, const double* sizes, const double* counts,
+                                std::size_t from) {
   const Grid grid = target_.grid();
   const auto most = static_cast<std::size_t>(*std::max_element(counts, counts + grid.chains));
   for (std::size_t i = from + 1; i <= most; ++i) {
