@@ -7,13 +7,13 @@ import itertools
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 TARGETS = Path(__file__).resolve().parents[2] / "experiments" / "targets"
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 Moments = dict[str, tuple[float, float, float]]  # mean, sd and kurtosis, by name
 
 
