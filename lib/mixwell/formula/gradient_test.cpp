@@ -15,7 +15,7 @@ using namespace testing;
 // S is symmetric and positive definite, p is on the simplex, and C is a constant matrix.
 const std::vector<std::string> formulas{
     "inv_sqrt(u) + step(v) + log1m_exp(-2 * u) + log_diff_exp(u + 1, v) + choose(5, 2)",
-    "fmod(7 * u, v + 6) + cbrt(u)",
+    "fmod(7 * u, v + 6) + cbrt(u) + peak(u + (1:3), v + [0, 3, 0])",
     "head(u, 2) * tail(v, 2) + segment(append_row(u, v), 3, 2) + quad_form(M, u)",
     "+u + a - v - b",
     "-u * v * a * 3",
