@@ -1,0 +1,25 @@
+# In this folder, 'gnuplot distance.gp' redraws distance.svg.
+data = 'distance.dat'
+set output 'distance.svg'
+set encoding utf8
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 3
+set title "Distance to stationarity, from state 1"
+set xlabel "step" offset 0, 0.7
+set ylabel "total variation" offset -0.5, 0
+set xrange [-1.6:41.6]
+set format x '%.6g'
+set yrange [0.000949182:0.857811]
+set format y '%.6g'
+set logscale y
+set ytics (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "(2/3) 0.854^t", \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "(2/3) 0.9^t", \
+     data index 2 using 1:2 with points pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "cycle", \
+     data index 3 using 1:2 with points pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "other chain"

@@ -1,0 +1,23 @@
+# In this folder, 'gnuplot spectra.gp' redraws spectra.svg.
+data = 'spectra.dat'
+set output 'spectra.svg'
+set encoding utf8
+set terminal svg size 720,590 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 3
+set title "Eigenvalues in the unit disc"
+set xlabel "real part" offset 0, 0.7
+set ylabel "imaginary part" offset -0.5, 0
+set size ratio -1
+set xrange [-1.08:1.08]
+set format x '%.6g'
+set yrange [-1.08:1.08]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "unit circle", \
+     data index 1 using 1:2 with points pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "cycle", \
+     data index 2 using 1:2 with points pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "other chain"

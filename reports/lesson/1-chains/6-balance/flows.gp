@@ -1,0 +1,23 @@
+# In this folder, 'gnuplot flows.gp' redraws flows.svg.
+data = 'flows.dat'
+set output 'flows.svg'
+set encoding utf8
+set terminal svg size 720,610 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 2
+set title "The flow from i to j against the flow back"
+set xlabel "π(i) P(i, j)" offset 0, 0.7
+set ylabel "π(j) P(j, i)" offset -0.5, 0
+set size ratio -1
+set xrange [-0.012:0.312]
+set format x '%.6g'
+set yrange [-0.012:0.312]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "detailed balance", \
+     data index 1 using 1:2 with points pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "symmetric weights", \
+     data index 2 using 1:2 with points pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "cycle"

@@ -1,0 +1,20 @@
+# In this folder, 'gnuplot large-trace.gp' redraws large-trace.svg.
+data = 'large-trace.dat'
+set output 'large-trace.svg'
+set encoding utf8
+set terminal svg size 720,430 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 9
+set title "Too large a step, s = 50"
+set xlabel "draw" offset 0, 0.7
+set ylabel "x" offset -0.5, 0
+set xrange [-78.96:2079.96]
+set format x '%.6g'
+set yrange [-4:4]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 0.9 dt 1 lc rgb '#0072B2' notitle

@@ -1,0 +1,21 @@
+# In this folder, 'gnuplot autocorrelation.gp' redraws autocorrelation.svg.
+data = 'autocorrelation.dat'
+set output 'autocorrelation.svg'
+set encoding utf8
+set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 4
+set title "Autocorrelation of x1 at ρ = 0.9"
+set xlabel "lag t, in sweeps" offset 0, 0.7
+set ylabel "autocorrelation" offset -0.5, 0
+set xrange [0.44:15.56]
+set format x '%.6g'
+set yrange [0.0087483:0.841921]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "ρ^(2t)", \
+     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

@@ -1,0 +1,21 @@
+# In this folder, 'gnuplot lag-one.gp' redraws lag-one.svg.
+data = 'lag-one.dat'
+set output 'lag-one.svg'
+set encoding utf8
+set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 4
+set title "Lag-1 autocorrelation of x1"
+set xlabel "ρ" offset 0, 0.7
+set ylabel "autocorrelation" offset -0.5, 0
+set xrange [-0.0396:1.0296]
+set format x '%.6g'
+set yrange [-0.0444627:1.02027]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "ρ²", \
+     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

@@ -1,0 +1,23 @@
+# In this folder, 'gnuplot acceptance.gp' redraws acceptance.svg.
+data = 'acceptance.dat'
+set output 'acceptance.svg'
+set encoding utf8
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 3
+set title "Acceptance rate around the limit"
+set xlabel "step ε" offset 0, 0.7
+set ylabel "acceptance rate" offset -0.5, 0
+set xrange [0.138:0.462]
+set format x '%.6g'
+set yrange [-0.03:1.03]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "computed, L = 15", \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "computed, L = 1", \
+     data index 2 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured, L = 15", \
+     data index 3 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "measured, L = 1"

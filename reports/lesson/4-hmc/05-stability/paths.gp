@@ -1,0 +1,23 @@
+# In this folder, 'gnuplot paths.gp' redraws paths.svg.
+data = 'paths.dat'
+set output 'paths.svg'
+set encoding utf8
+set terminal svg size 720,610 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 2
+set title "Leapfrog paths below and above the limit"
+set xlabel "x1" offset 0, 0.7
+set ylabel "x2" offset -0.5, 0
+set size ratio -1
+set xrange [-3.28012:4.283]
+set format x '%.6g'
+set yrange [-3.2448:3.36526]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.4 dt 1 lc rgb '#000000' title "ε = 0.3", \
+     data index 1 using 1:2 with lines lw 1.4 dt 1 lc rgb '#D55E00' title "ε = 0.455", \
+     data index 2 using 1:2 with lines lw 1.75 dt 1 lc rgb '#56B4E9' title "contours of the target"

@@ -1,0 +1,27 @@
+# In this folder, 'gnuplot cost.gp' redraws cost.svg.
+data = 'cost.dat'
+set output 'cost.svg'
+set encoding utf8
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 3
+set title "Evaluations for each effective draw"
+set xlabel "dimension d" offset 0, 0.7
+set ylabel "gradients or densities" offset -0.5, 0
+set xrange [229.126:4576.41]
+set format x '%.6g'
+set logscale x
+set xtics (500, 1000, 2000)
+set yrange [5.46934:17311.3]
+set format y '%.6g'
+set logscale y
+set ytics autofreq
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "slope 1/4", \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "3.017 d", \
+     data index 2 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "HMC", \
+     data index 3 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "random walk"

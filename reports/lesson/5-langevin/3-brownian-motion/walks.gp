@@ -1,0 +1,24 @@
+# In this folder, 'gnuplot walks.gp' redraws walks.svg.
+data = 'walks.dat'
+set output 'walks.svg'
+set encoding utf8
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 4
+set title "Four walks with dt = 1/100"
+set xlabel "time" offset 0, 0.7
+set ylabel "position" offset -0.5, 0
+set xrange [-0.04:1.04]
+set format x '%.6g'
+set yrange [-2.16:2.16]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.4 dt 1 lc rgb '#0072B2' title "chain 1", \
+     data index 1 using 1:2 with lines lw 1.4 dt 1 lc rgb '#D55E00' title "chain 2", \
+     data index 2 using 1:2 with lines lw 1.4 dt 1 lc rgb '#009E73' title "chain 3", \
+     data index 3 using 1:2 with lines lw 1.4 dt 1 lc rgb '#CC79A7' title "chain 4", \
+     data index 4 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "±2√time"

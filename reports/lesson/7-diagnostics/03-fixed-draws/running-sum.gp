@@ -1,0 +1,22 @@
+# In this folder, 'gnuplot running-sum.gp' redraws running-sum.svg.
+data = 'running-sum.dat'
+set output 'running-sum.svg'
+set encoding utf8
+set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 3
+set title "Summing ever more autocorrelations of the first chain"
+set xlabel "last lag in the sum" offset 0, 0.7
+set ylabel "estimate of τ" offset -0.5, 0
+set xrange [-6.92:206.92]
+set format x '%.6g'
+set yrange [-1.16379:3.16015]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 1.4 dt 1 lc rgb '#0072B2' title "1 + 2 × the sum", \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "true τ", \
+     data index 2 using 1:2 with lines lw 1.75 dt 1 lc rgb '#009E73' title "Geyer's rule"

@@ -1,0 +1,26 @@
+# In this folder, 'gnuplot excess.gp' redraws excess.svg.
+data = 'excess.dat'
+set output 'excess.svg'
+set encoding utf8
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 2
+set title "Split R-hat of four sound chains"
+set xlabel "draws in each chain" offset 0, 0.7
+set ylabel "R-hat − 1" offset -0.5, 0
+set xrange [337.087:8567.51]
+set format x '%.6g'
+set logscale x
+set xtics (500, 1000, 2000, 5000)
+set yrange [0.00171114:0.0677359]
+set format y '%.6g'
+set logscale y
+set ytics (0.002, 0.005, 0.01, 0.02, 0.05)
+plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "(τ − 1)/n", \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "the threshold 1.01", \
+     data index 2 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

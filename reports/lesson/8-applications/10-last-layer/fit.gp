@@ -1,0 +1,22 @@
+# In this folder, 'gnuplot fit.gp' redraws fit.svg.
+data = 'fit.dat'
+set output 'fit.svg'
+set encoding utf8
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set border 3 lc rgb '#555555'
+set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
+set errorbars 0.8
+set pointintervalbox 0
+set clip two
+set key below Left reverse samplen 2 width 1 height 1 maxcols 2
+set title "The network's output"
+set xlabel "x" offset 0, 0.7
+set ylabel "output" offset -0.5, 0
+set xrange [-6.44:5.44]
+set format x '%.6g'
+set yrange [-4.94175:7.78596]
+set format y '%.6g'
+plot data index 0 using 1:2 with lines lw 0.9 dt 1 lc rgb '#56B4E9' title "eight draws", \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "exact mean ± 2 sd", \
+     data index 2 using 1:2 with points pt 7 ps 0.75 lw 1.5 lc rgb '#000000' title "data"
