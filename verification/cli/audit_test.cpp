@@ -29,6 +29,7 @@ TEST(Audit, FailsClaimsThatSayNothing) {
            {R"("that": "rate", "equals": 0.44, "within": 0.3)", "tolerance is so wide"},
            {R"("that": "centre", "equals": 0, "within": 5)", "tolerance is so wide"},
            {R"("that": "law", "equals": [0.6, 0.4], "within": 1)", "tolerance is so wide"},
+           {R"("that": "centre", "above": -50, "below": 50)", "bound is so far off"},
            {R"("that": "centre", "above": -1e9)", "bound is so far off"},
            {R"("that": "rate", "above": -1, "below": 2)", "bound is so far off"},
            {R"("that": "chance", "below": 1.5)", "bound is so far off"},

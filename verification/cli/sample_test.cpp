@@ -51,6 +51,20 @@ std::string model_text(const std::string& parameters, const std::string& term, c
   return fmt::format(R"({{"parameters": {{{}}}, "log_density": "{}"{}}})", parameters, term, more);
 }
 
+// With counts this close to the curve, the posterior mean is within a fraction of its sd of the curve's
+// slope.
+TEST(Sample, FitsAPoissonRegressionWhoseDispersedStartsAreAstronomical) {
+  const Scratch scratch;
+  const std::string model = scratch.write("m.json", R"json({"parameters": {"a": "real", "b": "real"},
+    "let": {"x": "1:300", "y": "round(exp(3 + x / 150))"},
+    "log_density": ["a ~ normal(0, 5)", "b ~ normal(0, 5)", "y ~ poisson_log(a + b * x)"]})json");
+  for (int seed = 1; seed <= 10; ++seed) {
+    const Json slope = variable(summary(model, {"--seed", std::to_string(seed)}), "b");
+    EXPECT_LT(slope["rhat"], 1.02) << seed;
+    EXPECT_NEAR(slope["mean"], 1.0 / 150, slope["sd"].get<double>() / 2) << seed;
+  }
+}
+
 TEST(Sample, AgreesWithTheTenReferencePosteriors) {
   const fs::path references = shared_folder() / "posteriors";
   if (!fs::exists(references)) GTEST_SKIP() << references << " is absent";

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "mixwell/formula/parser.h"
+#include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
 #include "verification/formats/model_file.h"
 #include "verification/formats/stan_library.h"
@@ -119,6 +120,10 @@ Problem read_problem(const Input& target, std::optional<Input> reference, const 
     options.data.emplace(*own);
   }
   const models::ModelDefinition model = read_model(written, options);
+  // A fault of the target must not be laid at the samplers' door.
+  formula::Graph graph;
+  formula::Scope constants(graph, models::library_functions());
+  const models::Model checked(model, constants);
   Problem problem{.name = fs::path(target.name).stem(), .json = self_contained(written, model, options)};
   problem.title = written.text("title", problem.name);
   if (data.empty() && options.data && options.data->in_place())

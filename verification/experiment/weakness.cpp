@@ -93,6 +93,8 @@ bool is_too_wide(const Case& checked, std::optional<Range> range) {
     const bool covers = range && *expected - *within <= range->low && *expected + *within >= range->high;
     return covers || is_loose(*expected, *within, estimate);
   }
+  const bool about_zero = above && below && *above < 0 && *below > 0;
+  if (about_zero && is_loose(0, std::min(-*above, *below), estimate)) return true;
   return (!above || is_remote(-*above, estimate) || (range && *above < range->low)) &&
          (!below || is_remote(*below, estimate) || (range && *below > range->high));
 }

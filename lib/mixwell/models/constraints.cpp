@@ -1,5 +1,6 @@
 #include "mixwell/models/constraints.h"
 
+#include <cmath>
 #include <limits>
 
 #include "mixwell/formula/arithmetic.h"
@@ -105,6 +106,10 @@ Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(shape_of
   if (formula::call("all", {less(ends_[0], ends_[1])})->is(0))
     type.fail("the lower end must be below the upper end");
   constexpr double infinity = std::numeric_limits<double>::infinity();
+  for (const Value end : ends_) {
+    if (!end->scalar() && std::ranges::any_of(end->values, [](double x) { return std::isinf(x); }))
+      type.fail("an infinite end must be a scalar; declare the elements that have one as another parameter");
+  }
   if (ends_[0]->is(-infinity)) {
     transform_ = &find_transform(ends_[1]->is(infinity) ? "real" : "interval below");
   } else if (ends_[1]->is(infinity)) {

@@ -115,7 +115,12 @@ void Start::apply(Batch& batch, Workspace& workspace, Stream& stream) const {
   draw.run({numbers.data()}, {batch.state.data()}, &stream);
   for (std::size_t attempt = 1;; ++attempt) {
     check.run({batch.state.data()}, {results.data()});
-    const auto failure = std::ranges::find_if(results, [](double result) { return !std::isfinite(result); });
+    // Under an exponential, a dispersed start can be finite and yet too far out for any warm-up. The bar is
+    // lowered at each try, since much data puts every start far out.
+    const double lowest =
+        retries_ && attempt < most_attempts ? -std::ldexp(1e8, static_cast<int>(attempt)) : -HUGE_VAL;
+    const auto usable = [&](double result) { return std::isfinite(result) && result > lowest; };
+    const auto failure = std::ranges::find_if_not(results, usable);
     if (failure == results.end()) return;
     // A start that the user chose is never redrawn: that would change its law in silence.
     const auto at = static_cast<std::size_t>(failure - results.begin());
@@ -123,7 +128,7 @@ void Start::apply(Batch& batch, Workspace& workspace, Stream& stream) const {
     fresh.resize(batch.state.size());
     draw.run({numbers.data()}, {fresh.data()}, &stream);
     for (std::size_t i = at; i < results.size(); ++i) {
-      if (std::isfinite(results[i])) continue;
+      if (usable(results[i])) continue;
       for (std::size_t j = i % chains; j < fresh.size(); j += chains) {
         if (redrawn_[j / chains]) batch.state[j] = fresh[j];
       }

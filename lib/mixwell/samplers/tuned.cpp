@@ -146,7 +146,8 @@ void Tuned::check_growth(const simd::Buffer& before, const simd::Buffer& after) 
   const bool judged = next_window_ == windows_.size() && tuning_.warmup >= long_warmup;
   leaps_.resize(after.size());
   for (std::size_t i = 0; i < after.size(); ++i) {
-    leaps_[i] = after[i] > leap * before[i] ? leaps_[i] + 1 : 0;
+    // One that is still small is only recovering from a start far out in a tail.
+    leaps_[i] = after[i] > std::max(1.0, leap * before[i]) ? leaps_[i] + 1 : 0;
     if (judged && leaps_[i] >= most_leaps) throw Improper(i);
   }
 }
