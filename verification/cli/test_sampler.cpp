@@ -18,9 +18,9 @@ InvarianceTest read_test(const Invocation& call) {
   constexpr double coarsest = 0.05;
   const std::string& sampler = call.operands[0];
   const std::string json = sampler.starts_with('{') ? sampler : report::json_string(sampler);
-  const InvarianceTest test{call.registry.resolve(Field::parse(json, "SAMPLER")),
-                            call.number("tolerance").value_or(InvarianceTest::usual_tolerance),
-                            call.whole_number("thin", 1).value_or(1)};
+  InvarianceTest test{call.registry.resolve(Field::parse(json, "SAMPLER")),
+                      call.number("tolerance").value_or(InvarianceTest::usual_tolerance),
+                      call.whole_number("thin", 1).value_or(1)};
   if (!(test.tolerance >= finest && test.tolerance <= coarsest))
     fail("--tolerance takes a number from {} to {}", finest, coarsest);
   return test;

@@ -52,10 +52,10 @@ const std::vector<std::string> formulas{
     "[row * a for row in M]",
     "concat(a, u, b, u)",
     "concat(M, [u])",
-    "transpose(M) * C + to_matrix(to_vector(M), 3, 3) + rep_matrix(a, 3, 3) + rep_array(u, 3) + "
-    "diag_matrix(v)",
-    "rep_vector(a, 3) + diagonal(M) + linspaced_vector(3, a, b) + zeros_vector(3) + ones_vector(3) + "
-    "one_hot_vector(3, 1)",
+    ("transpose(M) * C + to_matrix(to_vector(M), 3, 3) + rep_matrix(a, 3, 3) + rep_array(u, 3) + "
+     "diag_matrix(v)"),
+    ("rep_vector(a, 3) + diagonal(M) + linspaced_vector(3, a, b) + zeros_vector(3) + ones_vector(3) + "
+     "one_hot_vector(3, 1)"),
     "a * (size(u) + rows(M) + cols(M) + num_elements(M) + pi() + e()) * identity_matrix(2)",
     "M @ u + u @ M + C @ u + u @ C + M @ C[1] + C[1] @ M + u @ v",
     "M @ M + C @ M + M @ C + (a * M) @ (b * M) + outer(u, v)",
@@ -69,20 +69,20 @@ const std::vector<std::string> formulas{
     "recur(a, u) + recur(v, u) + cumulative_sum(v)",
     "recur(a, M) + recur(M, M)",
     "normal_lpdf(u, v, a) + normal_lpdf([1, 2, 3], a, v) + std_normal_lpdf(u) + lognormal_lpdf(u, a, v)",
-    "student_t_lpdf(u, 4 * a, v, b) + cauchy_lpdf(u, v, a) + double_exponential_lpdf(u, v, a) + "
-    "logistic_lpdf(u, v, a)",
+    ("student_t_lpdf(u, 4 * a, v, b) + cauchy_lpdf(u, v, a) + double_exponential_lpdf(u, v, a) + "
+     "logistic_lpdf(u, v, a)"),
     "uniform_lpdf(u, -a, 1 + v) + exponential_lpdf(u, v) + gamma_lpdf(u, v, a) + inv_gamma_lpdf(u, v, a)",
     "chi_square_lpdf(u, v) + beta_lpdf(u, v, a)",
     "bernoulli_lpmf([0, 1, 1], u) + bernoulli_logit_lpmf([0, 1, 1], u)",
-    "binomial_lpmf([0, 2, 5], 5, u) + binomial_logit_lpmf([0, 2, 5], 5, v) + a * discrete_range_lpmf(2, 1, "
-    "3)",
+    ("binomial_lpmf([0, 2, 5], 5, u) + binomial_logit_lpmf([0, 2, 5], 5, v) + a * discrete_range_lpmf(2, 1, "
+     "3)"),
     "poisson_lpmf([0, 1, 4], u) + poisson_log_lpmf([0, 1, 4], v) + neg_binomial_lpmf([0, 1, 4], u, a)",
     "neg_binomial_2_lpmf([0, 1, 4], u, a) + neg_binomial_2_log_lpmf([0, 1, 4], v, b)",
     "categorical_lpmf([1, 3, 3], p) + categorical_logit_lpmf([2, 2, 1], u) + dirichlet_lpdf(p, v)",
-    "multi_normal_lpdf(u, v, S) + multi_normal_lpdf(C, v, S) + multi_normal_cholesky_lpdf(u, a, "
-    "cholesky_decompose(S))",
-    "normal_cdf(u, v, a) + std_normal_cdf(u) + lognormal_cdf(u, v, a) + cauchy_cdf(u, v, a) + "
-    "logistic_cdf(u, v, a)",
+    ("multi_normal_lpdf(u, v, S) + multi_normal_lpdf(C, v, S) + multi_normal_cholesky_lpdf(u, a, "
+     "cholesky_decompose(S))"),
+    ("normal_cdf(u, v, a) + std_normal_cdf(u) + lognormal_cdf(u, v, a) + cauchy_cdf(u, v, a) + "
+     "logistic_cdf(u, v, a)"),
     "double_exponential_cdf(u, v, a) + uniform_cdf(u, -a, 1 + v) + exponential_cdf(u, v)",
 };
 
