@@ -8,6 +8,7 @@
 #include "mixwell/formula/parser.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
+#include "verification/formats/array_json.h"
 #include "verification/formats/model_file.h"
 #include "verification/formats/stan_library.h"
 #include "verification/report/folder.h"
@@ -60,19 +61,6 @@ void add_entrants(std::vector<Entrant>& entrants, const std::string& argument) {
   for (const auto& [label, json] : variants) entrants.push_back({.label = label, .json = json.dump()});
 }
 
-Json nested(const formula::Array& array, std::size_t axis = 0, std::size_t offset = 0,
-            std::size_t stride = 1) {
-  if (axis == array.shape.size()) {
-    const double value = array.values[offset];
-    if (std::isfinite(value)) return value;
-    return std::isnan(value) ? "0 / 0" : fmt::to_string(value);
-  }
-  Json list = Json::array();
-  for (std::size_t i = 0; i < array.shape[axis]; ++i)
-    list.push_back(nested(array, axis + 1, offset + i * stride, stride * array.shape[axis]));
-  return list;
-}
-
 /// The model as `written`, with the data of every file put in its place.
 std::string self_contained(const Field& written, const models::ModelDefinition& model,
                            const ModelOptions& options) {
@@ -91,7 +79,7 @@ std::string self_contained(const Field& written, const models::ModelDefinition& 
   for (const char* key : {"data", "$schema"}) json.erase(key);
   for (const auto& [name, formula] : model.let) {
     if (formula.root().kind == formula::Syntax::Kind::array) {
-      json["let"][name] = nested(formula.literal());
+      json["let"][name] = nested_lists(formula.literal());
     } else if (data.contains(name)) {
       json["let"][name] = data[name];
     }

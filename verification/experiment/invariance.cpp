@@ -8,6 +8,7 @@
 #include "mixwell/models/library.h"
 #include "verification/experiment/definition.h"
 #include "verification/experiment/quantities.h"
+#include "verification/formats/array_json.h"
 
 namespace mixwell {
 namespace {
@@ -21,20 +22,8 @@ constexpr std::size_t starts_in_a_chain = 96;
 constexpr std::size_t warmup = 200;
 constexpr double least_travel = 1e-4;
 
-Json json_of(const formula::Array& array, std::size_t axis, std::size_t offset, std::size_t stride) {
-  if (axis == array.shape.size()) {
-    const double value = array.values[offset];
-    if (std::isnan(value)) return "0 / 0";
-    return std::isinf(value) ? Json(fmt::to_string(value)) : Json(value);
-  }
-  Json list = Json::array();
-  for (std::size_t i = 0; i < array.shape[axis]; ++i)
-    list.push_back(json_of(array, axis + 1, offset + i * stride, stride * array.shape[axis]));
-  return list;
-}
-
 Json json_of(const Formula& formula) {
-  if (formula.root().kind == formula::Syntax::Kind::array) return json_of(formula.literal(), 0, 0, 1);
+  if (formula.root().kind == formula::Syntax::Kind::array) return nested_lists(formula.literal());
   if (formula.root().kind != formula::Syntax::Kind::formulas) return formula.text();
   Json list = Json::array();
   for (const Formula& item : formula.items()) list.push_back(json_of(item));
