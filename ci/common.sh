@@ -11,3 +11,8 @@ export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 configure_everything() {
   cmake --preset release --log-level=WARNING -DMIXWELL_TESTS=ON -DMIXWELL_BENCHMARKS=ON -DMIXWELL_WARNINGS_AS_ERRORS=ON
 }
+
+# Usage: conda_forge FOLDER PACKAGE...
+conda_forge() {
+  micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
+}
