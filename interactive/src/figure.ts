@@ -73,6 +73,8 @@ export interface View {
   draws?: Float64Array[];
 }
 
+export const mostIterations = 200_000;
+
 export const seed: Control = { label: 'Seed', kind: 'number', least: 0, most: 2 ** 32 - 1, whole: true };
 
 export function count(label: string, most: number): Control {

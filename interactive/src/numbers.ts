@@ -16,6 +16,6 @@ export function list(values: ArrayLike<number>): string {
   return `(${Array.from(values, (value) => fixed(value)).join(', ')})`;
 }
 
-export function total(flags: Float64Array): number {
-  return flags.reduce((sum, flag) => sum + flag, 0);
+export function total(values: Float64Array): number {
+  return values.reduce((sum, value) => sum + value, 0);
 }

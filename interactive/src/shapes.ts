@@ -3,6 +3,7 @@
 import { contours } from 'd3-contour';
 import { type Layer, type Points, Refusal } from './figure';
 import { type Definition, logDensityAt } from './library';
+import { total } from './numbers';
 
 export type Span = [number, number];
 
@@ -54,8 +55,8 @@ export function cloud(x: Float64Array, y: Float64Array, most = 600): Points {
 function shares(logs: Float64Array): Float64Array {
   const top = logs.reduce((most, value) => (value > most && value < Infinity ? value : most), -Infinity);
   const weights = logs.map((value) => (Number.isFinite(value) ? Math.exp(value - top) : 0));
-  const total = weights.reduce((sum, value) => sum + value);
-  return weights.map((value) => value / total);
+  const sum = total(weights);
+  return weights.map((value) => value / sum);
 }
 
 /** The target and the draws' histogram, both scaled to an area of 1 within the plot, and a note if that matters. */

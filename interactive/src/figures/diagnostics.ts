@@ -1,4 +1,13 @@
-import { coordinate, type Figure, type Layer, logDensity, type Points, seed, walkSteps } from '../figure';
+import {
+  coordinate,
+  type Figure,
+  type Layer,
+  logDensity,
+  mostIterations,
+  type Points,
+  seed,
+  walkSteps,
+} from '../figure';
 import { type Definition, evaluate, run, typedDensity, vector } from '../library';
 import { fixed } from '../numbers';
 import { histogramOverTarget, outline, sequence, span } from '../shapes';
@@ -27,7 +36,7 @@ export const diagnostics: Figure<typeof initial> = {
     n: {
       label: 'Length of each chain',
       kind: 'slider',
-      stops: [100, 200, 500, 1000, 2000, 4000, 10_000, 20_000, 50_000, 100_000, 200_000],
+      stops: [100, 200, 500, 1000, 2000, 4000, 10_000, 20_000, 50_000, 100_000, mostIterations],
       whole: true,
     },
     step: { label: 'Step s', kind: 'slider', stops: walkSteps },

@@ -1,4 +1,4 @@
-import { count, type Figure, hundredths, type Layer, seed } from '../figure';
+import { count, type Figure, hundredths, type Layer, mostIterations, seed } from '../figure';
 import { type Definition, evaluate, run, statistic, vector } from '../library';
 import { fixed, list } from '../numbers';
 import { cloud, sequence, targetContours } from '../shapes';
@@ -18,7 +18,7 @@ export const gibbs: Figure<typeof initial> = {
   controls: {
     rho: { label: 'Correlation ρ', kind: 'slider', stops: hundredths(-0.99, 0.99) },
     independent: { label: 'Show independent draws', kind: 'switch' },
-    n: count('Sweeps', 200_000),
+    n: count('Sweeps', mostIterations),
     seed,
   },
 

@@ -4,6 +4,7 @@ import {
   type Figure,
   hundredths,
   logDensity,
+  mostIterations,
   type Points,
   seed,
   walkSteps,
@@ -37,7 +38,7 @@ const initial = {
 };
 
 /** The random walk keeps a draw for every evaluation, so the contest ends here. */
-const mostEvaluations = 200_000;
+const mostEvaluations = mostIterations;
 
 /** Far outside the plot, a point's direction would be lost in the canvas's coordinates. */
 function drawable(path: Float64Array, reach: number): Points {
@@ -85,7 +86,7 @@ export const hmc: Figure<typeof initial> = {
     sampler: { label: 'Sampler', kind: 'choice', options: { hmc: 'HMC', nuts: 'NUTS' } },
     step: { label: 'Step ε', kind: 'slider', stops: hundredths(0.01, 1) },
     leapfrogs: { label: 'HMC’s leapfrogs L', kind: 'slider', stops: sequence(100, 1), whole: true },
-    n: count('Iterations', 200_000),
+    n: count('Iterations', mostIterations),
     seed,
     walk: { label: 'Step of the random walk', kind: 'slider', stops: walkSteps, folded: true },
     x1: coordinate('Start at x₁'),

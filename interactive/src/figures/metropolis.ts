@@ -1,4 +1,14 @@
-import { coordinate, count, type Figure, type Layer, logDensity, seed, walkSteps } from '../figure';
+import {
+  coordinate,
+  count,
+  type Figure,
+  type Layer,
+  logDensity,
+  mostIterations,
+  type Points,
+  seed,
+  walkSteps,
+} from '../figure';
 import { type Definition, run, statistic, typedDensity } from '../library';
 import { fixed, total } from '../numbers';
 import { histogramOverTarget, sequence, span } from '../shapes';
@@ -21,7 +31,7 @@ export const metropolis: Figure<typeof initial> = {
   controls: {
     density: logDensity('x'),
     step: { label: 'Step s', kind: 'slider', stops: walkSteps },
-    n: count('Iterations', 200_000),
+    n: count('Iterations', mostIterations),
     seed,
     start: coordinate('Start at'),
     from: coordinate('Plot from'),
@@ -44,7 +54,7 @@ export const metropolis: Figure<typeof initial> = {
     const { layers, notes } = histogramOverTarget(definition, [draws], span(from, to));
 
     const recent = (most: number) => sequence(Math.min(n, most), Math.max(0, n - most));
-    const proposals = (most: number, at: (iterations: number[]) => Pick<Layer, 'x' | 'y'>): Layer[] => [
+    const proposals = (most: number, at: (iterations: number[]) => Points): Layer[] => [
       { label: 'accepted', colour: 'aqua', style: 'discs', ...at(recent(most).filter((i) => accepted[i])) },
       {
         label: 'rejected',
