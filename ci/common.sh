@@ -8,6 +8,15 @@ export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 # Unlike a preset's generator, this one gives way to that of an existing build folder.
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 
+build_program() {
+  ci/setup build
+  # A first build needs none of the test libraries; a later one keeps the folder's settings.
+  local options=(--log-level=WARNING)
+  [[ -f build/CMakeCache.txt ]] || options+=(-DMIXWELL_TESTS=OFF -DMIXWELL_BENCHMARKS=OFF)
+  cmake --preset release "${options[@]}" >&2
+  cmake --build --preset release --target mixwell >&2
+}
+
 configure_everything() {
   cmake --preset release --log-level=WARNING -DMIXWELL_TESTS=ON -DMIXWELL_BENCHMARKS=ON -DMIXWELL_WARNINGS_AS_ERRORS=ON
 }
@@ -15,4 +24,11 @@ configure_everything() {
 # Usage: conda_forge FOLDER PACKAGE...
 conda_forge() {
   micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
+}
+
+# Usage: only_option_is_test "$@"
+only_option_is_test() {
+  [[ ${1:---test} != --test ]] || return 0
+  echo "$0: there is no option '$1'; give --test or nothing" >&2
+  exit 2
 }

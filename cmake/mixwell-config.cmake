@@ -1,4 +1,5 @@
-# Defines mixwell::core, the library, and mixwell::harness, which adds files, reports and the commands.
+# Defines mixwell::core, the library; mixwell::harness, which adds files, reports and the commands; and
+# mixwell::mixwell, the program.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74 CONFIG COMPONENTS program_options)

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(TBB REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)  # libcsv installs no CMake package
+find_library(MIXWELL_CSV_LIBRARY csv REQUIRED)  # libcsv installs no CMake package
 
 add_library(mixwell_harness STATIC parallel.cpp)
 add_library(mixwell::harness ALIAS mixwell_harness)
@@ -13,8 +13,8 @@ target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mixwell_harness
   PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
-  PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float> ${CSV_LIBRARY}
-          ${CMAKE_DL_LIBS})
+  PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float>
+          ${MIXWELL_CSV_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
 mixwell_folders(mixwell_harness formats flawed experiment report comparison cli)
@@ -22,16 +22,17 @@ include(${PROJECT_SOURCE_DIR}/cmake/built_in_targets.cmake)
 mixwell_built_in_targets(mixwell_harness)
 
 if(MIXWELL_MPI)
-  set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI COMPONENTS CXX)
 endif()
-if(MPI_FOUND)
-  # By path, so that users of the installed package need not find MPI themselves.
-  target_link_libraries(mixwell_harness PRIVATE ${MPI_CXX_LIBRARIES})
+if(MIXWELL_MPI AND MPI_CXX_FOUND AND MPI_mpi_LIBRARY)
+  # ranks.cpp loads it when it is needed, by the name that outlasts updates, such as libmpi.so.40.
+  file(REAL_PATH ${MPI_mpi_LIBRARY} mpi_library)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" mpi_library ${mpi_library})
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
-  set_source_files_properties(experiment/ranks.cpp PROPERTIES COMPILE_OPTIONS "${mpi_includes}")
-  set_source_files_properties(experiment/ranks.cpp cli/sharing_test.cpp PROPERTIES COMPILE_DEFINITIONS
-                              "${MPI_CXX_COMPILE_DEFINITIONS};MIXWELL_MPIRUN=\"${MPIEXEC_EXECUTABLE}\"")
+  set_source_files_properties(experiment/ranks.cpp PROPERTIES COMPILE_OPTIONS "${mpi_includes}"
+                              COMPILE_DEFINITIONS "MIXWELL_MPI_LIBRARY=\"${mpi_library}\"")
+  set_source_files_properties(cli/sharing_test.cpp PROPERTIES
+                              COMPILE_DEFINITIONS "MIXWELL_MPIRUN=\"${MPIEXEC_EXECUTABLE}\"")
 endif()
 
 if(MIXWELL_TESTS)
@@ -48,6 +49,7 @@ if(MIXWELL_TESTS)
 endif()
 
 add_executable(mixwell main.cpp)
+add_executable(mixwell::mixwell ALIAS mixwell)
 mixwell_compile_options(mixwell)
 target_link_libraries(mixwell PRIVATE mixwell_harness)
 set_target_properties(mixwell PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -64,4 +66,6 @@ if(MIXWELL_BENCHMARKS AND benchmarks)
   set_target_properties(mixwell_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
-add_subdirectory(fuzz)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(fuzz)
+endif()

@@ -1,8 +1,33 @@
-# An outside project, which ci/test builds against the installed package.
+# An outside project. ci/test builds it on the installed package, and ci/package on a git repository.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
-find_package(mixwell 0.1 REQUIRED)
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(mixwell GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+  set(settings "${CMAKE_BUILD_TYPE};${CMAKE_CXX_FLAGS}")
+  FetchContent_MakeAvailable(mixwell)
+
+  if(NOT settings STREQUAL "${CMAKE_BUILD_TYPE};${CMAKE_CXX_FLAGS}")
+    message(FATAL_ERROR "mixwell changed its parent's build type or flags")
+  endif()
+  function(expect_no_other_targets folder)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    list(REMOVE_ITEM targets mixwell mixwell_core mixwell_harness)
+    if(targets)
+      message(FATAL_ERROR "mixwell added targets to its parent: ${targets}")
+    endif()
+    get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
+    foreach(inner IN LISTS folders)
+      expect_no_other_targets(${inner})
+    endforeach()
+  endfunction()
+  expect_no_other_targets(${mixwell_SOURCE_DIR})
+
+  add_custom_target(lesson COMMAND mixwell::mixwell run ${mixwell_SOURCE_DIR}/experiments --out report VERBATIM)
+else()
+  find_package(mixwell 0.1 REQUIRED)
+endif()
 
 add_executable(uses_core uses_core.cpp)
 target_link_libraries(uses_core PRIVATE mixwell::core)

@@ -83,7 +83,9 @@ Cluster::~Cluster() {
 
 void Cluster::start() {
   if (!ranks_.connected())
-    fail("this build has no MPI; start it without mpirun, or install Open MPI and build it again");
+    fail(
+        "this build has no MPI, or cannot load the Open MPI that it was built with; start it without mpirun, "
+        "or install Open MPI and build it again");
   std::map<std::size_t, std::string> complaints;
   for (std::size_t count = 1; count < ranks_.count(); ++count) {
     const auto [rank, bytes] = wait_for_message(ranks_);

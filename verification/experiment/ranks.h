@@ -8,7 +8,7 @@
 namespace mixwell {
 
 /// The processes that mpirun or srun started together; the only code that knows MPI. A process that neither
-/// started is rank 0 of 1, and never calls it. One thread may use it at a time.
+/// started is rank 0 of 1, and never loads it. One thread may use it at a time.
 class Ranks {
  public:
   struct Message {
@@ -23,7 +23,7 @@ class Ranks {
 
   [[nodiscard]] std::size_t own() const { return own_; }
   [[nodiscard]] std::size_t count() const { return count_; }
-  /// False in a build without MPI, whose ranks know their numbers but cannot talk.
+  /// False where the build or the machine has no MPI: the ranks know their numbers but cannot talk.
   [[nodiscard]] bool connected() const { return connected_; }
 
   void send(std::size_t to, std::string_view bytes) const;
@@ -31,6 +31,8 @@ class Ranks {
   [[nodiscard]] std::optional<Message> poll() const;
 
  private:
+  void connect();
+
   std::size_t own_ = 0;
   std::size_t count_ = 1;
   bool connected_ = false;
