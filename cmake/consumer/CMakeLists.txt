@@ -4,7 +4,7 @@ project(consumer LANGUAGES CXX)
 
 if(REPOSITORY)
   include(FetchContent)
-  FetchContent_Declare(mixwell GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+  FetchContent_Declare(mixwell GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
   set(settings "${CMAKE_BUILD_TYPE};${CMAKE_CXX_FLAGS}")
   FetchContent_MakeAvailable(mixwell)
 
