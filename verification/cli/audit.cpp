@@ -1,7 +1,6 @@
-#include <ostream>
-
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
+#include "verification/cli/output.h"
 #include "verification/experiment/discovery.h"
 #include "verification/experiment/flaws.h"
 #include "verification/report/audit_report.h"
@@ -19,8 +18,7 @@ Audit audit_showing_progress(const Invocation& call) {
 
 Status run(const Invocation& call) {
   const Audit found = audit_showing_progress(call);
-  if (call.has("json")) call.out << report::json_of(found);
-  (call.has("json") ? call.err : call.out) << report::summary_of(found);
+  write_and_print([] {}, call, report::summary_of(found), [&] { return report::json_of(found); });
   return found.passed() ? holds : does_not_hold;
 }
 

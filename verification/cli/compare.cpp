@@ -4,9 +4,9 @@
 
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
+#include "verification/cli/output.h"
 #include "verification/comparison/outputs.h"
 #include "verification/experiment/saved_work.h"
-#include "verification/report/gnuplot.h"
 
 namespace mixwell::cli {
 namespace {
@@ -66,10 +66,7 @@ Status compare(const Invocation& call) {
       read_entrants(call.has("sampler") ? call.texts("sampler")
                                         : std::vector<std::string>{"random_walk", "mala", "hmc", "nuts"});
   const auto targets = read_problems(call.texts("target"), call.texts("data"), call.texts("reference"));
-  if (directory) {
-    report::require_publishable(*directory);
-    report::require_gnuplot(formats);
-  }
+  if (directory) require_report(*directory, formats);
   const auto saved = directory ? std::make_unique<SavedWork>(*directory) : nullptr;
   std::vector<Contest> contests = plan(targets, samplers, settings, call.registry);
   const auto findings =
@@ -84,15 +81,15 @@ Status compare(const Invocation& call) {
   }
   std::string summary = summary_of(findings);
   if (experiments.empty()) fail("no sampler could run\n{}", summary);
-  if (directory) {
+  const auto write = [&] {
+    if (!directory) return;
     report::Folder folder = report_of(findings, settings, formats);
     save(experiments, folder);
     folder.publish(*directory);
     call.err << saved->finish();
-    summary += fmt::format("Report: {}\n", (std::filesystem::path(*directory) / "README.md").string());
-  }
-  if (call.has("json")) call.out << json_of(findings, settings);
-  (call.has("json") ? call.err : call.out) << summary;
+    summary += report_line(*directory);
+  };
+  write_and_print(write, call, summary, [&] { return json_of(findings, settings); });
   return any_failed ? does_not_hold : holds;
 }
 

@@ -3,10 +3,10 @@
 
 #include "mixwell/error.h"
 #include "verification/cli/commands.h"
+#include "verification/cli/output.h"
 #include "verification/formats/draws_files.h"
 #include "verification/report/diagnosis_data.h"
 #include "verification/report/diagnosis_report.h"
-#include "verification/report/gnuplot.h"
 #include "verification/report/text.h"
 
 namespace mixwell::cli {
@@ -70,10 +70,7 @@ Status diagnose(const Invocation& invocation) {
   const std::optional<std::uint64_t> max_depth = invocation.whole_number("max-depth", 1);
   const std::vector<std::string> patterns = invocation.texts("variables");
   const std::optional<std::string> out = invocation.text("out");
-  if (out) {
-    report::require_publishable(*out);
-    report::require_gnuplot();
-  }
+  if (out) require_report(*out);
   const auto reference =
       invocation.has("reference") ? std::optional(read_reference(invocation, patterns)) : std::nullopt;
 
@@ -89,8 +86,10 @@ Status diagnose(const Invocation& invocation) {
     invocation.err << "mixwell: " << report::printable(note) << '\n';
 
   const report::Diagnosis diagnosis = report::diagnose(draws, superchains, reference ? &*reference : nullptr);
-  if (out) report::diagnosis_report(diagnosis).publish(*out);
-  print(diagnosis, invocation);
+  const auto write = [&] {
+    if (out) report::diagnosis_report(diagnosis).publish(*out);
+  };
+  write_and_print(write, [&] { print(diagnosis, invocation); });
   const bool unconfirmed =
       diagnosis.agreement && diagnosis.agreement->verdict != report::Agreement::Verdict::agrees;
   return unconfirmed || (invocation.has("strict") && !diagnosis.warnings.empty()) ? does_not_hold : holds;

@@ -1,29 +1,11 @@
 #include "verification/cli/generated.h"
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <sstream>
-
 namespace mixwell::cli {
 namespace {
 
 std::string path_of(const Generated& experiment) { return "experiments/" + experiment.name + ".json"; }
 
 }  // namespace
-
-report::ExtraFormats formats_of(const Invocation& call) {
-  report::ExtraFormats formats;
-  const std::map<std::string, bool*> known{
-      {"pdf", &formats.pdf}, {"png", &formats.png}, {"latex", &formats.latex}, {"csv", &formats.csv}};
-  for (const std::string& list : call.texts("also")) {
-    std::istringstream names(boost::to_lower_copy(list));
-    for (std::string name; std::getline(names >> std::ws, name, ',');) {
-      if (!known.contains(name))
-        fail("--also: there is no format '{}'; choose from pdf, png, latex, csv", name);
-      *known.at(name) = true;
-    }
-  }
-  return formats;
-}
 
 Watcher watch(report::Progress& progress) {
   return {.on_look = [&](std::string activity) { progress.note(std::move(activity)); },

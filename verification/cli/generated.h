@@ -5,13 +5,9 @@
 #include "verification/cli/command.h"
 #include "verification/experiment/suite.h"
 #include "verification/report/folder.h"
-#include "verification/report/formats.h"
 #include "verification/report/progress.h"
 
 namespace mixwell::cli {
-
-/// What `--also` asks for.
-[[nodiscard]] report::ExtraFormats formats_of(const Invocation& call);
 
 /// Shows the looks and the finished experiments in `progress`.
 [[nodiscard]] Watcher watch(report::Progress& progress);

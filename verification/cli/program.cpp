@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <boost/program_options.hpp>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 
 #include "mixwell/error.h"
 #include "mixwell/simd/dispatch.h"
 #include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
+#include "verification/cli/streams.h"
 #include "verification/experiment/cluster.h"
 
 namespace mixwell::cli {
@@ -78,9 +80,14 @@ void parse(const Command& command, const std::vector<std::string>& arguments, In
     if (option == known.end()) {
       std::vector<std::string> names;
       for (const Option& each : known) names.push_back("--" + each.name);
-      fail("{} has no option '{}'; {}", command.name, given.original_tokens.front(),
-           suggestion(given.original_tokens.front(), names));
+      const std::string& token = given.original_tokens.front();
+      std::error_code ignored;
+      fail("{} has no option '{}'; {}", command.name, token,
+           std::filesystem::exists(token, ignored) ? "for the file of that name, put ./ in front"
+                                                   : suggestion(token, names));
     }
+    if (given.original_tokens.size() > 1 && given.value.front().starts_with("--"))
+      fail("--{} needs {}, but '{}' follows it", name, option->value, given.value.front());
     last = &*option;
     if (invocation.has(name) && !option->repeats) fail("--{} is given twice; keep one", name);
     invocation.options[name].push_back(given.value.empty() ? "" : given.value.front());
@@ -150,10 +157,14 @@ int run_program(const std::vector<std::string>& arguments, std::istream& in, std
     if (cluster != nullptr) cluster->start();
     Invocation invocation{.registry = registry, .in = in, .out = out, .err = err, .cluster = cluster};
     const Status status = dispatch(arguments, invocation);
-    if (!out.flush()) fail("cannot write to standard output");
+    finish_output(out);
     return status;
   } catch (const std::bad_alloc&) {
     err << "mixwell: out of memory; make the job smaller, or use fewer --threads\n";
+  } catch (const std::filesystem::filesystem_error& error) {
+    const std::string place =
+        error.path1().empty() ? "the working folder" : "'" + error.path1().string() + "'";
+    err << "mixwell: cannot use " << place << ": " << error.code().message() << '\n';
   } catch (const std::exception& error) {
     err << "mixwell: " << error.what() << '\n';
   }
@@ -165,6 +176,7 @@ int run_program(const std::vector<std::string>& arguments, std::istream& in, std
 int mixwell::main(int argc, char** argv) { return main(argc, argv, Registry()); }
 
 int mixwell::main(int argc, char** argv, const Registry& registry) {
+  cli::prepare_streams();
   const Ranks ranks;
   if (ranks.own() > 0) {
     serve(ranks, registry, cli::choose_instruction_set);

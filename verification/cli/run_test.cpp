@@ -60,14 +60,7 @@ class RunCommand : public ::testing::Test {
     }
   }
 
-  std::map<std::string, std::string> files_of(const std::string& folder) {
-    std::map<std::string, std::string> files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch.path(folder))) {
-      if (entry.is_regular_file())
-        files[entry.path().lexically_relative(scratch.path(folder))] = read_file(entry.path()).bytes;
-    }
-    return files;
-  }
+  Files files_of(const std::string& folder) { return files_in(scratch.path(folder)); }
 
   Scratch scratch;
 };

@@ -7,11 +7,12 @@
 
 #include "mixwell/formula/parser.h"
 #include "verification/cli/commands.h"
+#include "verification/cli/output.h"
 #include "verification/experiment/posterior.h"
 #include "verification/formats/model_file.h"
+#include "verification/parallel.h"
 #include "verification/report/diagnosis_data.h"
 #include "verification/report/diagnosis_report.h"
-#include "verification/report/gnuplot.h"
 #include "verification/report/text.h"
 
 namespace mixwell::cli {
@@ -72,20 +73,34 @@ Posterior draw(const Invocation& invocation) {
 
 void publish(const Posterior& posterior, const report::Diagnosis& diagnosis, const std::string& out) {
   report::Folder folder = report::diagnosis_report(diagnosis);
-  for (std::size_t chain = 0; chain < posterior.draws.chains; ++chain) {
-    folder.add_drawing(posterior.draws.origins[chain],
-                       [&, chain] { return stan_csv(posterior.draws, posterior.record, chain); });
-  }
+  std::vector<std::string> files(posterior.draws.chains);
+  for_each_index(files.size(), [&](std::size_t chain) {
+    files[chain] = stan_csv(posterior.draws, posterior.record, chain);
+  });
+  for (std::size_t chain = 0; chain < files.size(); ++chain)
+    folder.add(posterior.draws.origins[chain], std::move(files[chain]));
   folder.publish(out);
+}
+
+void print(const Posterior& posterior, const report::Diagnosis& diagnosis, double seconds,
+           const Invocation& invocation) {
+  if (invocation.has("json")) {
+    auto json = report::json_of(diagnosis);
+    json["gradients"] = static_cast<std::uint64_t>(posterior.gradients);
+    json["seconds"] = seconds;
+    invocation.out << json.dump(2) << '\n';
+  } else {
+    invocation.out << report::terminal_text(diagnosis, invocation.has("all"))
+                   << fmt::format(
+                          "\nSampling took {:.2g} s of CPU time and {:.0f} gradients, warm-up included.\n",
+                          seconds, posterior.gradients);
+  }
 }
 
 Status sample(const Invocation& invocation) {
   const std::clock_t started = std::clock();
   const std::optional<std::string> out = invocation.text("out");
-  if (out) {
-    report::require_publishable(*out);
-    report::require_gnuplot();
-  }
+  if (out) require_report(*out);
   Posterior posterior = draw(invocation);
   const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
 
@@ -101,18 +116,10 @@ Status sample(const Invocation& invocation) {
         fmt::format("draws/chain-{:0{}}.csv", chain, fmt::to_string(draws.chains).size()));
 
   const report::Diagnosis diagnosis = report::diagnose(draws);
-  if (out) publish(posterior, diagnosis, *out);
-  if (invocation.has("json")) {
-    auto json = report::json_of(diagnosis);
-    json["gradients"] = static_cast<std::uint64_t>(posterior.gradients);
-    json["seconds"] = seconds;
-    invocation.out << json.dump(2) << '\n';
-  } else {
-    invocation.out << report::terminal_text(diagnosis, invocation.has("all"))
-                   << fmt::format(
-                          "\nSampling took {:.2g} s of CPU time and {:.0f} gradients, warm-up included.\n",
-                          seconds, posterior.gradients);
-  }
+  const auto write = [&] {
+    if (out) publish(posterior, diagnosis, *out);
+  };
+  write_and_print(write, [&] { print(posterior, diagnosis, seconds, invocation); });
   return invocation.has("strict") && !diagnosis.warnings.empty() ? does_not_hold : holds;
 }
 

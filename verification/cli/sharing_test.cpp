@@ -19,15 +19,6 @@ using ::testing::HasSubstr;
 using namespace testing;
 using namespace std::chrono_literals;
 
-std::map<std::string, std::string> files_in(const fs::path& folder) {
-  std::map<std::string, std::string> files;
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file())
-      files[entry.path().lexically_relative(folder)] = read_file(entry.path()).bytes;
-  }
-  return files;
-}
-
 std::string experiment(const std::string& sampler, const std::string& more = R"("sweep": {"s": [1]})") {
   return fmt::format(R"j({{"title": "Walk", {},
     "runs": {{"walk": {{"target": "model.json", "sampler": {}, "draws": 300}}}},
@@ -123,17 +114,20 @@ TEST_F(Sharing, AShortRunWritesNothingAndASecondRunLeavesTheFirstsWork) {
   EXPECT_FALSE(fs::exists(saved));
 }
 
+TEST_F(Sharing, ARunOfPartOfTheReportLeavesTheWorkOfTheRest) {
+  SavedWork(saved.parent_path(), 0ms).add(1, std::vector{1.0});
+  SavedWork(saved.parent_path(), 0ms).finish(false);
+  SavedWork rest(saved.parent_path());
+  EXPECT_EQ(rest.find(1), std::vector{1.0});
+  rest.finish(false);
+  EXPECT_FALSE(fs::exists(saved));
+}
+
 #ifdef MIXWELL_MPIRUN
 
 class OnRanks : public Sharing {
  protected:
-  Outcome shell(const std::string& command) {
-    const int status = std::system(
-        fmt::format("cd {} && {} >out.txt 2>err.txt </dev/null", report::shell_word(scratch.path()), command)
-            .c_str());
-    return {WEXITSTATUS(status), read_file(scratch.path("out.txt")).bytes,
-            read_file(scratch.path("err.txt")).bytes};
-  }
+  Outcome shell(const std::string& command) { return run_shell(command, scratch); }
 
   /// Expects of `ranks` all that one process prints and writes.
   Outcome expect_alike(int ranks, const std::string& arguments) {
@@ -156,8 +150,7 @@ class OnRanks : public Sharing {
   std::string mpirun = report::shell_word(MIXWELL_MPIRUN) +
                        " --allow-run-as-root --oversubscribe --timeout 200 --mca pml ob1 --mca btl self,vader"
                        " --mca oob_tcp_if_include lo";
-  std::string program =
-      report::shell_word((fs::canonical("/proc/self/exe").parent_path() / "../mixwell").string());
+  std::string program = report::shell_word(program_file().string());
   std::string walk = R"({"kind": "random_walk", "step": "s"})";
 };
 
@@ -187,7 +180,7 @@ TEST_F(OnRanks, AnErrorOnOneOfThemEndsTheJob) {
   scratch.write("e.json", experiment(walk, R"("sweep": {"s": "1:1000"})"));
   scratch.write("elsewhere/model.json", read_file(scratch.path("model.json")).bytes);
   scratch.write("elsewhere/data.json", R"({"spread": 2})");
-  fs::copy_file(fs::canonical("/proc/self/exe").parent_path() / "../mixwell", scratch.path("other"));
+  fs::copy_file(program_file(), scratch.path("other"));
   std::ofstream(scratch.path("other"), std::ios::app) << '\n';
   const std::map<std::string, std::string> second_ranks{
       {"rank 1: MIXWELL_SIMD", "env MIXWELL_SIMD=none " + program},

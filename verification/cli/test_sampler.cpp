@@ -2,8 +2,8 @@
 
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
+#include "verification/cli/output.h"
 #include "verification/formats/model_file.h"
-#include "verification/report/gnuplot.h"
 #include "verification/report/invariance_report.h"
 #include "verification/report/results_json.h"
 #include "verification/report/run_report.h"
@@ -31,10 +31,10 @@ std::vector<Generated> write_experiments(const InvarianceTest& test, const Invoc
   ModelOptions options;
   if (const auto data = call.text("data")) options.data = DataSource(read_input(*data, call.in));
   std::vector<TestTarget> targets;
-  report::Folder names;  // for its portable, unique names
+  report::Stems names;
   for (const std::string& file : call.texts("target"))
-    targets.push_back({names.unique_stem(std::filesystem::path(file).stem().string()), file,
-                       read_model_file(file, options)});
+    targets.push_back(
+        {names.unique(std::filesystem::path(file).stem().string()), file, read_model_file(file, options)});
   if (targets.empty()) targets = revealing_targets();
   std::vector<Generated> experiments;
   for (const TestTarget& target : targets) experiments.push_back({target.name, test.experiment(target)});
@@ -45,10 +45,7 @@ Status run(const Invocation& call) {
   const InvarianceTest test = read_test(call);
   const std::vector<Generated> experiments = write_experiments(test, call);
   const auto directory = call.text("out");
-  if (directory) {
-    report::require_publishable(*directory);
-    report::require_gnuplot();
-  }
+  if (directory) require_report(*directory);
   const auto [results, errors] = run_generated(
       experiments, call,
       {.seed = call.whole_number("seed").value_or(1), .views = directory.has_value(), .until_refuted = true});
@@ -57,16 +54,16 @@ Status run(const Invocation& call) {
 
   const report::InvarianceReport found{call.operands[0], test, results, errors};
   std::string summary = found.summary();
-  if (directory) {
-    report::Folder folder = report::report_of(results);
+  if (!directory && !found.passed())
+    summary += "For plots, and the experiments to edit and replay, add --out DIR.\n";
+  const auto write = [&] {
+    if (!directory) return;
+    report::Folder folder = report::report_of(found.results);
     save(experiments, folder);
     folder.publish(*directory);
-    summary += fmt::format("Report: {}\n", (std::filesystem::path(*directory) / "README.md").string());
-  } else if (!found.passed()) {
-    summary += "For plots, and the experiments to edit and replay, add --out DIR.\n";
-  }
-  if (call.has("json")) call.out << found.json();
-  (call.has("json") ? call.err : call.out) << summary;
+    summary += report_line(*directory);
+  };
+  write_and_print(write, call, summary, [&] { return found.json(); });
   if (report::Tally(results).failed() > 0) return does_not_hold;
   return errors.empty() ? holds : cannot_run;
 }

@@ -12,6 +12,7 @@
 #include "verification/formats/model_file.h"
 #include "verification/formats/stan_library.h"
 #include "verification/report/folder.h"
+#include "verification/report/text.h"
 
 namespace mixwell::comparison {
 namespace {
@@ -113,7 +114,7 @@ Problem read_problem(const Input& target, std::optional<Input> reference, const 
   formula::Scope constants(graph, models::library_functions());
   const models::Model checked(model, constants);
   Problem problem{.name = fs::path(target.name).stem(), .json = self_contained(written, model, options)};
-  problem.title = written.text("title", problem.name);
+  problem.title = written.text("title", report::printable(problem.name));
   if (data.empty() && options.data && options.data->in_place())
     problem.title += ": " + options.data->json().bytes;
   for (const auto& parameter : model.parameters) problem.parameters.push_back(parameter.name);

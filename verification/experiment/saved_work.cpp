@@ -38,19 +38,18 @@ bool SavedWork::open_file(int flags) {
 void SavedWork::load() {
   const std::string bytes = read_file(file_).bytes;
   PacketReader reader(bytes);
-  std::size_t sound = 0;
   try {
     for (std::string_view record = reader.text(); reader.number() == checksum(record);
          record = reader.text()) {
       PacketReader parts(record);
       const std::uint64_t key = parts.number();
       earlier_[key] = parts.all<double>();
-      sound = bytes.size() - reader.left();
+      loaded_bytes_ = bytes.size() - reader.left();
     }
   } catch (const std::out_of_range&) {
     // The end of the file, or of what was written before the kill.
   }
-  saving_ = ftruncate(descriptor_, static_cast<off_t>(sound)) == 0;
+  saving_ = ftruncate(descriptor_, static_cast<off_t>(loaded_bytes_)) == 0;
 }
 
 std::optional<std::vector<double>> SavedWork::find(std::uint64_t key) {
@@ -69,20 +68,25 @@ void SavedWork::add(std::uint64_t key, std::span<const double> values) {
 }
 
 void SavedWork::write_pending() {
+  std::error_code ignored;
   if (descriptor_ < 0) {
-    std::error_code ignored;
     std::filesystem::create_directories(file_.parent_path(), ignored);
     saving_ = open_file(O_CREAT);
   }
+  if (!room_) room_ = std::filesystem::space(file_, ignored).available / 2;
   for (const std::string& record : std::exchange(pending_, {})) {
     const std::string bytes = std::move(Packet().put(record).put(checksum(record)).bytes);
-    saving_ = saving_ && write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
+    saving_ = saving_ && bytes.size() <= *room_ &&
+              write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
+    *room_ -= bytes.size();
   }
 }
 
-std::string SavedWork::finish() {
+std::string SavedWork::finish(bool whole) {
   saving_ = false;
-  if (descriptor_ >= 0) unlink(file_.c_str());
+  const bool spared =
+      !whole && !earlier_.empty() && ftruncate(descriptor_, static_cast<off_t>(loaded_bytes_)) == 0;
+  if (descriptor_ >= 0 && !spared) unlink(file_.c_str());
   return reused_ == 0 ? "" : fmt::format("Resumed: {} replicates were saved by an earlier run.\n", reused_);
 }
 

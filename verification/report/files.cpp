@@ -1,30 +1,21 @@
 #include "verification/report/files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <memory>
-#include <mutex>
-#include <random>
 #include <system_error>
 
 #include "mixwell/error.h"
+#include "verification/report/signals.h"
 
 namespace mixwell::report {
 namespace {
 
 namespace fs = std::filesystem;
-
-// SIGXFSZ is how a limit on the size of files shows itself.
-constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
-std::array<struct sigaction, stop_signals.size()> usual_actions;
-std::atomic<int> waiting_signal;
-std::mutex deferring;
-int deferrals = 0;
 
 [[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
 
@@ -54,11 +45,24 @@ std::FILE* standard_stream_at(const fs::path& file) {
   return nullptr;
 }
 
+/// `folder` and those above it, as far as they do not exist.
+std::vector<fs::path> missing_folders(fs::path folder) {
+  std::vector<fs::path> missing;
+  std::error_code ignored;
+  while (!folder.empty() && fs::symlink_status(folder, ignored).type() == fs::file_type::not_found) {
+    missing.push_back(folder);
+    folder = folder.parent_path();
+  }
+  return missing;
+}
+
 void replace(const fs::path& file, std::string_view bytes) {
+  const Turn turn(file.parent_path(), Turn::To::write);
   const DeferredSignals deferred;
-  fs::create_directories(file.parent_path());
-  const fs::path draft = file.parent_path() / fmt::format(".mixwell-{:08x}", std::random_device{}());
+  // The same name each time, so that the next run clears what SIGKILL leaves.
+  const fs::path draft = file.parent_path() / fmt::format(".mixwell-{:x}", fs::hash_value(file.filename()));
   try {
+    fs::remove(draft);
     create_file(draft, bytes);
     if (fs::exists(file)) fs::permissions(draft, fs::status(file).permissions());
     fs::rename(draft, file);
@@ -71,31 +75,22 @@ void replace(const fs::path& file, std::string_view bytes) {
 
 }  // namespace
 
-DeferredSignals::DeferredSignals() {
-  const std::lock_guard lock(deferring);
-  if (deferrals++ > 0) return;
-  // A handler, not a mask: any of the worker threads may be the one to receive a signal.
-  struct sigaction note {};
-  note.sa_handler = [](int signal) {
-    if (signal != SIGXFSZ) waiting_signal = signal;
-  };
-  note.sa_flags = SA_RESTART;
-  for (std::size_t i = 0; i < stop_signals.size(); ++i) {
-    sigaction(stop_signals[i], nullptr, &usual_actions[i]);
-    if (usual_actions[i].sa_handler != SIG_IGN) sigaction(stop_signals[i], &note, nullptr);
-  }
+Turn::Turn(const fs::path& folder, To purpose) {
+  do {
+    if (descriptor_ >= 0) close(descriptor_);
+    if (purpose == To::write) {
+      made_ = missing_folders(folder);
+      fs::create_directories(folder);
+    }
+    descriptor_ = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+    flock(descriptor_, purpose == To::write ? LOCK_EX : LOCK_SH);
+    // The run before this one may have failed, and taken its folder with it.
+  } while (descriptor_ >= 0 && !fs::exists(folder));
 }
 
-DeferredSignals::~DeferredSignals() {
-  const std::lock_guard lock(deferring);
-  if (--deferrals > 0) return;
-  for (std::size_t i = 0; i < stop_signals.size(); ++i)
-    sigaction(stop_signals[i], &usual_actions[i], nullptr);
-  if (const int signal = waiting_signal.exchange(0)) std::raise(signal);
-}
-
-void DeferredSignals::stop_if_asked() {
-  if (waiting_signal != 0) fail("interrupted");
+Turn::~Turn() {
+  for (const fs::path& folder : made_) rmdir(folder.c_str());
+  if (descriptor_ >= 0) close(descriptor_);
 }
 
 void create_file(const fs::path& file, std::string_view bytes) { open_and_put(file, "wbx", bytes); }
@@ -103,11 +98,10 @@ void create_file(const fs::path& file, std::string_view bytes) { open_and_put(fi
 void require_writable_folder(const fs::path& folder) {
   if (folder.empty()) fail("the folder to write to has an empty name; give it one");
   std::error_code error;
-  fs::path nearest = folder;
-  while (fs::symlink_status(nearest, error).type() == fs::file_type::not_found && nearest != ".") {
-    nearest = nearest.has_parent_path() ? nearest.parent_path() : ".";
-  }
-  if (!error && !fs::is_directory(nearest, error)) {
+  const std::vector<fs::path> missing = missing_folders(folder);
+  fs::path nearest = missing.empty() ? folder : missing.back().parent_path();
+  if (nearest.empty()) nearest = ".";
+  if (!fs::is_directory(nearest, error) && error != std::errc::permission_denied) {
     fail("cannot write in '{}': '{}' is not a folder; choose another place", folder.string(),
          nearest.string());
   }
@@ -124,6 +118,9 @@ void require_writable_file(const fs::path& file) {
     fail("cannot write '{}': it does not name a file; add a file's name", file.string());
   }
   if (fs::is_other(status) || standard_stream_at(file) != nullptr) return;
+  if (fs::exists(status) && access(file.c_str(), W_OK) != 0) {
+    fail("cannot write '{}': {}; choose another file", file.string(), std::generic_category().message(errno));
+  }
   require_writable_folder(file.has_parent_path() ? file.parent_path() : ".");
 }
 
@@ -134,6 +131,7 @@ void write_file(const fs::path& file, std::string_view bytes) {
     if (fs::is_other(fs::status(file))) return open_and_put(file, "wb", bytes);
     replace(fs::weakly_canonical(fs::absolute(file)), bytes);
   } catch (const std::system_error& error) {
+    if (error.code() == std::errc::broken_pipe) return;  // its reader wants no more
     fail("cannot write '{}': {}", file.string(), error.code().message());
   }
 }

@@ -2,19 +2,25 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 namespace mixwell::report {
 
-/// While one exists, Ctrl-C and the other signals that ask the program to stop wait for its end.
-class DeferredSignals {
+/// Waits for this run's turn in a folder, and holds off other runs while it exists. The lock is on the folder
+/// itself, so it leaves no file behind.
+class Turn {
  public:
-  DeferredSignals();
-  DeferredSignals(const DeferredSignals&) = delete;
-  DeferredSignals& operator=(const DeferredSignals&) = delete;
-  ~DeferredSignals();
+  /// To write, it makes the folder if need be, and removes it again if it stays empty.
+  enum class To { read, write };
 
-  /// Throws if a signal is waiting, so that the work so far is undone before it takes effect.
-  static void stop_if_asked();
+  Turn(const std::filesystem::path& folder, To purpose);
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn();
+
+ private:
+  int descriptor_ = -1;
+  std::vector<std::filesystem::path> made_;  // the deepest first
 };
 
 /// Writes a file that must not exist yet. Throws std::system_error.

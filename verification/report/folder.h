@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "verification/report/directory.h"
+#include "verification/report/drawing.h"
+#include "verification/report/stems.h"
 
 namespace mixwell::report {
 
@@ -20,39 +22,41 @@ struct Difference {
 
 [[nodiscard]] const char* name_of(Difference::Kind kind);
 
-/// A report in memory: files by their paths within it.
+/// A report in memory: files by their paths within it. A path is a fixed name, or a `unique_stem` with an
+/// extension.
 class Folder {
  public:
-  /// `parent`/name, where the name is made from any `text`, is valid on every common file system and in a
-  /// link, has no extension, and differs from all earlier ones and from README and results.
-  [[nodiscard]] std::string unique_stem(std::string_view text, const std::string& parent = "");
+  [[nodiscard]] Stems& stems() { return stems_; }
+  [[nodiscard]] std::string unique_stem(std::string_view text, const std::string& parent = "") {
+    return stems_.unique(text, parent);
+  }
 
-  /// `path` is a fixed name, or a `unique_stem` with an extension.
   void add(const std::string& path, std::string bytes);
-
-  /// A file whose bytes depend on an outside program. `publish` calls `draw`, from any thread; `differences`
-  /// asks only that the file exists.
-  void add_drawing(const std::string& path, std::function<std::string()> draw);
+  /// Its name is its path. The bytes depend on Gnuplot's version, so `differences` asks only that it exists.
+  void add(Drawing drawing);
+  /// A file of the earlier report, as it is.
+  void keep(const std::string& path);
 
   [[nodiscard]] const std::map<std::string, std::string>& texts() const { return texts_; }
 
   /// Makes `directory` hold this report in place of an earlier one, or fails and leaves it as it was. Files
   /// that mixwell did not write are never touched. Returns the earlier report's files that it removed.
-  std::vector<std::string> publish(const std::filesystem::path& directory) const;  // NOLINT(*-use-nodiscard)
+  Paths publish(Directory& directory) const;                // NOLINT(*-use-nodiscard)
+  Paths publish(const std::filesystem::path& place) const;  // NOLINT(*-use-nodiscard)
 
-  /// How `directory` differs from this report. Writes nothing and draws nothing.
-  [[nodiscard]] std::vector<Difference> differences(const std::filesystem::path& directory) const;
+  /// How `directory` differs from this report. Draws nothing.
+  [[nodiscard]] std::vector<Difference> differences(const Directory& directory) const;
 
  private:
-  void require_new(const std::string& path) const;
+  [[nodiscard]] Paths stale_in(const Directory& directory) const;
 
+  Stems stems_;
+  Paths paths_;
   std::map<std::string, std::string> texts_;
-  std::map<std::string, std::function<std::string()>> drawings_;
-  std::set<std::string> stems_{"readme", "results"};
-  std::map<std::string, std::size_t> repeats_;
+  std::vector<Drawing> drawings_;
 };
 
-/// Fails now, before the long work, if a report with a README.md could not be published to `directory`.
-void require_publishable(const std::filesystem::path& directory);
+/// Fails now, before the long work, if a report with a README.md could not be published to `place`.
+void require_publishable(const std::filesystem::path& place);
 
 }  // namespace mixwell::report

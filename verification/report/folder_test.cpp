@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "mixwell/error.h"
-#include "verification/report/files.h"
+#include "verification/report/signals.h"
 #include "verification/report/testing.h"
 
 namespace mixwell::report {
@@ -97,15 +97,16 @@ TEST(Folder, KeepsTheEarlierReportWhenAWriteFails) {
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit small{1000, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &small);
   EXPECT_THROW(folder_of({{"README.md", "two"}, {"z/z.md", std::string(2000, 'z')}}).publish(scratch.path()),
                Error);
   setrlimit(RLIMIT_FSIZE, &usual);
   EXPECT_EQ(contents(scratch.path()), first);
-  // The second file needs a folder where the first has just been put, so this fails among the renames.
+  // The second file needs a folder where the first has just been put.
   EXPECT_THROW(folder_of({{"README.md", "two"}, {"z", ""}, {"z/z.md", ""}}).publish(scratch.path()), Error);
   EXPECT_EQ(contents(scratch.path()), first);
-  EXPECT_THAT(folder_of(first).differences(scratch.path()), IsEmpty());
+  EXPECT_THAT(folder_of(first).differences({scratch.path(), Turn::To::read}), IsEmpty());
 }
 
 TEST(Folder, KeepsTheEarlierReportAfterCtrlC) {
@@ -139,15 +140,15 @@ TEST(Folder, TwoRunsAtOnceDoNotMix) {
 TEST(Folder, ComparesTextByItsBytesAndDrawingsByPresence) {
   const Scratch scratch;
   Folder earlier = folder_of(first);
-  earlier.add_drawing("x.svg", [] { return "drawn"; });
+  earlier.add("x.svg", "drawn");
   earlier.publish(scratch.path());
   Folder later = folder_of({{"README.md", "two"}, {"new.md", ""}});
-  for (const char* path : {"x.svg", "y.svg"}) later.add_drawing(path, []() -> std::string { fail("drawn"); });
+  for (const char* path : {"x.svg", "y.svg"}) later.add({path, "exit error 'drawn'\n", ""});
   using enum Difference::Kind;
   const std::vector<Difference> expected{
       {different, "README.md"}, {missing, "new.md"}, {missing, "y.svg"}, {stale, "a/b/page.md"}};
-  EXPECT_TRUE(later.differences(scratch.path()) == expected);
-  EXPECT_EQ(later.differences(scratch.path("absent")).size(), 4);
+  EXPECT_TRUE(later.differences({scratch.path(), Turn::To::read}) == expected);
+  EXPECT_EQ(later.differences({scratch.path("absent"), Turn::To::read}).size(), 4);
   EXPECT_FALSE(fs::exists(scratch.path("absent")));
 }
 

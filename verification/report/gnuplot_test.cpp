@@ -37,6 +37,17 @@ TEST(Gnuplot, TheScriptRedrawsTheSameBytes) {
   EXPECT_EQ(read_file(scratch.path("f.svg")), svg);
 }
 
+TEST(Gnuplot, AFigureTakesNothingFromThoseDrawnBeforeIt) {
+  const Scratch scratch;
+  const Figure plain{.name = "plain", .series = {{line, "a", 0, {1, 2}, {3, 4}}}};
+  Folder folder;
+  add_figure(folder,
+             {.x = {"x", true}, .equal_scales = true, .series = {{histogram, "b", 1, {1, 2}, {3, 4}}}});
+  add_figure(folder, plain);
+  folder.publish(scratch.path("both"));
+  EXPECT_TRUE(read_file(scratch.path("both/plain.svg")) == draw(plain, scratch));
+}
+
 TEST(Gnuplot, DrawsPdfAndPngWithNoDate) {
   const Scratch scratch;
   const Figure figure{.name = "f", .title = "`exit 1` \"", .series = {{line, "a", 0, {1, 2}, {3, 4}}}};
@@ -46,11 +57,11 @@ TEST(Gnuplot, DrawsPdfAndPngWithNoDate) {
   EXPECT_THAT(read_file(scratch.path("f.png")), ::testing::StartsWith("\x89PNG"));
   EXPECT_THAT(read_file(scratch.path("f.pdf")), ::testing::StartsWith("%PDF"));
   EXPECT_THAT(read_file(scratch.path("f.pdf")), Not(HasSubstr("Date")));
-  EXPECT_THAT(folder.differences(scratch.path()), ::testing::IsEmpty());
+  EXPECT_THAT(folder.differences({scratch.path(), Turn::To::read}), ::testing::IsEmpty());
 
   Folder plain;
   add_figure(plain, figure);
-  EXPECT_THAT(plain.differences(scratch.path()),
+  EXPECT_THAT(plain.differences({scratch.path(), Turn::To::read}),
               ::testing::ElementsAre(Difference{Difference::Kind::stale, "f.pdf"},
                                      Difference{Difference::Kind::stale, "f.png"}));
 }

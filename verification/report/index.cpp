@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 
 #include "verification/report/markdown.h"
@@ -73,17 +74,36 @@ std::string experiments_of(std::span<const Page> pages) {
   return markdown::table({{""}, {"Experiment"}, {"Claims"}}, rows);
 }
 
+/// The caption is inside the link, so the image needs no text of its own.
+std::string thumbnail(const std::string& image, int width, const std::string& caption, const Page& page) {
+  return link(fmt::format(R"(<img src="{}" width="{}" alt=""><br>{})", image, width, caption), page.file());
+}
+
 std::string gallery_of(std::span<const Page> pages) {
   std::vector<std::string> cells;
   for (const Page& page : pages) {
     for (std::size_t i = 0; i < page.figures.size(); ++i) {
-      // The caption is inside the link, so the image needs no text of its own.
-      cells.push_back(link(fmt::format(R"(<img src="{}.svg" width="250" alt=""><br>{})", page.figures[i],
-                                       escape(caption(page.experiment->figures[i]))),
-                           page.file()));
+      cells.push_back(
+          thumbnail(page.figures[i] + ".svg", 250, escape(caption(page.experiment->figures[i])), page));
     }
   }
   return markdown::grid(cells, 3);
+}
+
+/// The authors' own pictures, each with a link to the page whose text holds it.
+std::string illustrations_of(const std::vector<Page>& pages) {
+  std::vector<std::string> cells;
+  std::set<std::string> shown;
+  for (const Page& page : pages) {
+    std::string text;
+    for (const Passage& passage : page.experiment->text) text += passage.markdown;
+    for (auto [label, target] : markdown::images_in(text)) {
+      if (target.find(':') == std::string::npos)
+        target = (std::filesystem::path(page.stem).parent_path() / target).lexically_normal();
+      if (shown.insert(target).second) cells.push_back(thumbnail(target, 500, label, page));
+    }
+  }
+  return cells.empty() ? "" : "## Illustrations\n\n" + markdown::grid(cells, 2);
 }
 
 std::string sources_of(const std::vector<Entry>& entries) {
@@ -136,8 +156,8 @@ std::string index_of(const std::vector<Page>& pages, const Tally& tally) {
   return fmt::format("# Claims checked by mixwell\n\n{} **{}** in {}: {}.\n\n{}\n\n",
                      mark(tally.failed() == 0), tally.headline(), counted(pages.size(), "experiment"),
                      tally.breakdown(), fmt::join(contents, " · ")) +
-         failures_of(entries) + "## Experiments\n\n" + by_folder(pages, experiments_of) + sources +
-         (gallery.empty() ? "" : "## Gallery\n\n" + gallery) +
+         failures_of(entries) + illustrations_of(pages) + "## Experiments\n\n" +
+         by_folder(pages, experiments_of) + sources + (gallery.empty() ? "" : "## Gallery\n\n" + gallery) +
          "## Reading the verdicts\n\n"
          "- **Confirmed:** in every case, the whole interval lies inside what the claim allows.\n"
          "- **Refuted:** in some case, it lies well outside.\n"

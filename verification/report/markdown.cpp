@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "verification/report/text.h"
 
@@ -45,7 +46,10 @@ void append_row(std::string& table, const std::vector<std::string>& cells) {
   for (const std::string& cell : cells) {
     table += ' ';
     // The table is split before its cells are parsed, so this holds inside code spans too.
-    for (const char byte : cell) table += byte == '|' ? "\\|" : std::string(1, byte);
+    for (const char byte : cell) {
+      if (byte == '|') table += '\\';
+      table += byte;
+    }
     table += " |";
   }
   table += '\n';
@@ -71,6 +75,22 @@ std::string code(std::string_view text) {
   const std::string fence = fence_for(line, 1);
   const bool padded = fence.size() > 1 || line.starts_with(' ');
   return fmt::format("{0}{1}{2}{1}{0}", fence, padded ? " " : "", line);
+}
+
+std::string unescape(std::string_view escaped) {
+  std::string text;
+  for (std::size_t i = 0; i < escaped.size(); ++i) {
+    if (escaped[i] == '\\' && i + 1 < escaped.size()) ++i;
+    text += escaped[i];
+  }
+  return text;
+}
+
+std::string uncode(std::string_view span) {
+  std::size_t edge = span.find_first_not_of('`');
+  if (edge == std::string_view::npos) return "";
+  if (span[edge] == ' ') ++edge;
+  return std::string(span.substr(edge, span.size() - 2 * edge));
 }
 
 std::string link(std::string_view label, std::string_view target) {
@@ -102,6 +122,20 @@ std::string grid(const std::vector<std::string>& cells, std::size_t width) {
                                              std::vector<std::string>(width));
   for (std::size_t i = 0; i < cells.size(); ++i) rows[i / width][i % width] = cells[i];
   return table(std::vector<Column>(width), rows);
+}
+
+std::vector<Image> images_in(const std::string& text) {
+  std::vector<Image> images;
+  std::istringstream lines(text);
+  bool in_fence = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```") || line.starts_with("~~~")) in_fence = !in_fence;
+    const std::size_t middle = line.find("](");
+    if (in_fence || !line.starts_with("![") || middle == std::string::npos) continue;
+    if (line.find_first_of(") <\"", middle) + 1 != line.size()) continue;
+    images.push_back({line.substr(2, middle - 2), line.substr(middle + 2, line.size() - middle - 3)});
+  }
+  return images;
 }
 
 std::string table(const std::vector<Column>& columns, const std::vector<std::vector<std::string>>& rows) {

@@ -14,6 +14,10 @@ namespace mixwell::report::markdown {
 /// Plain text as a code span.
 [[nodiscard]] std::string code(std::string_view text);
 
+/// The plain text that `escape` or `code` was given.
+[[nodiscard]] std::string unescape(std::string_view escaped);
+[[nodiscard]] std::string uncode(std::string_view span);
+
 /// `label` is markdown; `target` is a path from `Folder::unique_stem`, which needs no escaping.
 [[nodiscard]] std::string link(std::string_view label, std::string_view target);
 
@@ -29,6 +33,14 @@ namespace mixwell::report::markdown {
 /// A block that sets out `cells`, which are markdown of one line, in rows of `width`. Empty if there are
 /// none.
 [[nodiscard]] std::string grid(const std::vector<std::string>& cells, std::size_t width);
+
+struct Image {
+  std::string label;  // markdown
+  std::string target;
+};
+
+/// The images that stand on lines of their own in `text`, outside fenced blocks.
+[[nodiscard]] std::vector<Image> images_in(const std::string& text);
 
 struct Column {
   std::string heading;

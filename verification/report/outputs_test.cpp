@@ -60,6 +60,22 @@ TEST(Text, IsMadeSafeForItsPlace) {
   EXPECT_EQ(markdown::table({{"h"}}, {{markdown::code("a || b")}}), "| h |\n| :-- |\n| `a \\|\\| b` |\n\n");
 }
 
+TEST(Text, ComesBackFromMarkdown) {
+  EXPECT_TRUE(rc::check([] {
+    const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("a1 `\\*_[]|.-")));
+    RC_ASSERT(markdown::escape(markdown::unescape(markdown::escape(text))) == markdown::escape(text));
+    RC_ASSERT(markdown::code(text).empty() || markdown::uncode(markdown::code(text)) == text);
+  }));
+}
+
+TEST(Text, SortsAsATableOfContents) {
+  std::vector<std::string> parts{"lesson appendix", "lesson 10", "lesson introspection", "lesson intro",
+                                 "Lesson 2"};
+  std::ranges::sort(parts, naturally_before);
+  EXPECT_THAT(
+      parts, ElementsAre("lesson intro", "Lesson 2", "lesson 10", "lesson appendix", "lesson introspection"));
+}
+
 TEST(Numbers, HaveTheDigitsThatTheirIntervalsSupport) {
   const Estimate estimate{0.442312, 0.441187, 0.443521, 64};
   EXPECT_THAT(numbers({estimate, {12345.6, 12000, 12700, 64}}), ElementsAre("0.4423", "12346"));
@@ -160,6 +176,15 @@ TEST(Report, FollowsTheOrderOfFoldersAndSources) {
               HasSubstr("[← 2/b9](../2/b9.md) · [All experiments](../README.md) · [10/c →](../10/c.md)"));
   EXPECT_THAT(files.at("2/b10.md"), HasSubstr("Source: lesson 10"));
   EXPECT_FALSE(files.contains("errata.md"));
+}
+
+TEST(Report, ShowsTheAuthorsPicturesOnTheIndex) {
+  const std::string index =
+      report_of({{.name = "a/b", .text = {{"![A *view*](../../view.png)\n```\n![code](no.png)\n```\n"}}}})
+          .texts()
+          .at("README.md");
+  EXPECT_THAT(index, HasSubstr(R"([<img src="../view.png" width="500" alt=""><br>A *view*](a/b.md))"));
+  EXPECT_THAT(index, Not(HasSubstr("no.png")));
 }
 
 TEST(Report, SetsEachErratumBesideItsCorrection) {

@@ -131,6 +131,18 @@ std::string navigation(Neighbours neighbours, const std::string& top) {
   return line + "\n\n";
 }
 
+std::string way_to_top(const Page& page) {
+  std::string top;
+  for (auto depth = std::ranges::count(page.stem, '/'); depth > 0; --depth) top += "../";
+  return top;
+}
+
+std::string add_anchor(Page& page, Stems& anchors, const ClaimResult& claim) {
+  std::string anchor = anchors.unique("claim " + claim.id);
+  page.claims.push_back(page.file() + '#' + anchor);
+  return anchor;
+}
+
 void add_table_files(Folder& folder, const Table& table, const std::string& parent, ExtraFormats formats) {
   const std::string stem = folder.unique_stem("table " + table.name, parent);
   if (formats.latex) folder.add(stem + ".tex", latex_of(table));
@@ -161,14 +173,12 @@ std::string_view Page::folder() const {
 void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats formats) {
   const ExperimentResult& experiment = *page.experiment;
   const std::string& stem = page.stem;
-  std::string top;
-  for (auto depth = std::ranges::count(stem, '/'); depth > 0; --depth) top += "../";
-  Folder anchors;  // for its portable, unique names
+  const std::string top = way_to_top(page);
+  Stems anchors;
   std::string failures;
   std::string claims;
   for (const ClaimResult& claim : experiment.claims) {
-    const std::string anchor = anchors.unique_stem("claim " + claim.id);
-    page.claims.push_back(page.file() + '#' + anchor);
+    const std::string anchor = add_anchor(page, anchors, claim);
     claims += section_of(claim, anchor, top);
     if (claim.passed()) continue;
     failures += fmt::format("- {}: {}\n", markdown::link(escape(claim.id), '#' + anchor), outcome(claim));
@@ -193,6 +203,21 @@ void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats fo
   text += setup_of(experiment) + navigation(neighbours, top);
   text.pop_back();
   folder.add(page.file(), std::move(text));
+}
+
+void add_page_again(Folder& folder, Page& page, Neighbours neighbours, std::string markdown) {
+  Stems anchors;
+  for (const ClaimResult& claim : page.experiment->claims) add_anchor(page, anchors, claim);
+  const std::string top = way_to_top(page);
+  const std::string line = navigation(neighbours, top);
+  const std::string link = markdown::link("All experiments", top + "README.md");
+  for (const bool first : {true, false}) {
+    const std::size_t inside = first ? markdown.find(link) : markdown.rfind(link);
+    if (inside == std::string::npos) break;
+    const std::size_t start = markdown.rfind('\n', inside) + 1;
+    markdown.replace(start, markdown.find('\n', inside) - start, line, 0, line.find('\n'));
+  }
+  folder.add(page.file(), std::move(markdown));
 }
 
 }  // namespace mixwell::report

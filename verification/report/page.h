@@ -32,6 +32,9 @@ struct Neighbours {
 /// Adds the page, with its figures and tables in the folder `stem`, and fills in `claims` and `figures`.
 void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats formats);
 
+/// Adds the page as `markdown`, which an earlier run wrote, but with these neighbours. Fills in `claims`.
+void add_page_again(Folder& folder, Page& page, Neighbours neighbours, std::string markdown);
+
 [[nodiscard]] const std::string& caption(const Figure& figure);
 
 /// A block that names the claim's sources; empty if it has none.

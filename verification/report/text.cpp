@@ -21,14 +21,21 @@ utf::code_point harmless(utf::code_point code) {
 
 bool starts_character(char byte) { return !utf::utf_traits<char>::is_trail(byte); }
 
-/// In lower case, with every whole number padded to one width.
-std::string sorting_key(std::string_view text) {
+/// In lower case, with every whole number padded to one width. An introduction counts as number 0.
+std::string sorting_key(std::string_view mixed) {
+  std::string lower(mixed);
+  for (char& byte : lower) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
   std::string key;
-  while (!text.empty()) {
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-    if (digits > 0) key += fmt::format("{:0>20}", text.substr(0, digits));
-    if (digits == 0) key += static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
-    text.remove_prefix(std::max<std::size_t>(digits, 1));
+  for (std::string_view text = lower; !text.empty();) {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    const std::string_view word = text.substr(0, text.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+    const std::size_t length = std::max({digits.size(), word.size(), std::size_t{1}});
+    if (!digits.empty() || word == "intro" || word == "introduction" || word == "preface") {
+      key += fmt::format("{:0>20}", digits);
+    } else {
+      key += text.substr(0, length);
+    }
+    text.remove_prefix(length);
   }
   return key;
 }

@@ -1,0 +1,55 @@
+#include "verification/cli/output.h"
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <sstream>
+
+#include "mixwell/error.h"
+#include "verification/report/gnuplot.h"
+#include "verification/report/text.h"
+
+namespace mixwell::cli {
+
+report::ExtraFormats formats_of(const Invocation& call) {
+  report::ExtraFormats formats;
+  const std::map<std::string, bool*> known{
+      {"pdf", &formats.pdf}, {"png", &formats.png}, {"latex", &formats.latex}, {"csv", &formats.csv}};
+  for (const std::string& list : call.texts("also")) {
+    std::istringstream names(boost::to_lower_copy(list));
+    for (std::string name; std::getline(names >> std::ws, name, ',');) {
+      if (!known.contains(name))
+        fail("--also: there is no format '{}'; choose from pdf, png, latex, csv", name);
+      *known.at(name) = true;
+    }
+  }
+  return formats;
+}
+
+void require_report(const std::string& directory, report::ExtraFormats formats) {
+  report::require_publishable(directory);
+  report::require_gnuplot(formats);
+}
+
+std::string report_line(const std::string& directory) {
+  return "Report: " + report::printable((std::filesystem::path(directory) / "README.md").string()) + '\n';
+}
+
+void write_and_print(const std::function<void()>& write, const std::function<void()>& print) {
+  try {
+    write();
+  } catch (const std::exception&) {
+    print();
+    throw;
+  }
+  print();
+}
+
+void write_and_print(const std::function<void()>& write, const Invocation& call, const std::string& summary,
+                     const std::function<std::string()>& json) {
+  const std::string document = call.has("json") ? json() : "";
+  write_and_print(write, [&] {
+    call.out << document;
+    (call.has("json") ? call.err : call.out) << summary;
+  });
+}
+
+}  // namespace mixwell::cli

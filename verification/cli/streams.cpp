@@ -1,0 +1,30 @@
+#include "verification/cli/streams.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "mixwell/error.h"
+
+namespace mixwell::cli {
+
+void prepare_streams() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // `open` takes the lowest free number. The wrong direction keeps the stream failing as a closed one does.
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+void finish_output(std::ostream& out) {
+  if (out.flush()) return;
+  pollfd pipe{.fd = STDOUT_FILENO};
+  if (&out == &std::cout && poll(&pipe, 1, 0) > 0 && (pipe.revents & (POLLERR | POLLHUP)) != 0) return;
+  fail("cannot write to standard output; is it closed, or is the disk full?");
+}
+
+}  // namespace mixwell::cli

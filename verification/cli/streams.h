@@ -1,0 +1,16 @@
+#pragma once
+
+// The standard streams may be closed, full, or pipes that nobody reads.
+
+#include <iosfwd>
+
+namespace mixwell::cli {
+
+/// Call it before any file is opened. After it, a failed write is an error that the writer sees, not the end
+/// of the process, and no file can take the place of a closed stream.
+void prepare_streams();
+
+/// Fails if output was lost, unless a reader such as `head` wanted no more of it.
+void finish_output(std::ostream& out);
+
+}  // namespace mixwell::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "verification/report/files.h"
+
+namespace mixwell::report {
+
+using Paths = std::set<std::string>;
+
+/// Whether `path` is one that a report could hold: below its folder, and not hidden.
+[[nodiscard]] bool is_report_path(const std::string& path);
+
+/// A report on disk, which no other run changes while this exists. Paths are within it, and no link is
+/// followed.
+class Directory {
+ public:
+  /// To write, it first finishes the replacement that a killed run had begun.
+  Directory(std::filesystem::path place, Turn::To purpose);
+
+  [[nodiscard]] const std::filesystem::path& place() const { return place_; }
+  /// Those that mixwell wrote and that are still there.
+  [[nodiscard]] const Paths& files() const { return files_; }
+  /// Empty unless `path` is among `files`.
+  [[nodiscard]] std::string read(const std::string& path) const;
+
+  [[nodiscard]] bool has(const std::string& path) const;
+  [[nodiscard]] bool holds(const std::string& path, std::string_view bytes) const;
+
+  /// Fails if something that mixwell did not write is in the way of `path`.
+  void require_room(const std::string& path) const;
+
+  /// Writes `fresh` and removes `stale`: all of it, or none.
+  void replace(const std::map<std::string, std::string_view>& fresh, const Paths& stale);
+
+ private:
+  void stage(const std::map<std::string, std::string_view>& changed) const;
+  void finish_replacement();
+
+  std::filesystem::path place_;
+  Turn turn_;
+  Paths files_;
+};
+
+}  // namespace mixwell::report
