@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MIXWELL_BUILD", ROOT / "build"))
@@ -52,6 +53,26 @@ def benchmark_seconds(name: str, repeats: int = 3) -> float:
     units = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
     cases = [case for case in json.loads(output)["benchmarks"] if case["run_type"] == "iteration"]
     return min(float(case["cpu_time"]) * units[case["time_unit"]] for case in cases)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The least CPU time of up to five calls; a long one is made only once."""
+    first = cpu_seconds(work, 1)
+    repeats = min(4, int(0.5 / max(first, 1e-6)))
+    return min(first, cpu_seconds(work, repeats)) if repeats else first
+
+
+class Result(NamedTuple):
+    seconds: float
+    counters: dict[str, float]
+
+
+def benchmark(name: str, file: Path) -> Result:
+    """One iteration of a case of mixwell_benchmarks that works on a file."""
+    options = f"--benchmark_filter=^{name}$", "--benchmark_min_time=0.05", "--benchmark_format=json"
+    output = run("env", f"MIXWELL_BENCHMARK_FILE={file}", BUILD / "mixwell_benchmarks", *options)
+    (case,) = json.loads(output)["benchmarks"]
+    return Result(1e-9 * case["cpu_time"], case)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
