@@ -3,6 +3,7 @@
 #include "verification/experiment/kinds.h"
 
 #include "mixwell/samplers/metropolis.h"
+#include "mixwell/samplers/slice.h"
 
 namespace mixwell {
 
@@ -16,6 +17,18 @@ Sampler ula(const SamplerRequest& request) {
   if (!request.keys.find("step"))
     request.keys.fail("'ula' rejects nothing, so it has no acceptance to tune its step by; give 'step'");
   return with_tuning(request, {.make = make_with_step<Ula>});
+}
+
+Sampler slice(const SamplerRequest& request) {
+  request.expect_keys({"step"});
+  const auto width =
+      request.keys.find("step") ? request.setting("step") : [](Batch&) { return Setting(1, 1.0); };
+  Sampler sampler =
+      request.generic(Gradient::unused, [width](Target& target, double* position, Batch& batch) {
+        return std::make_unique<Slice>(target, position, width(batch));
+      });
+  sampler.one_chain_only = true;
+  return sampler;
 }
 
 }  // namespace
@@ -67,6 +80,10 @@ models::Proposal read_proposal(const SamplerRequest& request) {
         "'propose' needs 'log_correction', which is log q(x | proposed) - log q(proposed | x); give 0 if the "
         "proposal is symmetric");
   }
+  for (const auto& [name, move] : keys["propose"].members()) {
+    if (name.find('[') != std::string::npos)
+      move.fail("propose the whole variable; a vector of indices, as in x[[2, 1, 3]], swaps elements");
+  }
   return proposal_from_moves(request.scope, keys["propose"].named_formulas(),
                              keys["log_correction"].formula());
 }
@@ -96,6 +113,7 @@ void add_library_kinds(Registry& registry) {
   registry.add("ula", ula);
   registry.add("hmc", hmc_kind<Hmc>);
   registry.add("nuts", nuts_kind<Nuts>);
+  registry.add("slice", slice);
   registry.add("metropolis_hastings",
                [](const SamplerRequest& request) { return hastings(request.scope, read_proposal(request)); });
   registry.add("gibbs", [](const SamplerRequest& request) { return in_turn(read_updates(request, false)); });

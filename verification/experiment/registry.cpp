@@ -42,6 +42,7 @@ models::Sampler SamplerRequest::generic(models::Gradient gradient, models::Kerne
 
 Registry::Registry() {
   add_library_kinds(*this);
+  for (const auto& [kind, factory] : factories_) library_kinds_.insert(kind);
   for (const Flaw& flaw : flaws()) add(flaw.name, flaw.make);
 }
 
@@ -51,6 +52,7 @@ void Registry::add(const std::string& kind, Factory factory) {
 }
 
 Registry::Factory Registry::exchange(const std::string& kind, Factory factory) {
+  library_kinds_.erase(kind);
   return std::exchange(factories_.at(kind), std::move(factory));
 }
 
@@ -80,7 +82,9 @@ models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scop
   }
   const SamplerRequest request{*this, sampler, scope, lengths, parameters_to_move(sampler, scope.model())};
   try {
-    return found->second(request);
+    models::Sampler built = found->second(request);
+    built.foreign = built.foreign || !library_kinds_.contains(kind);
+    return built;
   } catch (const formula::FormulaError&) {
     throw;
   } catch (const Error& error) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "mixwell/models/run.h"
 #include "verification/formats/field.h"
 
@@ -46,6 +48,7 @@ class Registry {
 
  private:
   std::map<std::string, Factory> factories_;
+  std::set<std::string> library_kinds_;
 };
 
 /// Adds the library's samplers.

@@ -11,6 +11,8 @@ class ReplicatePlan {
  public:
   ReplicatePlan(Names& names, const Definition& definition, const Point& point, const Values& wanted);
 
+  /// How many replicates are best made at once.
+  [[nodiscard]] std::size_t together() const { return together_; }
   /// The memory that one Replicator needs.
   [[nodiscard]] double bytes() const { return bytes_; }
   /// The key in the file that most of it is due to.
@@ -22,7 +24,6 @@ class ReplicatePlan {
   struct RunPlan {
     std::string name;
     bool shared_start;
-    std::size_t batches;
     Values stored;
     models::Recording recording;
   };
@@ -30,6 +31,7 @@ class ReplicatePlan {
   std::vector<RunPlan> runs_;
   std::optional<formula::Program> program_;
   std::size_t result_size_ = 0;
+  std::size_t together_ = 1;
   double bytes_ = 0;
   std::string largest_part_ = "measures";
 };
@@ -39,13 +41,19 @@ class Replicator {
  public:
   explicit Replicator(const ReplicatePlan& plan);
 
-  /// The wanted values, one after another. They depend on the seed and the replicate alone.
-  std::span<const double> run(Seed experiment, std::size_t replicate);
+  /// Is given the wanted values, one after another, of the replicate at this place in the list.
+  using Receiver = std::function<void(std::size_t, std::span<const double>)>;
+  /// The values depend on the seed and the replicate alone.
+  void run(Seed experiment, std::span<const std::size_t> replicates, const Receiver& receive);
+  std::span<const double> run(Seed experiment, std::size_t replicate) {
+    run(experiment, std::array{replicate}, [](std::size_t, std::span<const double>) {});
+    return results_;
+  }
 
  private:
   const ReplicatePlan& plan_;
   std::vector<simd::Buffer> arrays_;
-  std::vector<double*> pointers_;
+  std::vector<std::vector<double*>> pointers_;  // into those, for each of the replicates that run at once
   formula::Tape tape_;
   simd::Buffer results_;
 };

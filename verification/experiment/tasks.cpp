@@ -56,10 +56,19 @@ std::uint64_t Task::key(const Assignment& assignment) const {
 
 std::span<const Task> Tasks::take(std::size_t shares, std::size_t fewest) {
   const std::scoped_lock lock(mutex_);
+  return take_up_to(std::max((tasks_.size() - next_) / shares, fewest));
+}
+
+std::span<const Task> Tasks::take_together(std::size_t workers) {
+  const std::scoped_lock lock(mutex_);
+  if (next_ == tasks_.size()) return {};
+  return take_up_to(std::min(tasks_[next_].job->plan.value().together(), (tasks_.size() - 1) / workers + 1));
+}
+
+std::span<const Task> Tasks::take_up_to(std::size_t most) {
   const auto left = std::span(tasks_).subspan(next_);
-  const std::size_t most = std::min(left.size(), std::max(left.size() / shares, fewest));
   std::size_t count = 0;
-  while (count < most && left[count].job == left[0].job) ++count;
+  while (count < std::min(most, left.size()) && left[count].job == left[0].job) ++count;
   next_ += count;
   return left.first(count);
 }
@@ -76,20 +85,34 @@ void Tasks::perform(Seed seed, std::size_t workers) {
   // A worker keeps its workspace while the job stays the same, since touching fresh memory costs as much as a
   // simple sampler's steps.
   for_each_index(std::min(workers, tasks_.size()), [&](std::size_t) {
-    const Job* job = nullptr;
-    std::optional<Replicator> replicator;
-    for (auto one = take(tasks_.size(), 1); !one.empty(); one = take(tasks_.size(), 1)) {
-      const Task& task = one.front();
-      try {
-        if (task.job != job || !replicator) replicator.emplace((job = task.job)->plan.value());
-        finish(task, replicator->run(seed, task.replicate).first(job->size));
-      } catch (const std::exception&) {
-        fail(task, std::current_exception());
-      } catch (...) {
-        fail(task, std::make_exception_ptr(Error("a sampler threw something that is no std::exception")));
-      }
-    }
+    Workspace workspace;
+    for (auto some = take_together(workers); !some.empty(); some = take_together(workers))
+      make(some, seed, workspace);
   });
+}
+
+void Tasks::make(std::span<const Task> some, Seed seed, Workspace& workspace) {
+  const Job& job = *some[0].job;
+  std::size_t done = 0;
+  std::exception_ptr error;
+  try {
+    if (workspace.job != &job || !workspace.replicator)
+      workspace.replicator.emplace((workspace.job = &job)->plan.value());
+    std::vector<std::size_t> replicates;
+    for (const Task& task : some) replicates.push_back(task.replicate);
+    return workspace.replicator->run(seed, replicates, [&](std::size_t i, std::span<const double> values) {
+      finish(some[i], values.first(job.size));
+      ++done;
+    });
+  } catch (const std::exception&) {
+    error = std::current_exception();
+  } catch (...) {
+    error = std::make_exception_ptr(Error("a sampler threw something that is no std::exception"));
+  }
+  workspace.replicator.reset();
+  if (some.size() == 1) return fail(some[0], error);
+  // One by one, so that the error is that of the first to fail.
+  for (; done < some.size(); ++done) make(some.subspan(done, 1), seed, workspace);
 }
 
 void Tasks::throw_first_error() const {

@@ -69,6 +69,16 @@ class Tasks {
   void throw_first_error() const;
 
  private:
+  struct Workspace {
+    const Job* job = nullptr;
+    std::optional<Replicator> replicator;
+  };
+
+  /// As many as are best made at once, but no more than one worker's share.
+  std::span<const Task> take_together(std::size_t workers);
+  std::span<const Task> take_up_to(std::size_t most);
+  void make(std::span<const Task> some, Seed seed, Workspace& workspace);
+
   std::vector<Task> tasks_;
   Keeper keep_;
   std::mutex mutex_;

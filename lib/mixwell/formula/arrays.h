@@ -20,7 +20,10 @@ Value gather(Value array, Value positions);
 /// A copy of `array` with `values` at `positions`.
 Value replace(Value array, Value positions, Value values);
 /// Throws unless `position` is one that a subscript within range gave.
-std::size_t checked_position(double position);
+inline std::size_t checked_position(double position) {
+  if (!(position >= 0)) fail("an index on the left side is out of range, or not a whole number");
+  return static_cast<std::size_t>(static_cast<std::int64_t>(position));
+}
 
 /// Row `i`, from 0.
 Value row(Value array, std::size_t i);

@@ -5,6 +5,7 @@
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/distributions.h"
+#include "mixwell/formula/turns.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -175,12 +176,11 @@ class Compiler {
     if (rows->shape[0] > longest_loop)
       fail("a loop may have at most {} turns; work on whole arrays", longest_loop);
     Scope inner(&scope);
-    Values items;
-    for (std::size_t i = 0; i < rows->shape[0]; ++i) {
-      inner.bind(syntax.text, row(rows, i));
-      items.push_back(value(syntax.children[0], inner));
-    }
-    return stack(graph_, items);
+    const auto body = [&](Value row) {
+      inner.bind(syntax.text, row);
+      return value(syntax.children[0], inner);
+    };
+    return loop(rows, body);
   }
 
   const Formula& formula_;
@@ -249,6 +249,11 @@ Update compile_update(const Formula& formula, Scope& scope) {
   if (variable.kind != Kind::name) {
     formula.fail_at(left.offset, "the left side must be a variable, or part of one such as x[i] or m[i, j]");
   }
+  if (!scope.find(variable.text))
+    formula.fail_at(
+        variable.offset,
+        fmt::format("unknown variable '{}'; check its spelling, or declare it in the run's 'start'",
+                    variable.text));
   Compiler compiler(formula, scope.graph());
   Update update{variable.text};
   Shape shape = compiler.value(variable, scope)->shape;

@@ -52,6 +52,12 @@ TEST(Formula, HasTheValuesWorkedOutByHand) {
       {"[Phi(1.959963984540054), inv_Phi(0.975), logit(0.75), atan2(1, 0), tgamma(5), exp(lchoose(5, 2))]",
        {0.975, 1.959963984540054, std::log(3), pi / 2, 24, 10}},
       {"cholesky_decompose([[4, 2], [2, 10]])", {2, 0, 1, 3}},
+      {"concat(mdivide_left_tri_low([[2, 9], [1, 3]], [2, 7]), mdivide_right_tri_low([4, 6], [[2, 9], [1, "
+       "3]]))",
+       {1, 2, 1, 2}},
+      // The factor of min(i, j) is a triangle of ones, and dividing by it takes differences.
+      {"max(abs(cholesky_decompose([min(i, 1:70) for i in 1:70]) - [i >= (1:70) for i in 1:70]))", {0}},
+      {"max(abs(mdivide_left_tri_low([i >= (1:70) for i in 1:70], (1:70)^2) - (2 * (1:70) - 1)))", {0}},
       {"concat(inverse([[1, 2], [3, 4]])[1], determinant([[1, 2], [3, 4]]), trace(identity_matrix(3)))",
        {-2, 1, -2, 3}},
       {"concat(matrix_power([[1, 1], [0, 1]], 13)[1], matrix_power([[5]], 0)[1])", {1, 13, 1}},

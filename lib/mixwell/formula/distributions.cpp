@@ -4,12 +4,10 @@
 
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
-#include <numeric>
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/formula/elementary.h"
-#include "mixwell/random/variates.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -36,48 +34,8 @@ std::optional<std::size_t> first_violation(Value condition) {
   return found - condition->values.begin();
 }
 
-template <Variate variate>
-Value noise(const Call& like) {
-  static const Operation drawing{.name = "a random draw",
-                                 .prepare = stateless([](const Frame& frame) {
-                                   frame.stream->fill(variate, {frame.out, frame.grid.size()});
-                                 }),
-                                 .batched = true,
-                                 .random = true};
-  return like.graph.add(drawing, like[0]->shape, {});
-}
-
-void draw_categories(const Frame& frame) {
-  const auto weights = frame.in[0].span();
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (std::size_t i = 0; i < frame.grid.elements; ++i) {
-    const double threshold = frame.stream->uniform() * total;
-    double below = 0;
-    double category = 1;
-    for (const double weight : weights.first(weights.size() - 1)) {
-      below += weight;
-      category += below < threshold ? 1 : 0;
-    }
-    frame.out[i] = total > 0 ? category : nan;
-  }
-}
-
-const Operation categories{.name = "a random draw", .prepare = stateless(draw_categories), .random = true};
-
 /// What the families' formulas are made of, besides ordinary functions.
 void add_ingredients(Functions& functions) {
-  functions.add("_normal", 1, noise<Variate::normal>);
-  functions.add("_uniform", 1, noise<Variate::uniform>);
-  functions.add("_exponential", 1, noise<Variate::exponential>);
-  functions.add("_category", 2, [](const Call& x) {
-    if (x.with_axes(1, 1)->size == 0) fail("there must be at least one category");
-    return x.graph.add(categories, x[0]->shape, {x[1]});
-  });
-  add_scalar_function(functions, "_gamma_rng", 1, [](Scalars x) { return gamma_variate(*x.stream, x.a); });
-  add_scalar_function(functions, "_poisson_rng", 1,
-                      [](Scalars x) { return poisson_variate(*x.stream, x.a); });
-  add_scalar_function(functions, "_binomial_rng", 2,
-                      [](Scalars x) { return binomial_variate(*x.stream, x.a, x.b); });
   add_scalar_function(functions, "gamma_p", 2, [](Scalars x) {
     if (!(x.a > 0 && std::isfinite(x.a) && x.b >= 0)) return nan;
     return std::isinf(x.b) ? 1 : boost::math::gamma_p(x.a, x.b, QuietPolicy());
@@ -90,8 +48,6 @@ void add_ingredients(Functions& functions) {
     if (!(x.a > 0 && x.b > 0 && std::isfinite(x.a + x.b) && x.c >= 0 && x.c <= 1)) return nan;
     return boost::math::ibeta(x.a, x.b, x.c, QuietPolicy());
   });
-  // A gamma variate with a small shape can underflow, but its logarithm does not.
-  functions.define("_log_gamma", {"shape"}, "log(_gamma_rng(shape + 1)) - _exponential(shape) / shape");
   // A matrix of data has one observation in each row.
   functions.add("_deviations", 2, [](const Call& x) {
     const bool by_row = x[0]->shape.size() == 2 && x[1]->shape.size() == 1;
@@ -99,6 +55,7 @@ void add_ingredients(Functions& functions) {
   });
   functions.add("_row_totals", 1,
                 [](const Call& x) { return call(x[0]->shape.size() == 2 ? "row_sums" : "sum", {x[0]}); });
+  functions.define("_log_multisets", {"n", "k"}, "lgamma(n + k) - lgamma(n) - lgamma(k + 1)");
   functions.define("_t_tail", {"t", "nu"}, "inc_beta(nu / 2, 0.5, nu / (nu + t^2)) / 2");
 }
 
@@ -192,6 +149,10 @@ const Distribution& find_distribution(std::string_view name) {
 void add_distributions(Functions& functions) {
   add_ingredients(functions);
   for (const Distribution& distribution : distributions()) distribution.add_to(functions);
+  // Its parameter does not tell the size of a draw.
+  functions.add("lkj_corr_cholesky_rng", 2, [](const Call& x) {
+    return find_distribution("lkj_corr_cholesky").draw(x.graph, {x[1]}, {x.count(0), x.count(0)});
+  });
 }
 
 }  // namespace mixwell::formula

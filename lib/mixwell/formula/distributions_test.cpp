@@ -153,9 +153,36 @@ TEST(Distribution, FamiliesOverVectorsMatchTheirConditionals) {
   EXPECT_GT(kolmogorov_p_value(draws_of("dirichlet_rng([2, 3, 0.5])[3]"), marginal), false_alarm_rate);
 }
 
+// In n dimensions, each correlation is a beta variate of shapes eta + n / 2 - 1, stretched over (-1, 1).
+TEST(Distribution, LkjHasItsMarginalsAndItsConstant) {
+  const auto marginal = [](double r) { return cdf(bm::beta_distribution<>(2.5, 2.5), (r + 1) / 2); };
+  for (const std::string element : {"[2, 1]", "[3, 2]", "[4, 3]"}) {
+    const Numbers draws =
+        draws_of("multiply_lower_tri_self_transpose(lkj_corr_cholesky_rng(4, 1.5))" + element);
+    EXPECT_GT(kolmogorov_p_value(draws, marginal), false_alarm_rate) << element;
+  }
+  // With eta = 1 it is uniform over the correlation matrices, whose volume in three dimensions is π² / 2.
+  EXPECT_THAT(
+      Bench().numbers("[lkj_corr_cholesky_lpdf([[1, 0], [0.6, 0.8]], 2.5),"
+                      "lkj_corr_cholesky_lpdf([[1, 0, 0], [0.6, 0.8, 0], [0, 0, 1]], 1)]"),
+      Near({std::log(pdf(bm::beta_distribution<>(2.5, 2.5), 0.8) / 2), std::log(0.8 * 2 / (M_PI * M_PI))}));
+}
+
+TEST(Distribution, TheGammaFunctionOfDensitiesMatchesBoost) {
+  Numbers xs{1e-300, 1, 2, 7.999, 8, 1e300};
+  for (double x = 1e-9; x < 1e12; x *= 1.3) xs.push_back(x);
+  const Numbers logs = at("_positive_lgamma(y)", xs);
+  const Numbers slopes = at("_positive_digamma(y)", xs);
+  for (std::size_t i = 0; i < xs.size(); ++i) {
+    EXPECT_NEAR(logs[i], bm::lgamma(xs[i]), 1e-14 * (1 + std::abs(logs[i]))) << xs[i];
+    EXPECT_NEAR(slopes[i], bm::digamma(xs[i]), 1e-14 * (1 + std::abs(slopes[i]))) << xs[i];
+  }
+}
+
 TEST(Distribution, NoFamilyIsLeftOut) {
   for (const auto& family : families()) {
-    const bool over_vectors = family.name == "dirichlet" || family.name.starts_with("multi_normal");
+    const bool over_vectors = family.name == "dirichlet" || family.name.starts_with("multi_normal") ||
+                              family.name.starts_with("lkj");
     EXPECT_TRUE(over_vectors || std::ranges::count(laws(), family.name, &Law::name) > 0) << family.name;
   }
 }

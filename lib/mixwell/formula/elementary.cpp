@@ -78,7 +78,7 @@ void add_scalar_function(Functions& functions, const std::string& name, std::siz
     double* out = frame.out;
     for (std::size_t i = 0; i < frame.grid.elements; ++i) {
       for (std::size_t chain = 0; chain < frame.grid.chains; ++chain) {
-        *out++ = function({in[0](i, chain), in[1](i, chain), in[2](i, chain), frame.stream});
+        *out++ = function({in[0](i, chain), in[1](i, chain), in[2](i, chain)});
       }
     }
   };
@@ -86,8 +86,8 @@ void add_scalar_function(Functions& functions, const std::string& name, std::siz
                 {.name = name,
                  .prepare = stateless(step),
                  .batched = true,
-                 .partial = partials.empty() ? nullptr : partials_from(partials),
-                 .random = name.ends_with("_rng")});
+                 .tiling = tiling_by_element,
+                 .partial = partials.empty() ? nullptr : partials_from(partials)});
 }
 
 void add_elementary(Functions& functions) {
@@ -100,6 +100,9 @@ void add_elementary(Functions& functions) {
   add_loop(functions, "inv_logit", Op::inv_logit, {"y * inv_logit(-a)"});
   add_loop(functions, "log1p_exp", Op::log1p_exp, {"inv_logit(a)"});
   add_loop(functions, "log_add_exp", Op::log_sum_exp, {"inv_logit(a - b)", "inv_logit(b - a)"});
+  add_loop(functions, "%", Op::modulo, {"1", "-floor(a / b)"});
+  add_loop(functions, "_positive_lgamma", Op::log_gamma, {"_positive_digamma(a)"});
+  add_operation(functions, 1, {.name = "_positive_digamma", .loop = Op::digamma});
   add_loop(functions, "fmin", Op::minimum, {"a < b", "a >= b"});
   add_loop(functions, "fmax", Op::maximum, {"a > b", "a <= b"});
 
@@ -108,7 +111,6 @@ void add_elementary(Functions& functions) {
     add_scalar_function(functions, name, std::max<std::size_t>(partials.size(), 1), function, partials);
   };
   add("pow", [](Scalars x) { return std::pow(x.a, x.b); }, {"b == 0 ? 0 : b * a^(b - 1)", "lmultiply(y, a)"});
-  add("%", [](Scalars x) { return x.a - x.b * std::floor(x.a / x.b); }, {"1", "-floor(a / b)"});
   add("fmod", [](Scalars x) { return std::fmod(x.a, x.b); }, {"1", "(y - a) / b"});
   add("cbrt", [](Scalars x) { return std::cbrt(x.a); }, {"1 / (3 * y^2)"});
   add("round", [](Scalars x) { return std::round(x.a); }, {"0"});
@@ -127,11 +129,15 @@ void add_elementary(Functions& functions) {
   add("erf", [](Scalars x) { return std::erf(x.a); }, {"2 / sqrt(pi) * exp(-a^2)"});
   add("erfc", [](Scalars x) { return std::erfc(x.a); }, {"-2 / sqrt(pi) * exp(-a^2)"});
   add("inv_Phi", [](Scalars x) { return normal_quantile(x.a); }, {"sqrt(2 * pi) * exp(y^2 / 2)"});
-  add("lgamma", [](Scalars x) { return log_gamma(x.a); }, {"digamma(a)"});
+  add("_any_lgamma", [](Scalars x) { return log_gamma(x.a); }, {"digamma(a)"});
   add("tgamma", [](Scalars x) { return std::tgamma(x.a); }, {"y * digamma(a)"});
   add("digamma", [](Scalars x) { return boost::math::digamma(x.a, QuietPolicy()); }, {});
 
   functions.add("^", 2, power);
+  // In a built-in density the argument is positive wherever the result counts, and only absolute errors do.
+  functions.add("lgamma", 1, [](const Call& x) {
+    return call(x.graph.regrouping && !x[0]->constant ? "_positive_lgamma" : "_any_lgamma", x.arguments);
+  });
   functions.define("square", {"a"}, "a^2");
   functions.define("inv", {"a"}, "1 / a");
   functions.define("sign", {"a"}, "(a > 0) - (a < 0)");

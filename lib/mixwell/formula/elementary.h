@@ -17,12 +17,11 @@ using QuietPolicy = boost::math::policies::policy<
 
 struct Scalars {
   double a, b, c;
-  Stream* stream;
 };
 using ScalarFunction = double (*)(Scalars);
 
 /// Adds a function that has no vector form. `partials` is empty, or has a formula for each argument in terms
-/// of the arguments a, b, c and the result y. A name that ends in _rng marks a function that uses the stream.
+/// of the arguments a, b, c and the result y.
 void add_scalar_function(Functions& functions, const std::string& name, std::size_t arity,
                          ScalarFunction function, const std::vector<std::string>& partials = {});
 

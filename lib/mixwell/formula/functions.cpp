@@ -68,7 +68,7 @@ const Functions& standard_functions() {
   static const Functions standard = [] {
     Functions functions;
     for (const auto add : {add_arithmetic, add_elementary, add_arrays, add_statistics, add_linear_algebra,
-                           add_series, add_hidden_markov, add_distributions}) {
+                           add_triangular, add_series, add_hidden_markov, add_variates, add_distributions}) {
       add(functions);
     }
     return functions;

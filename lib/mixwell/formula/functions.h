@@ -71,8 +71,10 @@ void add_elementary(Functions& functions);
 void add_arrays(Functions& functions);
 void add_statistics(Functions& functions);
 void add_linear_algebra(Functions& functions);
+void add_triangular(Functions& functions);
 void add_series(Functions& functions);
 void add_hidden_markov(Functions& functions);
+void add_variates(Functions& functions);
 void add_distributions(Functions& functions);
 
 }  // namespace mixwell::formula

@@ -62,7 +62,10 @@ const std::vector<std::string> formulas{
     "M[:2] @ u + (u @ M[:, :2])",
     "matrix_power(M, 3) + diag_pre_multiply(u, M) + diag_post_multiply(M, v) + add_diag(M, a)",
     "row_sums(M) * column_sums(M) + trace(M)",
-    "cholesky_decompose(S)",
+    "cholesky_decompose(S) + multiply_lower_tri_self_transpose(M)",
+    "mdivide_left_tri_low(S, M) + mdivide_right_tri_low(M, S)",
+    "mdivide_left_tri_low(S, u) + mdivide_right_tri_low(v, S) + "
+    "lkj_corr_cholesky_lpdf(_correlation_factor(u), a)",
     "mdivide_left(add_diag(M, 2), u) + determinant(M) + log_determinant(add_diag(M, 2))",
     "inverse(add_diag(M, 2))",
     "parabola(u + (1:3), v) + vertex(u + (1:3), v + [0, 3, 0]) + parabola_at(u + (1:3), v, a)",

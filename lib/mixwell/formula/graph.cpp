@@ -119,7 +119,7 @@ void Graph::remark(const std::string& sentence) {
 Value Graph::fold(const Node& node) {
   Array result{node.shape, allocate(node.shape)};
   if (const auto op = node.operation->loop) {
-    simd::Loop loop = loop_for(*op, node, node.arguments, 1);
+    simd::Loop loop = loop_for(*op, node.size, node.arguments, 1);
     loop.out = result.values.data();
     for (std::size_t i = 0; i < node.arguments.size(); ++i) loop.in[i] = node.arguments[i]->values.data();
     loop();
@@ -131,12 +131,12 @@ Value Graph::fold(const Node& node) {
   return constant(std::move(result));
 }
 
-Values dependencies(const Values& roots) {
+Values dependencies(const Values& roots, std::size_t first_id) {
   Values found;
   std::unordered_set<std::size_t> seen;
   const auto visit = [&](const Values& values) {
     for (const Value value : values) {
-      if (seen.insert(value->id).second) found.push_back(value);
+      if (value->id >= first_id && seen.insert(value->id).second) found.push_back(value);
     }
   };
   visit(roots);
@@ -165,9 +165,20 @@ Values substitute(const Values& roots, const Values& inputs, const Values& repla
   return current(roots);
 }
 
-simd::Loop loop_for(simd::Op op, const Node& node, const Values& arguments, std::size_t chains) {
+Tiling tiling_of_loop(simd::Op op, std::size_t size, const Values& arguments) {
+  const bool reduces = op >= simd::Op::sum;
+  Tiling tiling{reduces ? arguments[0]->size : size, 0, reduces};
+  for (std::size_t i = 0; i < arguments.size(); ++i) tiling.along |= arguments[i]->scalar() ? 0 : 1U << i;
+  return tiling;
+}
+
+Tiling tiling_by_element(const Node& node) {
+  return tiling_of_loop(simd::Op::copy, node.size, node.arguments);
+}
+
+simd::Loop loop_for(simd::Op op, std::size_t size, const Values& arguments, std::size_t chains) {
   std::array<simd::Operand, 3> operands{};
-  const std::size_t elements = op >= simd::Op::sum ? arguments[0]->size : node.size;
+  const std::size_t elements = tiling_of_loop(op, size, arguments).length;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const bool varies = !arguments[i]->constant;
     operands[i] = {nullptr, elements == 1 ? varies : !arguments[i]->scalar(), varies};

@@ -83,7 +83,21 @@ struct Frame {
   double* out = nullptr;
   std::vector<Argument> in;
   Stream* stream = nullptr;
+  std::size_t first = 0;  // the place of this tile in the whole length
 };
+
+/// How an operation can work through long arrays a tile at a time. Its frame then holds one tile of each
+/// array that runs along the length.
+struct Tiling {
+  std::size_t length = 0;  // 0 if it cannot
+  unsigned along = 0;      // bit i is set if argument i runs along the length
+  bool reduces = false;    // the result does not; the first tile sets it, and the others add to it
+
+  [[nodiscard]] bool runs_along(std::size_t argument) const {
+    return length > 0 && (along >> argument & 1U) != 0;
+  }
+};
+[[nodiscard]] Tiling tiling_by_element(const Node& node);
 
 using Step = std::function<void(const Frame&)>;
 
@@ -105,7 +119,8 @@ struct Operation {
   /// The value is a vector loop, or else the step that `prepare` returns. A step may own scratch space.
   std::optional<simd::Op> loop;
   std::function<Step(const Node&)> prepare;
-  bool batched = false;  // the step copes with any number of chains, not only one
+  bool batched = false;                     // the step copes with any number of chains, not only one
+  Tiling (*tiling)(const Node&) = nullptr;  // of a batched step
 
   /// An operation by element gives its partial derivative, and any other the argument's adjoint, each as more
   /// of the graph. An empty Value is zero. With neither, the operation has no gradient.
@@ -194,14 +209,16 @@ class [[nodiscard]] Scoped {
   T before_;
 };
 
-/// `roots` and all that they depend on, arguments first.
-[[nodiscard]] Values dependencies(const Values& roots);
+/// `roots` and all that they depend on, arguments first. Nodes older than `first_id` are left out.
+[[nodiscard]] Values dependencies(const Values& roots, std::size_t first_id = 0);
 
 /// `roots` with each of `inputs` replaced. Variates are kept, so both versions see the same ones; it throws
 /// if the law of one would change.
 [[nodiscard]] Values substitute(const Values& roots, const Values& inputs, const Values& replacements);
 
-/// The loop that computes a node from `arguments`, with its pointers left for the caller to set.
-[[nodiscard]] simd::Loop loop_for(simd::Op op, const Node& node, const Values& arguments, std::size_t chains);
+/// The loop that computes a result of this size from `arguments`, with its pointers left for the caller to
+/// set.
+[[nodiscard]] simd::Loop loop_for(simd::Op op, std::size_t size, const Values& arguments, std::size_t chains);
+[[nodiscard]] Tiling tiling_of_loop(simd::Op op, std::size_t size, const Values& arguments);
 
 }  // namespace mixwell::formula

@@ -41,7 +41,7 @@ void compute_positions(const Frame& frame) {
 
 /// Calls `move(element, chain, position)`; an index that was out of range gives `missing(element, chain)`.
 template <class Move, class Missing>
-void for_positions(const Argument& positions, std::size_t chains, Move move, Missing missing) {
+void for_positions(const Argument positions, std::size_t chains, Move move, Missing missing) {
   for (std::size_t i = 0; i < positions.size; ++i) {
     for (std::size_t chain = 0; chain < chains; ++chain) {
       const double position = positions(i, chain);
@@ -68,7 +68,7 @@ void compute_scatter(const Frame& frame) {
   const std::size_t chains = frame.grid.chains;
   const Argument source = frame.in[0];
   double* out = frame.out;
-  std::fill_n(out, frame.grid.size(), 0);
+  if (frame.first == 0) std::fill_n(out, frame.grid.size(), 0);
   for_positions(
       frame.in[1], chains,
       [=](auto i, auto chain, auto position) { out[position * chains + chain] += source(i, chain); },
@@ -86,21 +86,32 @@ std::vector<std::uint32_t> fixed_positions(const Node& node) {
 Step prepare_gather(const Node& node) {
   return [positions = fixed_positions(node)](const Frame& frame) {
     if (positions.empty() || frame.grid.chains > 1) return compute_gather(frame);
-    std::ranges::transform(positions, frame.out, [source = frame.in[0].data](auto at) { return source[at]; });
+    std::ranges::transform(std::span(positions).subspan(frame.first, frame.grid.elements), frame.out,
+                           [source = frame.in[0].data](auto at) { return source[at]; });
   };
 }
 
-/// Sums each run of equal positions in a register, as data is often sorted by group.
+/// Sums each run of equal positions in a register if they are long, as in data that is sorted by group.
 Step prepare_scatter(const Node& node) {
-  return [positions = fixed_positions(node)](const Frame& frame) {
-    if (positions.empty() || frame.grid.chains > 1) return compute_scatter(frame);
-    std::fill_n(frame.out, frame.grid.elements, 0);
+  std::vector<std::uint32_t> all = fixed_positions(node);
+  std::size_t repeats = 0;
+  for (std::size_t i = 1; i < all.size(); ++i) repeats += all[i] == all[i - 1] ? 1 : 0;
+  return [runs = 2 * repeats > all.size(), all = std::move(all)](const Frame& frame) {
+    if (all.empty() || frame.grid.chains > 1) return compute_scatter(frame);
+    double* out = frame.out;
+    if (frame.first == 0) std::fill_n(out, frame.grid.elements, 0);
+    const auto positions = std::span(all).subspan(frame.first, frame.in[1].size);
     const double* source = frame.in[0].data;
+    if (!runs) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < positions.size(); ++i) out[positions[i]] += source[i];
+      return;
+    }
     for (std::size_t i = 0; i < positions.size();) {
       const std::uint32_t position = positions[i];
-      double total = frame.out[position];
+      double total = out[position];
       for (; i < positions.size() && positions[i] == position; ++i) total += source[i];
-      frame.out[position] = total;
+      out[position] = total;
     }
   };
 }
@@ -116,10 +127,18 @@ const Operation locating{.name = "index",
                          .batched = true,
                          .partial = [](const Backward&) { return Value(); }};
 
+const Operation offset_along{
+    .name = "index", .loop = simd::Op::offset, .partial = [](const Backward&) { return Value(); }};
+
 const Operation scattering{
-    .name = "scatter", .prepare = prepare_scatter, .batched = true, .adjoint = [](const Backward& at) {
-      return at.index == 0 ? gather(at.adjoint, at[1]) : Value();
-    }};
+    .name = "scatter",
+    .prepare = prepare_scatter,
+    .batched = true,
+    .tiling =
+        [](const Node& node) {
+          return Tiling{node.arguments[1]->size, 0b11, true};
+        },
+    .adjoint = [](const Backward& at) { return at.index == 0 ? gather(at.adjoint, at[1]) : Value(); }};
 
 const Operation replacing{
     .name = "replace", .prepare = stateless(compute_replace), .adjoint = [](const Backward& at) {
@@ -211,6 +230,10 @@ const Operation operations::gathering{
     .name = "index",
     .prepare = prepare_gather,
     .batched = true,
+    .tiling =
+        [](const Node& node) {
+          return Tiling{node.size, 0b10};
+        },
     .adjoint =
         [](const Backward& at) {
           if (at.index == 1) return Value();
@@ -229,7 +252,20 @@ Value positions(Graph& graph, const Shape& shape, const std::vector<Subscript>& 
     arguments.push_back(axis.indices ? axis.indices
                                      : count_from(graph, static_cast<double>(axis.first + 1), axis.count));
   }
-  return graph.add(locating, selections.shape, arguments);
+  if (std::ranges::count_if(selections.axes, [](const Selection& axis) { return axis.count != 1; }) > 1)
+    return graph.add(locating, selections.shape, arguments);
+  // With one array among the subscripts, vector loops can add up the offsets.
+  Value total = graph.constant(0.0);
+  double stride = 1;
+  for (std::size_t axis = 0; axis < shape.size(); stride *= static_cast<double>(shape[axis++])) {
+    const Value indices = arguments[axis + 1];
+    const Value extent = graph.constant(static_cast<double>(shape[axis]));
+    total =
+        total +
+        stride * by_element(offset_along,
+                            {view(indices, 0, indices->size == 1 ? Shape{} : Shape{indices->size}), extent});
+  }
+  return view(total, 0, selections.shape);
 }
 
 Value index(Value array, const std::vector<Subscript>& subscripts) {
@@ -240,16 +276,15 @@ Value index(Value array, const std::vector<Subscript>& subscripts) {
 }
 
 Value gather(Value array, Value positions) {
+  const auto& fixed = positions->values;
+  const auto apart = [](double position, double next) { return next != position + 1; };
+  if (!fixed.empty() && fixed[0] >= 0 && std::ranges::adjacent_find(fixed, apart) == fixed.end())
+    return view(array, static_cast<std::size_t>(fixed[0]), positions->shape);
   return array->graph->add(operations::gathering, positions->shape, {array, positions});
 }
 
 Value replace(Value array, Value positions, Value values) {
   return array->graph->add(replacing, array->shape, {array, positions, values});
-}
-
-std::size_t checked_position(double position) {
-  if (!(position >= 0)) fail("an index on the left side is out of range, or not a whole number");
-  return static_cast<std::size_t>(position);
 }
 
 Value row(Value array, std::size_t i) {

@@ -1,6 +1,4 @@
-#include <Eigen/Cholesky>
 #include <Eigen/LU>
-#include <limits>
 
 #include "mixwell/formula/affine.h"
 #include "mixwell/formula/arithmetic.h"
@@ -29,27 +27,37 @@ struct Extents {
   std::size_t inner, rows, columns;
 };
 
+/// A tall constant matrix times a vector, or its adjoint, can take the matrix a few rows at a time.
+Tiling tiling_of_product(const Node& node) {
+  const Value a = node.arguments[0];
+  const Value b = node.arguments[1];
+  if (a->constant && b->shape.size() == 1) return {node.size, 0b01};
+  return b->constant && a->shape.size() == 1 ? Tiling{a->size, 0b11, true} : Tiling{};
+}
+
 Step prepare_product(const Node& node) {
-  const Extents n(node.arguments);
-  return [n, shared_left = node.arguments[0]->constant, shared_right = node.arguments[1]->constant,
+  return [whole = Extents(node.arguments), tiling = tiling_of_product(node),
+          shared_left = node.arguments[0]->constant, shared_right = node.arguments[1]->constant,
           left_transposed = simd::Buffer()](const Frame& frame) mutable {
     const std::size_t chains = frame.grid.chains;
     const Argument& a = frame.in[0];
     const Argument& b = frame.in[1];
-    std::fill_n(frame.out, frame.grid.size(), 0);
+    Extents n = whole;
+    if (tiling.length > 0) tiling.reduces ? n.inner = a.size : n.rows = frame.grid.elements;
+    if (!tiling.reduces || frame.first == 0) std::fill_n(frame.out, frame.grid.size(), 0);
     if (chains == 1 || shared_right) {
       // The chains are simply more rows.
       const std::size_t rows = n.rows * chains;
-      simd::multiply_add({frame.out, rows, n.columns, rows}, {a.data, rows, n.inner, rows},
-                         {b.data, n.inner, n.columns, n.inner});
+      simd::multiply_add({frame.out, rows, n.columns, rows}, {a.data, rows, n.inner, whole.rows * chains},
+                         {b.data, n.inner, n.columns, whole.inner});
     } else if (shared_left) {
-      for (std::size_t i = left_transposed.size(); i < a.size; ++i) {
-        left_transposed.push_back(a(i / n.inner + i % n.inner * n.rows));
+      for (std::size_t i = left_transposed.size(); i < whole.rows * n.inner; ++i) {
+        left_transposed.push_back(a(i / n.inner + i % n.inner * whole.rows));
       }
       for (std::size_t j = 0; j < n.columns; ++j) {
         simd::multiply_add({frame.out + j * n.rows * chains, chains, n.rows, chains},
                            {b.data + j * n.inner * chains, chains, n.inner, chains},
-                           {left_transposed.data(), n.inner, n.rows, n.inner});
+                           {left_transposed.data() + frame.first * n.inner, n.inner, n.rows, n.inner});
       }
     } else {
       simd::Loop loop(simd::Op::multiply_add, {n.rows, chains}, nullptr, simd::each(nullptr),
@@ -88,43 +96,6 @@ Value product(Value a, Value b) {
   });
 }
 
-Step prepare_cholesky(const Node& node) {
-  return [n = node.shape[0],
-          factor = Eigen::LLT<Matrix>(static_cast<Eigen::Index>(node.shape[0]))](const Frame& frame) mutable {
-    const auto matrix = as_matrix(frame.in[0], n);
-    auto result = result_matrix(frame, n);
-    constexpr double asymmetry = 1e-8;
-    if (matrix.isApprox(matrix.transpose(), asymmetry) && factor.compute(matrix).info() == Eigen::Success) {
-      result = factor.matrixL();
-    } else {
-      result.fill(std::numeric_limits<double>::quiet_NaN());
-    }
-  };
-}
-
-/// From L and its adjoint G, the symmetric part of inv(L') Φ(L' G) inv(L), where Φ keeps the lower triangle
-/// and halves the diagonal (Murray, "Differentiation of the Cholesky decomposition").
-Step prepare_cholesky_adjoint(const Node& node) {
-  const auto size = static_cast<Eigen::Index>(node.shape[0]);
-  return [n = node.shape[0], work = Matrix(size, size)](const Frame& frame) mutable {
-    const auto factor = as_matrix(frame.in[0], n);
-    work.noalias() = factor.transpose().lazyProduct(as_matrix(frame.in[1], n));
-    work.triangularView<Eigen::StrictlyUpper>().setZero();
-    work.diagonal() /= 2;
-    for (int side = 0; side < 2; ++side) {
-      factor.transpose().triangularView<Eigen::Upper>().solveInPlace(work);
-      work.transposeInPlace();
-    }
-    result_matrix(frame, n) = (work + work.transpose()) / 2;
-  };
-}
-
-const Operation cholesky_adjoint{.name = "cholesky_decompose", .prepare = prepare_cholesky_adjoint};
-const Operation cholesky{
-    .name = "cholesky_decompose", .prepare = prepare_cholesky, .adjoint = [](const Backward& at) {
-      return at.result->graph->add(cholesky_adjoint, at.result->shape, {at.result, at.adjoint});
-    }};
-
 /// A step that factors its first argument, and then hands the factors to `use`.
 template <auto use>
 Step prepare_with_lu(const Node& node) {
@@ -162,10 +133,6 @@ const Operation log_determinant{
     .prepare = prepare_with_lu<log_determinant_from>,
     .adjoint = [](const Backward& at) { return at.adjoint * transpose(call("inverse", {at[0]})); }};
 
-bool has_nan(Value constant) {
-  return std::ranges::any_of(constant->values, [](double value) { return std::isnan(value); });
-}
-
 Value matrix_power(const Call& call) {
   Value square = call.square_matrix(0);
   Value result;
@@ -179,7 +146,11 @@ Value matrix_power(const Call& call) {
 }  // namespace
 
 const Operation operations::matrix_product{
-    .name = "@", .prepare = prepare_product, .batched = true, .adjoint = [](const Backward& at) {
+    .name = "@",
+    .prepare = prepare_product,
+    .batched = true,
+    .tiling = tiling_of_product,
+    .adjoint = [](const Backward& at) {
       const bool row_on_left = at[0]->shape.size() == 1;
       const bool column_on_right = at[1]->shape.size() == 1;
       if (at.index == 0) {
@@ -194,11 +165,6 @@ void add_linear_algebra(Functions& functions) {
   functions.add("@", 2, [](const Call& x) { return product(x[0], x[1]); });
   functions.add("outer", 2, [](const Call& x) { return outer(x.with_axes(0, 1), x.with_axes(1, 1)); });
   functions.add("matrix_power", 2, matrix_power);
-  functions.add("cholesky_decompose", 1, [](const Call& x) {
-    const Value factor = x.graph.add(cholesky, x[0]->shape, {x.square_matrix(0)});
-    if (has_nan(factor)) fail("the matrix must be symmetric and positive definite");
-    return factor;
-  });
   functions.add("mdivide_left", 2, [](const Call& x) {
     const Value matrix = x.square_matrix(0);
     if (x[1]->scalar() || x[1]->shape.size() > 2 || x[1]->shape[0] != matrix->shape[0]) {

@@ -27,7 +27,8 @@ class Program::Planner {
     // Users first, so that the parts of a joined array are computed where they belong.
     std::for_each(nodes_.rbegin(), nodes_.rend(), [&](Value node) { place(node); });
     for (const Value node : nodes_) emit(node);
-    share_scratch();
+    arrange_tiles(program.instructions_, temporaries_);
+    program.scratch_size_ = share_scratch(program.instructions_, temporaries_);
   }
 
  private:
@@ -88,7 +89,11 @@ class Program::Planner {
   void append(Value node, std::optional<simd::Op> loop, Values arguments, Place out) {
     std::vector<Place> in;
     for (const Value argument : arguments) in.push_back(place_of(argument));
-    program_.instructions_.push_back({node, loop, std::move(arguments), out, std::move(in)});
+    Tiling tiling;
+    if (loop) tiling = tiling_of_loop(*loop, node->size, arguments);
+    if (!loop && node->operation->tiling != nullptr) tiling = node->operation->tiling(*node);
+    if (tiling.length <= longest_untiled) tiling = {};
+    program_.instructions_.push_back({node, loop, std::move(arguments), out, std::move(in), tiling});
   }
 
   void emit(Value node) {
@@ -106,45 +111,6 @@ class Program::Planner {
       }
     }
     for (const Place destination : plan.copies) append(node, simd::Op::copy, {node}, destination);
-  }
-
-  /// Lets a temporary take the space of one of its size that is no longer needed, which keeps a tape in
-  /// cache.
-  void share_scratch() {
-    const auto for_temporaries = [](Instruction& instruction, auto visit) {
-      if (instruction.out.kind == Place::Kind::scratch) visit(instruction.out);
-      for (Place& place : instruction.in) {
-        if (place.kind == Place::Kind::scratch) visit(place);
-      }
-    };
-    std::vector<std::size_t> remaining(temporaries_.size());
-    for (Instruction& instruction : program_.instructions_) {
-      for_temporaries(instruction, [&](const Place& place) { ++remaining[place.array]; });
-    }
-    std::vector<std::optional<std::size_t>> starts(temporaries_.size());
-    std::map<std::size_t, std::vector<std::size_t>> vacant;
-    for (Instruction& instruction : program_.instructions_) {
-      // The output comes first, so it never takes the space of one of its own inputs.
-      for_temporaries(instruction, [&](Place& place) {
-        const std::size_t size = temporaries_[place.array];
-        auto& start = starts[place.array];
-        if (!start) start = claim(vacant[size], size);
-        place.offset += *start;
-        if (--remaining[place.array] == 0) vacant[size].push_back(*start);
-      });
-    }
-  }
-
-  std::size_t claim(std::vector<std::size_t>& vacant, std::size_t size) {
-    if (!vacant.empty()) {
-      const std::size_t start = vacant.back();
-      vacant.pop_back();
-      return start;
-    }
-    constexpr std::size_t cache_line = 8;
-    std::size_t& end = program_.scratch_size_;
-    if (size >= cache_line) end = (end + cache_line - 1) / cache_line * cache_line;
-    return std::exchange(end, end + size);
   }
 
   Program& program_;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <map>
-
-#include "mixwell/formula/graph.h"
+#include "mixwell/formula/instruction.h"
 
 namespace mixwell::formula {
 
@@ -21,21 +19,6 @@ class Program {
  private:
   friend class Tape;
   class Planner;
-
-  /// Offsets count elements; in a batch, each element takes one number for each chain.
-  struct Place {
-    enum class Kind { scratch, caller, constant } kind = Kind::scratch;
-    std::size_t array = 0;  // which of the caller's: inputs first, then outputs
-    std::size_t offset = 0;
-  };
-
-  struct Instruction {
-    Value node;
-    std::optional<simd::Op> loop;
-    Values arguments;
-    Place out;
-    std::vector<Place> in;
-  };
 
   std::vector<Instruction> instructions_;
   std::size_t caller_arrays_;
@@ -56,14 +39,7 @@ class Tape {
     std::size_t array = 0;
     for (const double* input : inputs) point_to(array++, input);
     for (const double* output : outputs) point_to(array++, output);
-    stream_ = stream;
-    for (const Instruction& instruction : instructions_) {
-      if (instruction.call == nullptr) {
-        instruction.loop();
-      } else {
-        run(*instruction.call);
-      }
-    }
+    for (const Action& action : actions_) action.run(stream);
   }
 
   void run(std::initializer_list<const double*> inputs, std::initializer_list<double*> outputs,
@@ -76,11 +52,19 @@ class Tape {
     Value node;
     Step step;
     Frame frame;
+
+    void run(Stream* stream);
   };
-  struct Instruction {
+  /// An instruction, made ready.
+  struct Action {
     simd::Loop loop;
-    Call* call = nullptr;
+    std::unique_ptr<Call> call;
+
+    void run(Stream* stream) const { call ? call->run(stream) : loop(); }
+    /// Those to its result and its arguments, in this order.
+    [[nodiscard]] std::vector<const double**> pointers(std::size_t arguments);
   };
+  class Tiles;
   /// The pointers that lead into one of the caller's arrays.
   struct Uses {
     const double* array = nullptr;
@@ -94,14 +78,12 @@ class Tape {
     for (const auto& [pointer, offset] : uses.pointers) *pointer = address + offset;
   }
 
-  void attach(const double*& pointer, Program::Place place, Value value, std::size_t chains);
-  void run(Call& call);
+  static Action prepare(const Instruction& instruction, std::size_t chains);
+  void attach(const double** pointer, Place place, Value value, std::size_t chains);
 
   simd::Buffer scratch_;
-  std::vector<Instruction> instructions_;
-  std::vector<std::unique_ptr<Call>> calls_;
+  std::vector<Action> actions_;
   std::vector<Uses> uses_;
-  Stream* stream_ = nullptr;
 };
 
 }  // namespace mixwell::formula

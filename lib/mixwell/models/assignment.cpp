@@ -50,8 +50,8 @@ class Assignment final : public Kernel {
 }  // namespace
 
 Sampler assignment(SamplerScope& scope, const Formula& update) {
-  const formula::Update compiled = compile_update(update, scope.with_state());
   const Model& model = scope.model();
+  const formula::Update compiled = compile_update(update, scope.with_state());
   const std::size_t index = blame(update, [&] { return model.variable_index(compiled.name); });
   const Values positions = compiled.positions ? Values{compiled.positions} : Values{};
   const auto plan = std::make_shared<const Plan>(Plan{update, scope.program({{compiled.value}, positions}),

@@ -13,30 +13,34 @@ double thread_seconds() {
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
-void start_one_by_one(const Start& start, Batch& batch, std::size_t first, Seed seed) {
-  Batch alone(1, start.state_size());
-  for (std::size_t chain = 0; chain < batch.chains; ++chain) {
-    Stream stream(seed.derive(first + chain));
-    start.apply(alone, first + chain, stream);
-    for (std::size_t i = 0; i < alone.state.size(); ++i)
-      batch.state[i * batch.chains + chain] = alone.state[i];
+/// Each replicate starts apart from the others, since the number of tries depends on all chains of a batch.
+void start_replicates(const Start& start, Batch& batch, std::size_t first, std::span<const Seeds> replicates,
+                      Streams& streams) {
+  const std::size_t count = batch.chains / replicates.size();
+  const std::size_t together = replicates[0].starts ? 1 : count;
+  Batch part(together, start.state_size());
+  for (std::size_t chain = 0; chain < count; chain += together) {
+    Start::Workspace workspace(start, first + chain, together);
+    for (std::size_t r = 0; r < replicates.size(); ++r) {
+      std::optional<Stream> shared;
+      if (const auto& starts = replicates[r].starts) shared.emplace(starts->derive(first + chain));
+      start.apply(part, workspace, shared ? *shared : streams.strand(r));
+      for (std::size_t i = 0; i < start.state_size(); ++i)
+        std::copy_n(&part.state[i * together], together, &batch.state[i * batch.chains + r * count + chain]);
+    }
   }
 }
 
 }  // namespace
 
-Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed,
-               std::optional<Seed> starts)
-    : batch_(count, start.state_size()),
-      stream_(seed),
-      count_iteration_(simd::Op::add, {1, count}, batch_.iteration.data(),
+Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
+               std::span<const Seeds> replicates)
+    : batch_(count * replicates.size(), start.state_size()),
+      streams_(replicates.size(), count, [&](std::size_t r) { return replicates[r].own; }),
+      count_iteration_(simd::Op::add, {1, batch_.chains}, batch_.iteration.data(),
                        simd::each(batch_.iteration.data()), simd::everywhere(&one)) {
-  meters_.fill({simd::Buffer(count), simd::Buffer(count)});
-  if (starts) {
-    start_one_by_one(start, batch_, first, *starts);
-  } else {
-    start.apply(batch_, first, stream_);
-  }
+  meters_.fill({simd::Buffer(batch_.chains), simd::Buffer(batch_.chains)});
+  start_replicates(start, batch_, first, replicates, streams_);
   kernel_ = sampler.make(batch_);
   kernel_->restart();
 }

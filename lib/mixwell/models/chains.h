@@ -4,18 +4,25 @@
 
 namespace mixwell::models {
 
-/// One batch of chains, under way.
+/// What the chains of one batch of one replicate derive from.
+struct Seeds {
+  Seed own;
+  std::optional<Seed> starts;  // with it, a chain's start depends on that and on its number alone
+};
+
+/// One batch of chains, under way. It may hold the same chains of several replicates, side by side.
 class Chains {
  public:
-  /// Throws if they cannot start. `first` is the number of chains in earlier batches. With `starts`, a
-  /// chain's start depends on that and on its number alone.
-  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed,
-         std::optional<Seed> starts = {});
+  /// Throws if they cannot start. `first` is the number of chains in earlier batches.
+  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
+         std::span<const Seeds> replicates);
+  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed)
+      : Chains(start, sampler, first, count, std::array{Seeds{seed}}) {}
 
   void advance(std::size_t iterations) {
     for (std::size_t i = 0; i < iterations; ++i) {
       count_iteration_();
-      kernel_->step(stream_);
+      kernel_->step(streams_.all());
     }
   }
 
@@ -23,7 +30,8 @@ class Chains {
   void warm_up(std::size_t iterations);
   /// Draws new starts. The kernel keeps what it has learnt.
   void restart(const Start& start, std::size_t first) {
-    start.apply(batch_, restarts_ ? *restarts_ : restarts_.emplace(start, first, batch_.chains), stream_);
+    start.apply(batch_, restarts_ ? *restarts_ : restarts_.emplace(start, first, batch_.chains),
+                streams_.all());
     kernel_->restart();
   }
   /// Notes the state, for `previous`.
@@ -46,7 +54,7 @@ class Chains {
   Meter& meter(Cost cost) { return meters_.at(static_cast<std::size_t>(cost)); }
 
   Batch batch_;
-  Stream stream_;
+  Streams streams_;
   std::unique_ptr<Kernel> kernel_;
   std::optional<Start::Workspace> restarts_;
   simd::Loop count_iteration_;

@@ -11,17 +11,17 @@ namespace mixwell::models {
 
 /// Each formula sees its argument as x, and the ends of an interval as a and b.
 struct Constraint::Transform {
-  Transform(std::string type, bool vectors, const char* forward, const char* jacobian, const char* inverse,
+  Transform(std::string type, bool sized, const char* forward, const char* jacobian, const char* inverse,
             const char* inside)
       : name(std::move(type)),
-        only_vectors(vectors),
+        one_size(sized),
         constrain(forward, ""),
         log_jacobian(jacobian, ""),
         unconstrain(inverse, ""),
         contains(inside, "") {}
 
   std::string name;
-  bool only_vectors;
+  bool one_size;
   Formula constrain, log_jacobian, unconstrain, contains;
 };
 
@@ -49,6 +49,9 @@ const std::vector<Transform>& transforms() {
        "_log_breaks(x - log(reverse(1:size(x))))",
        "log(x[:size(x) - 1] * reverse(1:size(x) - 1) / reverse(cumulative_sum(reverse(x[2:]))))",
        "all(x > 0) && abs(sum(x) - 1) < 1e-8"},
+      {"cholesky_factor_corr", true, "_correlation_factor(x)",
+       "2 * _log_sech(x) + _below_diagonal(_log_lengths_left(x))",
+       "_atanh(_below_diagonal(x / sqrt(1 - _sums_before(x^2))))", "_is_correlation_factor(x)"},
   };
   return all;
 }
@@ -78,9 +81,7 @@ TypeSyntax split(const Formula& type) {
   return {base, sized ? std::span<const Syntax>(root.children[1].children) : std::span<const Syntax>()};
 }
 
-}  // namespace
-
-Shape Constraint::shape_of(const Formula& type, Scope& scope) {
+Shape extents_of(const Formula& type, Scope& scope) {
   Shape shape;
   for (const Syntax& extent : split(type).extents) {
     const Value value = compile(type, extent, scope);
@@ -89,15 +90,24 @@ Shape Constraint::shape_of(const Formula& type, Scope& scope) {
   return shape;
 }
 
-Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(shape_of(type, scope)) {
+}  // namespace
+
+Shape Constraint::shape_of(const Formula& type, Scope& scope) {
+  Shape shape = extents_of(type, scope);
+  if (split(type).base.text == "cholesky_factor_corr" && shape.size() == 1) shape.push_back(shape[0]);
+  return shape;
+}
+
+Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(extents_of(type, scope)) {
   const Syntax& base = split(type).base;
   transform_ = blame(type, [&] { return &find_transform(base.text); });
   if (base.children.size() != (base.text == "interval" ? 2 : 0)) {
     type.fail(base.text == "interval" ? "interval takes its two ends, as in interval(0, 1)"
                                       : "a size goes in square brackets, as in real[3]");
   }
-  if (transform_->only_vectors && free_shape_.size() != 1) type.fail(fmt::format("write {}[n]", base.text));
+  if (transform_->one_size && free_shape_.size() != 1) type.fail(fmt::format("write {}[n]", base.text));
   if (base.text == "simplex") --free_shape_[0];
+  if (base.text == "cholesky_factor_corr") free_shape_[0] = free_shape_[0] * (free_shape_[0] - 1) / 2;
   for (const Syntax& end : base.children) {
     ends_.push_back(compile(type, end, scope));
     blame(type, [&] { return fit(ends_.back(), free_shape_); });

@@ -21,7 +21,7 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
   for (const std::string type :
        {"real[2]", "positive", "positive[2, 2]", "interval(-1, 2)[2]", "interval(0, 1 - a)",
         "interval(a, inf)", "interval(-inf, a)", "interval([0, 1], [1, 5])[2]", "ordered[3]", "ordered[1]",
-        "positive_ordered[3]", "simplex[4]"}) {
+        "positive_ordered[3]", "simplex[4]", "cholesky_factor_corr[2]", "cholesky_factor_corr[4]"}) {
     SCOPED_TRACE(type);
     Bench bench;
     // The parameter that an end depends on comes second, since the order must not matter.
@@ -34,10 +34,12 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
     EXPECT_THAT(bench.run(model.inputs(), density.unconstrained, state), Near(free));
     EXPECT_EQ(bench.run(model.inputs(), {model.density({}).log_density}, state), Numbers{0});
 
-    // The last part of a simplex follows from the others.
+    // The last part of a simplex follows from the others, as does a correlation factor's diagonal.
+    const Value x = type.starts_with("cholesky") ? formula::call("_below_diagonal", {density.state[0]})
+                                                 : density.state[0];
     Values rows;
     for (std::size_t i = 0; i < size; ++i) {
-      const Value declared = i + 1 < size ? view(density.state[0], i, {}) : density.state[1];
+      const Value declared = i + 1 < size ? view(x, i, {}) : density.state[1];
       rows.push_back(join(bench.graph, formula::gradient(declared, density.free)));
     }
     const Value expected = formula::call("log_determinant", {stack(bench.graph, rows)});
@@ -47,9 +49,14 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
 }
 
 TEST(Model, DeclaredValuesOutsideTheirTypeHaveNoDensity) {
-  const std::vector<std::pair<std::string, Numbers>> table{
-      {"positive", {0}},      {"interval(0, 1)", {1.5}},        {"integer", {0.5}},
-      {"ordered[2]", {2, 1}}, {"positive_ordered[2]", {-1, 1}}, {"simplex[2]", {0.5, 0.6}}};
+  const std::vector<std::pair<std::string, Numbers>> table{{"positive", {0}},
+                                                           {"interval(0, 1)", {1.5}},
+                                                           {"integer", {0.5}},
+                                                           {"ordered[2]", {2, 1}},
+                                                           {"positive_ordered[2]", {-1, 1}},
+                                                           {"simplex[2]", {0.5, 0.6}},
+                                                           {"cholesky_factor_corr[2]", {1, 0.5, 0, 0.5}},
+                                                           {"cholesky_factor_corr[2]", {0.8, 0, 0.6, 1}}};
   for (const auto& [type, state] : table) {
     Bench bench;
     const Model model({named({{"x", type}}), {}, {Formula(0.0)}}, bench.scope);

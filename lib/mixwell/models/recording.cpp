@@ -13,8 +13,8 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
   }
   // Random records share a stream, so all are drawn: no value may depend on which others are wanted.
   const auto is_random = [](Value value) { return value->random; };
-  if (std::ranges::any_of(row, is_random))
-    row.insert(row.end(), run.random_records_.begin(), run.random_records_.end());
+  draws = std::ranges::any_of(row, is_random);
+  if (draws) row.insert(row.end(), run.random_records_.begin(), run.random_records_.end());
   for (const Value value : row) row_size += value->size;
 
   const Values needs = formula::dependencies(row);
@@ -34,21 +34,24 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
 /// at a time, so that even one wide chain writes whole cache lines.
 class Recording::Writer {
  public:
-  Writer(const Run& run, const Group& group, Chains& chains, std::size_t draws,
+  Writer(const Run& run, const Group& group, Chains& chains, std::size_t replicates, std::size_t draws,
          const Destination& destination, std::size_t spacing)
       : run_(run),
         group_(group),
         chains_(chains),
+        count_(chains.batch().chains / replicates),
         draws_(draws),
         spacing_(spacing),
         tape_(group.program.value(), chains.batch().chains),
         inputs_(group.reads.size()),
         row_stride_(padded(group.row_size * chains.batch().chains)),
-        capacity_(std::min(draws, rows_to_hold(row_stride_, chains.batch().chains))),
+        capacity_(std::min(draws, rows_to_hold(row_stride_, count_))),
         rows_(capacity_ * row_stride_) {
     for (std::size_t i = 0; i < group.arrays.size(); ++i) {
-      for (std::size_t element = 0; element < group.sizes[i]; ++element)
-        columns_.push_back(destination(group.arrays[i], element, draws));
+      for (std::size_t element = 0; element < group.sizes[i]; ++element) {
+        for (std::size_t r = 0; r < replicates; ++r)
+          columns_.push_back(destination(r, group.arrays[i], element, draws));
+      }
     }
   }
 
@@ -72,17 +75,16 @@ class Recording::Writer {
   static std::size_t padded(std::size_t size) { return size >= 256 ? (size + 7) / 8 * 8 + 8 : size; }
 
   void flush() {
-    const std::size_t count = chains_.batch().chains;
-    const double* source = rows_.data();
-    for (double* const column : columns_) {
-      double* out = column + written_ * spacing_;
-      if (count == 1) {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (columns_[i] == nullptr) continue;
+      const double* source = rows_.data() + i * count_;
+      double* out = columns_[i] + written_ * spacing_;
+      if (count_ == 1) {
         for (std::size_t row = 0; row < held_; ++row) out[row * spacing_] = source[row * row_stride_];
       } else {
         for (std::size_t row = 0; row < held_; ++row)
-          std::copy_n(source + row * row_stride_, count, out + row * spacing_);
+          std::copy_n(source + row * row_stride_, count_, out + row * spacing_);
       }
-      source += count;
     }
     written_ += std::exchange(held_, 0);
   }
@@ -90,6 +92,7 @@ class Recording::Writer {
   const Run& run_;
   const Group& group_;
   Chains& chains_;
+  std::size_t count_;  // the chains of one replicate
   std::size_t draws_, spacing_;
   std::vector<double*> columns_;
   formula::Tape tape_;
@@ -101,49 +104,75 @@ class Recording::Writer {
 };
 
 Recording::Recording(const Run& run, const Values& wanted)
-    : run_(run), each_draw_(run, wanted, false), at_end_(run, wanted, true) {}
+    : run_(run),
+      each_draw_(run, wanted, false),
+      at_end_(run, wanted, true),
+      most_together_(std::ranges::any_of(wanted, [&](Value each) { return run.is_timing(each); })
+                         ? 1
+                         : run.most_together()) {}
 
-void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays,
-                          std::optional<Seed> starts) const {
+void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const {
+  run_side_by_side(batch, std::array{Replicate{{seed}, arrays}}, 1);
+}
+
+void Recording::run_replicates(std::span<const Replicate> replicates) const {
+  // A batch of one chain adds up in another order, so a chain that may have company always gets some.
+  const std::size_t least = most_together_ > 1 && run_.batch_size_ == 1 ? 2 : 1;
+  for (std::size_t first = 0; first < replicates.size(); first += most_together_) {
+    const auto some = replicates.subspan(first, std::min(most_together_, replicates.size() - first));
+    for (std::size_t batch = 0; batch < run_.batches(); ++batch) run_side_by_side(batch, some, least);
+  }
+}
+
+void Recording::run_side_by_side(std::size_t batch, std::span<const Replicate> replicates,
+                                 std::size_t least) const {
   const std::size_t chains = run_.lengths().chains;
-  const auto destination = [&](std::size_t array, std::size_t element, std::size_t draws) {
-    return arrays[array] + element * draws * chains + batch * run_.batch_size_;
+  const auto destination = [&](std::size_t r, std::size_t array, std::size_t element,
+                               std::size_t draws) -> double* {
+    if (r >= replicates.size()) return nullptr;
+    return replicates[r].arrays[array] + element * draws * chains + batch * run_.batch_size_;
   };
-  run(batch, seed, destination, chains, starts);
+  std::vector<Seeds> seeds;
+  for (std::size_t r = 0; r < std::max(replicates.size(), least); ++r)
+    seeds.push_back(replicates[r % replicates.size()].seeds);
+  run(batch, std::move(seeds), destination, chains);
 }
 
 void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const {
   if (run_.batch_size_ != 1) throw std::logic_error("a chain was asked to run apart from its batch");
-  run(
-      chain, seed,
-      [&](std::size_t array, std::size_t element, std::size_t) { return columns[array][element]; }, 1);
+  const auto destination = [&](std::size_t, std::size_t array, std::size_t element, std::size_t) {
+    return columns[array][element];
+  };
+  run(chain, {{seed}}, destination, 1);
 }
 
-void Recording::run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing,
-                    std::optional<Seed> starts) const {
+void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Destination& destination,
+                    std::size_t spacing) const {
   const Lengths& lengths = run_.lengths();
   const std::size_t first = batch * run_.batch_size_;
-  const Seed own = seed.derive(batch);
-  Chains chains(run_.start_, run_.sampler_, first, std::min(run_.batch_size_, lengths.chains - first), own,
-                starts);
-  Stream for_records(own.derive("record"));
-  Writer writer(run_, each_draw_, chains, lengths.draws, destination, spacing);
+  const std::size_t count = std::min(run_.batch_size_, lengths.chains - first);
+  for (Seeds& seeds : replicates) seeds.own = seeds.own.derive(batch);
+  Chains chains(run_.start_, run_.sampler_, first, count, replicates);
+  Streams records(each_draw_.draws || at_end_.draws ? replicates.size() : 1, count,
+                  [&](std::size_t r) { return replicates[r].own.derive("record"); });
+  Writer writer(run_, each_draw_, chains, replicates.size(), lengths.draws, destination, spacing);
   chains.warm_up(lengths.warmup);
   for (std::size_t draw = 0; draw < lengths.draws; ++draw) {
     if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
     chains.advance(lengths.thin - 1);
     if (each_draw_.needs_previous) chains.remember();
     chains.advance(1);
-    writer.write(for_records);
+    writer.write(records.all());
   }
-  if (!at_end_.arrays.empty()) Writer(run_, at_end_, chains, 1, destination, spacing).write(for_records);
+  if (!at_end_.arrays.empty())
+    Writer(run_, at_end_, chains, replicates.size(), 1, destination, spacing).write(records.all());
 }
 
 std::size_t Recording::working_size() const {
   constexpr std::size_t arrays_in_a_kernel = 16;
-  const std::size_t chains = run_.batch_size_;
+  const std::size_t chains = run_.batch_size_ * most_together_;
   const std::size_t rows =
-      std::min(run_.lengths().draws, Writer::rows_to_hold(each_draw_.row_size * chains, chains));
+      std::min(run_.lengths().draws, Writer::rows_to_hold(each_draw_.row_size * chains, run_.batch_size_));
   return chains * (arrays_in_a_kernel * std::max(run_.sampler_.widest, run_.model().state_size()) +
                    rows * each_draw_.row_size + each_draw_.program.value().scratch_size());
 }

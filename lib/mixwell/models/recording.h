@@ -11,9 +11,17 @@ class Recording {
   Recording(const Run& run, const Values& wanted);
 
   /// Writes this batch's chains into `arrays`, which has one for each of `wanted`. The draws depend on the
-  /// seed and the batch, and not on what is wanted. `starts` gives the starts a seed of their own.
-  void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays,
-                 std::optional<Seed> starts = {}) const;
+  /// seed and the batch, and not on what is wanted.
+  void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const;
+
+  struct Replicate {
+    Seeds seeds;
+    std::span<double* const> arrays;
+  };
+  /// Runs all the chains of each. Its draws do not depend on which others run with it.
+  void run_replicates(std::span<const Replicate> replicates) const;
+  /// How many replicates take hardly longer than one.
+  [[nodiscard]] std::size_t most_together() const { return most_together_; }
 
   /// The same for a batch of one chain, with a place of its own for each element of each of `wanted`, where
   /// its draws lie together.
@@ -32,18 +40,22 @@ class Recording {
     std::vector<bool> reads;  // for each of the run's sources
     std::size_t row_size = 0;
     bool needs_previous = false;
+    bool draws = false;  // variates of its own
     std::optional<formula::Program> program;
   };
   class Writer;
-  /// Where the first draw of an element of one of the wanted goes.
-  using Destination = std::function<double*(std::size_t array, std::size_t element, std::size_t draws)>;
+  /// Where the first draw of an element of one of the wanted goes; null if it is not kept.
+  using Destination = std::function<double*(std::size_t replicate, std::size_t array, std::size_t element,
+                                            std::size_t draws)>;
 
   /// A chain's draws are put `spacing` apart.
-  void run(std::size_t batch, Seed seed, const Destination& destination, std::size_t spacing,
-           std::optional<Seed> starts = {}) const;
+  void run(std::size_t batch, std::vector<Seeds> replicates, const Destination& destination,
+           std::size_t spacing) const;
+  void run_side_by_side(std::size_t batch, std::span<const Replicate> replicates, std::size_t least) const;
 
   const Run& run_;
   Group each_draw_, at_end_;
+  std::size_t most_together_;
 };
 
 }  // namespace mixwell::models

@@ -1,5 +1,7 @@
 #include "mixwell/models/run.h"
 
+#include <bit>
+
 #include "mixwell/formula/compiler.h"
 
 namespace mixwell::models {
@@ -26,15 +28,25 @@ bool is_final(std::string_view name) {
   return name == "step" || name == "seconds" || name == "inverse_metric" || name.starts_with("warmup_");
 }
 
-/// As many chains as keep a batch's arrays in the first-level cache. One wide chain fills the vectors by
-/// itself.
-std::size_t choose_batch_size(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
+constexpr std::size_t vector_width = 8;
+
+/// As many chains as keep a batch's arrays in the first-level cache, and its state in the second. Chains that
+/// are too wide for that still come a vector at a time, as their draws are then stored in whole cache lines.
+std::size_t fitting_chains(const Sampler& sampler, std::size_t state_size) {
   constexpr std::size_t numbers_in_array = 1024;
+  constexpr std::size_t numbers_in_state = std::size_t{1} << 20U;
   constexpr std::size_t most = 256;
-  constexpr std::size_t vector = 8;
-  const std::size_t fitting =
-      numbers_in_array / std::max({sampler.widest, state_size, std::size_t{1}}) / vector * vector;
-  return sampler.one_chain_only ? 1 : std::clamp<std::size_t>(fitting, 1, std::min(most, chains));
+  const std::size_t widest = std::max<std::size_t>(sampler.widest, 1);
+  if (sampler.one_chain_only || widest > 2 * numbers_in_array) return 1;
+  const std::size_t fitting = std::min(numbers_in_array / widest, numbers_in_state / (state_size + 1));
+  return std::clamp(fitting / vector_width * vector_width, vector_width, most);
+}
+
+std::size_t choose_batch_size(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
+  // One wide chain fills the vectors by itself.
+  constexpr std::size_t wide = 128;
+  if (chains < vector_width && sampler.widest > wide) return 1;
+  return std::min(fitting_chains(sampler, state_size), chains);
 }
 
 }  // namespace
@@ -64,6 +76,20 @@ Run::Run(const Definition& definition, Scope& constants,
 
   add_records(definition.model.record);
   add_records(definition.record);
+}
+
+std::size_t Run::most_together() const {
+  constexpr std::size_t most = 16;
+  constexpr std::size_t numbers_in_array = 256;
+  if (sampler_.foreign || lengths_.restart > 0) return 1;
+  const std::size_t lanes = std::min(fitting_chains(sampler_, model_.state_size()),
+                                     numbers_in_array / std::max<std::size_t>(sampler_.widest, 2));
+  return std::clamp<std::size_t>(std::bit_floor(lanes / lengths_.chains), 1, most);
+}
+
+bool Run::is_timing(Value stored) const {
+  const Values needs = formula::dependencies({quantities_.at(stored->id).value});
+  return std::ranges::find_first_of(needs, timings_) != needs.end();
 }
 
 void Run::add_records(const NamedFormulas& records) {
@@ -112,6 +138,7 @@ void Run::add_statistics(Chains& probe) {
     add_statistic(std::string("warmup_") + name, {},
                   [cost = cost](Chains& chains) { return chains.warmup_cost(cost); });
   }
+  timings_ = {statistics_.find("seconds"), statistics_.find("warmup_seconds")};
 }
 
 void Run::add_statistic(const std::string& name, const Shape& shape,

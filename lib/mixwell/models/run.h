@@ -62,6 +62,10 @@ class Run {
     bool final = false;  // it is stored once, after the last draw
   };
 
+  /// How many replicates are worth running in one batch, when each has too few chains to fill it.
+  [[nodiscard]] std::size_t most_together() const;
+  [[nodiscard]] bool is_timing(Value stored) const;
+
   void add_records(const NamedFormulas& records);
   void add_statistics(Chains& probe);
   void add_statistic(const std::string& name, const Shape& shape, std::function<const double*(Chains&)> read,
@@ -78,7 +82,7 @@ class Run {
   Scope statistics_;
   std::unique_ptr<Scope> records_;
   std::vector<Source> sources_;
-  Values previous_, random_records_;
+  Values previous_, random_records_, timings_;
   std::vector<std::string> names_;
   std::map<std::string, Value, std::less<>> stored_;
   std::map<std::size_t, Value> lost_;           // by the id of the test

@@ -59,6 +59,7 @@ Sampler in_turn(std::vector<Sampler> updates) {
   for (const Sampler& update : updates) {
     all.widest = std::max(all.widest, update.widest);
     all.random = all.random || update.random;
+    all.foreign = all.foreign || update.foreign;
     all.one_chain_only = all.one_chain_only || update.one_chain_only;
   }
   all.make = [updates = std::move(updates)](Batch& batch) {

@@ -27,6 +27,8 @@ struct Sampler {
   std::size_t widest = 1;  // the largest array that one chain works on
   bool random = true;
   bool one_chain_only = false;  // it needs batches of one
+  /// Some of its code is not the library's, and may let the chains of a batch affect one another.
+  bool foreign = false;
 };
 
 /// The names that a sampler's formulas see: the state, the model's `let`, the constants, and the iteration

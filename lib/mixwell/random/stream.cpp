@@ -1,5 +1,7 @@
 #include "mixwell/random/stream.h"
 
+#include <algorithm>
+
 namespace mixwell {
 namespace {
 
@@ -31,10 +33,57 @@ Stream::Stream(Seed seed) {
   }
 }
 
+Streams::Streams(std::size_t replicates, std::size_t chains, const std::function<Seed(std::size_t)>& seed) {
+  streams_.reserve(replicates + 1);
+  for (std::size_t r = 0; r < replicates; ++r) streams_.emplace_back(seed(r));
+  if (replicates == 1) return;
+  Stream& woven = streams_.emplace_back(Seed(0));
+  woven.strands_ = std::span(streams_).first(replicates);
+  woven.chains_in_a_strand_ = chains;
+}
+
+void Stream::refill(Variate variate) {
+  Reserve& reserve = reserves_[static_cast<std::size_t>(variate)];
+  simd::draw(generator_, variate, reserve.values);
+  reserve.used = 0;
+}
+
 void Stream::fill_many(Variate variate, std::span<double> out) {
-  const std::size_t whole = out.size() - out.size() % simd::variate_block;
-  simd::draw(generator_, variate, out.first(whole));
-  for (double& value : out.subspan(whole)) value = next(variate);
+  if (out.size() >= Reserve::size) {
+    const std::size_t whole = out.size() - out.size() % simd::variate_block;
+    simd::draw(generator_, variate, out.first(whole));
+    out = out.subspan(whole);
+  }
+  Reserve& reserve = reserves_[static_cast<std::size_t>(variate)];
+  while (!out.empty()) {
+    if (reserve.used == Reserve::size) refill(variate);
+    const std::size_t count = std::min(out.size(), Reserve::size - reserve.used);
+    std::copy_n(reserve.values.begin() + reserve.used, count, out.begin());
+    reserve.used += count;
+    out = out.subspan(count);
+  }
+}
+
+void Stream::weave(Variate variate, std::span<double> out) {
+  const std::size_t chains = chains_in_a_strand_;
+  const std::size_t lanes = strands_.size() * chains;
+  if (out.size() == strands_.size()) {
+    for (std::size_t i = 0; i < lanes; ++i) out[i] = strands_[i].next(variate);
+    return;
+  }
+  if (out.size() == lanes) {
+    for (std::size_t i = 0; i < strands_.size(); ++i)
+      strands_[i].fill_many(variate, out.subspan(i * chains, chains));
+    return;
+  }
+  of_one_strand_.resize(out.size() / strands_.size());
+  for (std::size_t i = 0; i < strands_.size(); ++i) {
+    strands_[i].fill_many(variate, of_one_strand_);
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      for (std::size_t from = chain, to = i * chains + chain; to < out.size(); from += chains, to += lanes)
+        out[to] = of_one_strand_[from];
+    }
+  }
 }
 
 }  // namespace mixwell

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "mixwell/simd/variates.h"
 
@@ -34,31 +36,56 @@ class Stream {
   double exponential() { return next(Variate::exponential); }
   double normal() { return next(Variate::normal); }
 
+  double next(Variate variate) {
+    Reserve& reserve = reserves_[static_cast<std::size_t>(variate)];
+    if (reserve.used == Reserve::size) refill(variate);
+    return reserve.values[reserve.used++];
+  }
+
   void fill(Variate variate, std::span<double> out) {
+    if (!strands_.empty()) return weave(variate, out);
     if (out.size() >= simd::variate_block) return fill_many(variate, out);
     for (double& value : out) value = next(variate);
   }
 
+  /// Where the single variates of this chain must come from.
+  Stream& of(std::size_t chain) { return strands_.empty() ? *this : strands_[chain / chains_in_a_strand_]; }
+
  private:
+  friend class Streams;
+
   struct Reserve {
     static constexpr std::size_t size = 128;
-    std::array<double, size> values;
     std::size_t used = size;
+    std::array<double, size> values;
   };
 
-  double next(Variate variate) {
-    Reserve& reserve = reserves_[static_cast<std::size_t>(variate)];
-    if (reserve.used == Reserve::size) {
-      simd::draw(generator_, variate, reserve.values);
-      reserve.used = 0;
-    }
-    return reserve.values[reserve.used++];
-  }
-
+  void refill(Variate variate);
   void fill_many(Variate variate, std::span<double> out);
+  void weave(Variate variate, std::span<double> out);
 
   simd::Generator generator_;
   std::array<Reserve, 3> reserves_;
+  std::span<Stream> strands_;
+  std::size_t chains_in_a_strand_ = 1;
+  std::vector<double> of_one_strand_;
+};
+
+/// For a batch that holds several replicates side by side, with `chains` of each. Each replicate gets the
+/// variates of its own strand, just as if it were alone.
+class Streams {
+ public:
+  Streams(std::size_t replicates, std::size_t chains, const std::function<Seed(std::size_t)>& seed);
+  Streams(const Streams&) = delete;
+  Streams& operator=(const Streams&) = delete;
+  ~Streams() = default;
+
+  /// It may only `fill` arrays, [element][chain], and give the stream `of` a chain.
+  Stream& all() { return streams_.back(); }
+  Stream& strand(std::size_t replicate) { return streams_[replicate]; }
+
+ private:
+  std::vector<Stream> streams_;
 };
 
 }  // namespace mixwell

@@ -27,10 +27,10 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(me
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   return counted(std::malloc(size));
 }
-extern "C" int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexcept {
-  *memory = counted(memalign(alignment, size));
-  return *memory == nullptr ? ENOMEM : 0;
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return counted(memalign(static_cast<std::size_t>(alignment), size));
 }
+void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
 // NOLINTEND
 
 namespace mixwell {

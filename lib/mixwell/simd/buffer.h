@@ -1,11 +1,28 @@
 #pragma once
 
-#include <boost/align/aligned_allocator.hpp>
+#include <cstddef>
 #include <vector>
 
 namespace mixwell::simd {
 
-/// Doubles that start on a cache line, so that no vector load straddles two.
-using Buffer = std::vector<double, boost::alignment::aligned_allocator<double, 64>>;
+[[nodiscard]] void* allocate_for_vectors(std::size_t bytes);
+void release_for_vectors(void* memory, std::size_t bytes);
+
+/// Starts an array on a cache line, so that no vector load straddles two, and asks for huge pages for a large
+/// one, whose page faults would cost more than filling it.
+template <class T>
+struct Allocator {
+  using value_type = T;
+
+  Allocator() = default;
+  template <class Other>
+  explicit Allocator(const Allocator<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_for_vectors(count * sizeof(T))); }
+  void deallocate(T* memory, std::size_t count) { release_for_vectors(memory, count * sizeof(T)); }
+  bool operator==(const Allocator&) const = default;
+};
+
+using Buffer = std::vector<double, Allocator<double>>;
 
 }  // namespace mixwell::simd

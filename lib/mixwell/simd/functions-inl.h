@@ -17,6 +17,7 @@ namespace mixwell::simd::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// Keeps the argument of an exponential where its integer part fits, yet far enough out to overflow.
 template <class D, class V>
@@ -42,8 +43,8 @@ HWY_INLINE V expm1_of(D d, V x) {
 /// Mends `result`, a logarithm of `x` that is right only where x is positive and finite.
 template <class D, class V>
 HWY_INLINE V with_log_limits(D d, V x, V result) {
-  const V nan = hn::Set(d, std::numeric_limits<double>::quiet_NaN());
-  const V at_or_below_zero = hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Set(d, -infinity), nan);
+  const V at_or_below_zero =
+      hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Set(d, -infinity), hn::Set(d, not_a_number));
   const V above_zero = hn::IfThenElse(hn::Lt(x, hn::Set(d, infinity)), result, x);
   return hn::IfThenElse(hn::Gt(x, hn::Zero(d)), above_zero, at_or_below_zero);
 }

@@ -4,15 +4,14 @@
 #define HWY_TARGET_INCLUDE "mixwell/simd/loop.cpp"
 #include <hwy/foreach_target.h>
 
-#include "mixwell/simd/functions-inl.h"
+#include "mixwell/simd/gamma-inl.h"
+#include "mixwell/simd/sweep-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mixwell::simd::HWY_NAMESPACE {
 namespace {
 
 using Kernel = void (*)(const Loop&);
-
-constexpr std::size_t widest = hn::MaxLanes(hn::CappedTag<double, 8>());
 
 constexpr unsigned arity(Op op) {
   if (op < Op::add || op == Op::sum) return 1;
@@ -34,10 +33,17 @@ HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (op == Op::log1p) return log1p_of(d, a);
   if constexpr (op == Op::inv_logit) return inv_logit_of(d, a);
   if constexpr (op == Op::log1p_exp) return log1p_exp_of(d, a);
+  if constexpr (op == Op::log_gamma) return log_gamma_of(d, a);
+  if constexpr (op == Op::digamma) return digamma_of(d, a);
   if constexpr (op == Op::add) return hn::Add(a, b);
   if constexpr (op == Op::subtract) return hn::Sub(a, b);
   if constexpr (op == Op::multiply) return hn::Mul(a, b);
   if constexpr (op == Op::divide) return hn::Div(a, b);
+  if constexpr (op == Op::modulo) return hn::Sub(a, hn::Mul(b, hn::Floor(hn::Div(a, b))));
+  if constexpr (op == Op::offset) {
+    const auto inside = hn::And(hn::And(hn::Ge(a, one), hn::Le(a, b)), hn::Eq(a, hn::Floor(a)));
+    return hn::IfThenElse(inside, hn::Sub(a, one), hn::Set(d, not_a_number));
+  }
   if constexpr (op == Op::multiply_or_zero) return hn::IfThenZeroElse(hn::Eq(a, zero), hn::Mul(a, b));
   if constexpr (op == Op::log_sum_exp) return log_sum_exp_of(d, a, b);
   if constexpr (op == Op::minimum) return keep_nan(a, hn::IfThenElse(hn::Lt(a, b), a, b));
@@ -52,21 +58,6 @@ HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   }
   if constexpr (op == Op::select) return hn::IfThenElse(hn::Eq(a, zero), c, b);
   if constexpr (op == Op::multiply_add) return hn::Add(hn::Mul(a, b), c);
-}
-
-/// Calls `body(tag, column)` on whole vectors and then on ever narrower ones. A later loop over the same
-/// array then loads exactly what this one stored, which masked tails would not allow without a stall.
-template <std::size_t width = widest, class Body>
-HWY_INLINE void sweep(std::size_t columns, const Body& body, std::size_t column = 0) {
-  const hn::CappedTag<double, width> d;
-  if constexpr (width == widest) {
-    for (; column + width <= columns; column += width) body(d, column);
-    if (column == columns) return;
-  } else if (column + width <= columns) {
-    body(d, column);
-    column += width;
-  }
-  if constexpr (width > 1) sweep<width / 2>(columns, body, column);
 }
 
 /// One row of a loop's inputs. Bit i of `moving` says that input i varies along the row.
@@ -251,6 +242,7 @@ Loop::Loop(Op op, Grid grid, double* output, Operand a, Operand b, Operand c)
   const bool one_row = grid.chains == 1 || aligned;
   rows = one_row ? 1 : grid.elements;
   columns = one_row ? grid.size() : grid.chains;
+  columns_per_element = one_row ? grid.chains : 0;
   unsigned moving = 0;
   for (unsigned i = 0; i < operands.size(); ++i) {
     if (one_row ? operands[i].by_element : operands[i].by_chain) moving |= 1U << i;

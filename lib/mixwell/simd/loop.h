@@ -2,6 +2,7 @@
 
 // Arithmetic over a batch of chains. A batch's arrays are indexed [element][chain], chain fastest.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -38,10 +39,14 @@ enum class Op {
   log1p,
   inv_logit,
   log1p_exp,
+  log_gamma,  // this and the next are for positive numbers, and accurate in absolute terms near their zeros
+  digamma,
   add,
   subtract,
   multiply,
   divide,
+  modulo,  // with the sign of the second operand
+  offset,  // of an index from 1 along an axis of a given extent: the index less 1, or NaN if it is not one
   multiply_or_zero,  // 0 where the first operand is 0, even if the second is not finite
   log_sum_exp,
   minimum,
@@ -66,12 +71,18 @@ struct Loop {
 
   void operator()() const { kernel(*this); }
 
+  /// Makes a loop over several elements cover another number of them.
+  void cover(std::size_t elements) {
+    (columns_per_element > 0 ? columns : rows) = elements * std::max<std::size_t>(columns_per_element, 1);
+  }
+
   void (*kernel)(const Loop&) = nullptr;
   double* out = nullptr;
   std::array<const double*, 3> in{};
   std::size_t rows = 1;
   std::size_t columns = 1;
   std::array<std::size_t, 3> row_step{};
+  std::size_t columns_per_element = 0;  // 0 if each element has a row
 };
 
 /// momentum += kick * gradient, then position += drift * momentum, with a kick and a drift for each chain.

@@ -43,6 +43,10 @@ const std::vector<Reference> references{
     {Op::multiply_or_zero, [](Wide a, Wide b) { return a == 0 ? 0 : a * b; }},
     {Op::minimum, [](Wide a, Wide b) { return std::isunordered(a, b) ? Wide{nan} : std::min(a, b); }},
     {Op::maximum, [](Wide a, Wide b) { return std::isunordered(a, b) ? Wide{nan} : std::max(a, b); }},
+    {Op::offset,
+     [](Wide a, Wide b) {
+       return a >= 1 && a <= b && a == std::floor(a) ? Wide(static_cast<double>(a - 1)) : Wide{nan};
+     }},
     {Op::less, [](Wide a, Wide b) -> Wide { return a < b; }},
     {Op::less_equal, [](Wide a, Wide b) -> Wide { return a <= b; }},
     {Op::equal, [](Wide a, Wide b) -> Wide { return a == b; }},
