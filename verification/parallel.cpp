@@ -7,10 +7,14 @@
 #include <mutex>
 #include <thread>
 
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
 namespace mixwell {
 namespace {
 
-#ifdef __SANITIZE_THREAD__
+#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
 /// The thread sanitizer cannot see the synchronisation inside a oneTBB that was built without it, and
 /// reports every task as a race. Two plain threads let it find the real ones.
 void spread(std::size_t count, const std::function<void(std::size_t)>& work) {

@@ -4,9 +4,16 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
+// Version 1.1 adds to a null pointer to find that its stack is empty.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -202,6 +202,7 @@ namespace mixwell::simd {
 HWY_EXPORT(add_product);
 
 void multiply_add(const MatrixView& c, const ConstMatrixView& a, const ConstMatrixView& b) {
+  if (c.rows == 0 || c.columns == 0 || a.columns == 0) return;  // an empty matrix may have no address
   HWY_DYNAMIC_DISPATCH(add_product)(c, a, b);
 }
 
