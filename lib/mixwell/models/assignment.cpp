@@ -58,7 +58,7 @@ Sampler assignment(SamplerScope& scope, const Formula& update) {
                                                       model.variables()[index].offset, compiled.value->size,
                                                       !positions.empty()});
   return {.make = [plan](Batch& batch) { return std::make_unique<Assignment>(*plan, batch); },
-          .widest = plan->program.widest(),
+          .widest = std::max(plan->program.widest(), plan->size),
           .random = compiled.value->random || (compiled.positions && compiled.positions->random)};
 }
 

@@ -44,7 +44,7 @@ Sampler hastings(SamplerScope& scope, const Proposal& proposal) {
   const formula::Program program = scope.program({proposal.state, {proposal.log_correction}});
   return {.make = [target, program](
                       Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
-          .widest = std::max(target.widest(), program.widest())};
+          .widest = std::max({target.widest(), program.widest(), model.state_size()})};
 }
 
 Proposal proposal_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals) {
