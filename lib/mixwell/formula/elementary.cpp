@@ -99,6 +99,10 @@ void add_elementary(Functions& functions) {
   add_loop(functions, "log1p", Op::log1p, {"1 / (1 + a)"});
   add_loop(functions, "inv_logit", Op::inv_logit, {"y * inv_logit(-a)"});
   add_loop(functions, "log1p_exp", Op::log1p_exp, {"inv_logit(a)"});
+  add_loop(functions, "sin", Op::sin, {"cos(a)"});
+  add_loop(functions, "cos", Op::cos, {"-sin(a)"});
+  add_loop(functions, "tanh", Op::tanh, {"1 - y^2"});
+  add_loop(functions, "erfc", Op::erfc, {"-2 / sqrt(pi) * exp(-a^2)"});
   add_loop(functions, "log_add_exp", Op::log_sum_exp, {"inv_logit(a - b)", "inv_logit(b - a)"});
   add_loop(functions, "%", Op::modulo, {"1", "-floor(a / b)"});
   add_loop(functions, "_positive_lgamma", Op::log_gamma, {"_positive_digamma(a)"});
@@ -110,12 +114,11 @@ void add_elementary(Functions& functions) {
                        const std::vector<std::string>& partials) {
     add_scalar_function(functions, name, std::max<std::size_t>(partials.size(), 1), function, partials);
   };
-  add("pow", [](Scalars x) { return std::pow(x.a, x.b); }, {"b == 0 ? 0 : b * a^(b - 1)", "lmultiply(y, a)"});
+  add("pow", [](Scalars x) { return std::pow(x.a, x.b); },
+      {"b == 0 ? 0 : b * (a == 0 ? pow(0, b - 1) : y / a)", "lmultiply(y, a)"});
   add("fmod", [](Scalars x) { return std::fmod(x.a, x.b); }, {"1", "(y - a) / b"});
   add("cbrt", [](Scalars x) { return std::cbrt(x.a); }, {"1 / (3 * y^2)"});
   add("round", [](Scalars x) { return std::round(x.a); }, {"0"});
-  add("sin", [](Scalars x) { return std::sin(x.a); }, {"cos(a)"});
-  add("cos", [](Scalars x) { return std::cos(x.a); }, {"-sin(a)"});
   add("tan", [](Scalars x) { return std::tan(x.a); }, {"1 + y^2"});
   add("asin", [](Scalars x) { return std::asin(x.a); }, {"1 / sqrt(1 - a^2)"});
   add("acos", [](Scalars x) { return std::acos(x.a); }, {"-1 / sqrt(1 - a^2)"});
@@ -123,11 +126,9 @@ void add_elementary(Functions& functions) {
   add("atan2", [](Scalars x) { return std::atan2(x.a, x.b); }, {"b / (a^2 + b^2)", "-a / (a^2 + b^2)"});
   add("sinh", [](Scalars x) { return std::sinh(x.a); }, {"cosh(a)"});
   add("cosh", [](Scalars x) { return std::cosh(x.a); }, {"sinh(a)"});
-  add("tanh", [](Scalars x) { return std::tanh(x.a); }, {"1 - y^2"});
   add("log2", [](Scalars x) { return std::log2(x.a); }, {"1 / (a * log(2))"});
   add("log10", [](Scalars x) { return std::log10(x.a); }, {"1 / (a * log(10))"});
   add("erf", [](Scalars x) { return std::erf(x.a); }, {"2 / sqrt(pi) * exp(-a^2)"});
-  add("erfc", [](Scalars x) { return std::erfc(x.a); }, {"-2 / sqrt(pi) * exp(-a^2)"});
   add("inv_Phi", [](Scalars x) { return normal_quantile(x.a); }, {"sqrt(2 * pi) * exp(y^2 / 2)"});
   add("_any_lgamma", [](Scalars x) { return log_gamma(x.a); }, {"digamma(a)"});
   add("tgamma", [](Scalars x) { return std::tgamma(x.a); }, {"y * digamma(a)"});

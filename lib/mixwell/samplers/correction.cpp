@@ -6,6 +6,8 @@
 
 #include "mixwell/samplers/metric.h"
 
+#include "mixwell/finite/types.h"
+
 namespace mixwell {
 namespace {
 
@@ -68,13 +70,16 @@ double total_variance(const Matrix& centred) {
 
 }  // namespace
 
-Spectrum fit_correction(const Scores& scores, std::size_t rank, Stream& stream) {
+Spectrum fit_correction(const Scores& scores, std::size_t rank, Stream& stream) try {
   if (rank >= scores.positions.rows) return fit_whole(scores);
   const Matrix basis = misfit_subspace(scores, rank, stream);
   if (basis.columns == 0) return {basis, {}};
   const Matrix rows = transposed(basis);
   Spectrum within = fit_whole({rows * scores.positions, rows * scores.gradients});
   return {basis * within.directions, std::move(within.values)};
+} catch (const finite::Unsolved&) {
+  // Draws so wild that their products overflow teach nothing.
+  return {Matrix(scores.positions.rows, 0), {}};
 }
 
 Trial::Trial(Matrix directions, const Scores& scores) : directions_(std::move(directions)) {

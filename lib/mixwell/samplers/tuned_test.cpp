@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
+#include "mixwell/samplers/correction.h"
 #include "mixwell/samplers/testing.h"
 
 namespace {
@@ -220,6 +221,15 @@ TEST(Tuned, SaysThatAnImproperTargetIsImproper) {
       EXPECT_THAT(warm_up, ThrowsMessage<Error>(HasSubstr("improper")));
     }
   }
+}
+
+TEST(Correction, IsNoneForDrawsThatOverflow) {
+  Stream stream(Seed(1));
+  Scores scores{Matrix(5, 20), Matrix(5, 20)};
+  for (Matrix* matrix : {&scores.positions, &scores.gradients}) {
+    for (double& value : matrix->values) value = 1e200 * stream.normal();
+  }
+  EXPECT_TRUE(fit_correction(scores, 5, stream).values.empty());
 }
 
 TEST(Tuned, GivesUpWhereNoStepIsSmallEnough) {

@@ -15,15 +15,6 @@ namespace mixwell::simd::HWY_NAMESPACE {
 inline constexpr int stirling_start = 8;
 inline constexpr double log_root_two_pi = 0.9189385332046727418;
 
-template <class D, class V, class... Rest>
-HWY_INLINE V polynomial(D d, V x, double constant, Rest... rest) {
-  if constexpr (sizeof...(rest) == 0) {
-    return hn::Set(d, constant);
-  } else {
-    return hn::MulAdd(polynomial(d, x, rest...), x, hn::Set(d, constant));
-  }
-}
-
 /// log Γ(x) - ((x - 1/2) log m - m + log √(2π)). It stays accurate for huge x near m, where its terms would
 /// cancel.
 template <class D, class V>

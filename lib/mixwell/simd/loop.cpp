@@ -33,6 +33,9 @@ HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (op == Op::log1p) return log1p_of(d, a);
   if constexpr (op == Op::inv_logit) return inv_logit_of(d, a);
   if constexpr (op == Op::log1p_exp) return log1p_exp_of(d, a);
+  if constexpr (op == Op::tanh) return tanh_of(d, a);
+  if constexpr (op == Op::sin || op == Op::cos) return wave_of<op == Op::sin>(d, a);
+  if constexpr (op == Op::erfc) return erfc_of(d, a);
   if constexpr (op == Op::log_gamma) return log_gamma_of(d, a);
   if constexpr (op == Op::digamma) return digamma_of(d, a);
   if constexpr (op == Op::add) return hn::Add(a, b);

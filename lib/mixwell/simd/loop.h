@@ -39,6 +39,10 @@ enum class Op {
   log1p,
   inv_logit,
   log1p_exp,
+  tanh,
+  sin,
+  cos,
+  erfc,
   log_gamma,  // this and the next are for positive numbers, and accurate in absolute terms near their zeros
   digamma,
   add,

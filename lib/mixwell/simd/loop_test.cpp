@@ -39,6 +39,10 @@ const std::vector<Reference> references{
     {Op::log1p, [](Wide a, Wide) { return std::log1p(a); }},
     {Op::inv_logit, [](Wide a, Wide) { return 1 / (1 + std::exp(-a)); }},
     {Op::log1p_exp, [](Wide a, Wide) { return log1p_exp(a); }},
+    {Op::tanh, [](Wide a, Wide) { return std::tanh(a); }},
+    {Op::sin, [](Wide a, Wide) { return std::sin(a); }},
+    {Op::cos, [](Wide a, Wide) { return std::cos(a); }},
+    {Op::erfc, [](Wide a, Wide) { return std::erfc(a); }},
     {Op::divide, [](Wide a, Wide b) { return a / b; }},
     {Op::multiply_or_zero, [](Wide a, Wide b) { return a == 0 ? 0 : a * b; }},
     {Op::minimum, [](Wide a, Wide b) { return std::isunordered(a, b) ? Wide{nan} : std::min(a, b); }},
@@ -59,7 +63,7 @@ const std::vector<Reference> references{
 Numbers awkward_numbers() {
   Numbers numbers{0,   5e-324, 1e-310, 2.3e-308, 1e-17, 1,    1 - 0x1p-53, 0.34, 36, 709.7,
                   710, 740,    746,    1e4,      1e10,  1e19, 1.7e308,     inf,  nan};
-  for (double x = 1e-12; x < 700; x *= 1.7) numbers.push_back(x);
+  for (double x = 1e-12; x < 700; x *= 1.07) numbers.push_back(x);
   for (const double x : Numbers(numbers)) numbers.push_back(-x);
   return numbers;
 }
@@ -91,6 +95,14 @@ TEST(Loop, AgreesWithLibmOnEveryKindOfNumber) {
         }
       }
     }
+  });
+}
+
+TEST(Loop, IsExactAtTheWellKnownPoints) {
+  on_each_instruction_set([](const std::string&) {
+    EXPECT_EQ(apply(Op::sin, {0, M_PI / 2, -M_PI / 2}, 0), (Numbers{0, 1, -1}));
+    EXPECT_EQ(apply(Op::cos, {0, M_PI, 2 * M_PI}, 0), (Numbers{1, -1, 1}));
+    EXPECT_EQ(apply(Op::erfc, {0}, 0), Numbers{1});
   });
 }
 
@@ -148,7 +160,8 @@ TEST(Loop, GivesTheSameBitsAtEveryWidthWithFma) {
       draw(generator, variate, std::span(all).subspan(static_cast<std::size_t>(variate) * 2064, 2064));
     }
     const Numbers inputs(all.begin() + 5, all.end());
-    for (const Op op : {Op::exp, Op::log1p_exp, Op::inv_logit, Op::expm1, Op::log_sum_exp}) {
+    for (const Op op :
+         {Op::exp, Op::log1p_exp, Op::inv_logit, Op::expm1, Op::log_sum_exp, Op::tanh, Op::sin, Op::erfc}) {
       std::ranges::copy(apply(op, inputs, 0.3), std::back_inserter(all));
     }
     for (std::size_t count = 1; count < 200; ++count) {
