@@ -113,3 +113,20 @@ def correlated(term: str, n: int) -> Density:
         return law.MultivariateNormal(x[:-1], d["C"] + jnp.exp(x[-1]) * jnp.eye(n)).log_prob(d["y"]).sum()
 
     return Density(model, n + 1, data, of)
+
+
+def correlations(n: int) -> Density:
+    model = {"parameters": {"L": f"cholesky_factor_corr[{n}]"}, "log_density": "L ~ lkj_corr_cholesky(2)"}
+
+    def of(x: Array, _: Json) -> Array:
+        transform = law.transforms.CorrCholeskyTransform()
+        factor = transform(x)
+        return law.LKJCholesky(n, 2.0).log_prob(factor) + transform.log_abs_det_jacobian(x, factor)
+
+    return Density(model, n * (n - 1) // 2, {}, of)
+
+
+def by_element(text: str, function: Callable[[Array], Array], n: int) -> Density:
+    return Density(
+        {"parameters": {"x": f"real[{n}]"}, "log_density": text}, n, {}, lambda x, _: function(x).sum()
+    )

@@ -3,6 +3,7 @@
 import timing  # isort: skip
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 import peers
 from densities import Density
-from jax.nn import softmax
+from jax.nn import log_softmax, softmax
 from numpyro import distributions as law
 from peers import Array
 from table import Job
@@ -20,6 +21,16 @@ from table import Job
 RANDOM = np.random.Generator(np.random.SFC64(1))  # NumPy's fastest
 SIZES = (10, 1000, 10_000)
 Of = Callable[[Array, Array], Array]
+
+
+@dataclass
+class Categorical:
+    """NumPyro's copies the probabilities for each observation."""
+
+    logs: Array
+
+    def log_prob(self, y: Array) -> Array:
+        return self.logs[y - 1]
 
 
 def same(u: Array) -> Array:
@@ -35,7 +46,7 @@ def flips(u: Array) -> Array:
 
 
 # A family in terms of a vector m and a positive s; NumPyro's form of it; its data; and NumPy's draws.
-FAMILIES: list[tuple[str, Of, Callable[[Array], Array], Of]] = [
+FAMILIES: list[tuple[str, Of | None, Callable[[Array], Array], Of]] = [
     ("normal(m, s)", law.Normal, same, lambda m, s: m + s * RANDOM.standard_normal(len(m))),
     ("lognormal(m, s)", law.LogNormal, same, lambda m, s: np.exp(m + s * RANDOM.standard_normal(len(m)))),
     ("student_t(4, m, s)", partial(law.StudentT, 4.0), same, lambda m, s: m + s * RANDOM.standard_t(4, len(m))),
@@ -57,11 +68,17 @@ FAMILIES: list[tuple[str, Of, Callable[[Array], Array], Of]] = [
     ("neg_binomial(m + 4, s)", lambda m, s: law.GammaPoisson(m + 4, s), counts, lambda m, s: RANDOM.negative_binomial(m + 4, s / (1 + s))),
     ("neg_binomial_2(m + 4, s)", lambda m, s: law.NegativeBinomial2(m + 4, s), counts, lambda m, s: RANDOM.negative_binomial(s, s / (m + 4 + s))),
     ("neg_binomial_2_log(m, s)", lambda m, s: law.NegativeBinomial2(jnp.exp(m), s), counts, lambda m, s: RANDOM.negative_binomial(s, s / (np.exp(m) + s))),
-    ("discrete_range(0, floor(m + 20))", lambda m, _: law.DiscreteUniform(0, jnp.floor(m + 20)), counts, lambda m, _: RANDOM.integers(0, (m + 21).astype(int))),
-    ("categorical(softmax(m))", lambda m, _: law.Categorical(softmax(m)), counts, lambda m, _: RANDOM.choice(len(m), len(m), p=np.exp(m) / np.exp(m).sum())),
-    ("categorical_logit(m)", lambda m, _: law.Categorical(logits=m), counts, lambda m, _: RANDOM.choice(len(m), len(m), p=np.exp(m) / np.exp(m).sum())),
+    ("discrete_range(0, floor(m + 20))", None, counts, lambda m, _: RANDOM.integers(0, (m + 21).astype(int))),
+    ("categorical(softmax(m))", lambda m, _: Categorical(jnp.log(softmax(m))), counts, lambda m, _: RANDOM.choice(len(m), len(m), p=np.exp(m) / np.exp(m).sum())),
+    ("categorical_logit(m)", lambda m, _: Categorical(log_softmax(m)), counts, lambda m, _: RANDOM.choice(len(m), len(m), p=np.exp(m) / np.exp(m).sum())),
     ("dirichlet(m + 2)", lambda m, _: law.Dirichlet(m + 2), lambda u: u / u.sum(), lambda m, _: RANDOM.dirichlet(m + 2)),
 ]  # fmt: skip
+FUNCTIONS: dict[str, Callable[[Array], Array]] = {
+    "tanh(x)": jnp.tanh,
+    "sin(x)": jnp.sin,
+    "(x + 1)^1.7": lambda x: (x + 1) ** 1.7,
+    "log(Phi(x))": lambda x: jnp.log(jax.scipy.special.ndtr(x)),
+}
 
 
 def position(dimension: int) -> Array:
@@ -90,10 +107,7 @@ def gradient_job(
             return jax.lax.scan(advance, (x, 0.0), length=calls)[0]
 
         arguments = jax.device_put((position(density.dimension), density.data))
-        if "categorical" not in name:  # whose data counts from 1 here, and from 0 there
-            np.testing.assert_allclose(
-                ours(size).counters["value"], jax.jit(density.of)(*arguments), rtol=1e-5
-            )
+        np.testing.assert_allclose(ours(size).counters["value"], jax.jit(density.of)(*arguments), rtol=1e-5)
         return peers.jax_seconds(repeat, *arguments) / calls
 
     return Job(f"Gradient, {name}", "library", unit, sizes, lambda n: ours(n).seconds, {"JAX": theirs})
@@ -122,9 +136,15 @@ def draws_job(folder: Path, term: str, draw: Of) -> Job:
 
 def jobs(folder: Path) -> Iterator[Job]:
     for term, peer, y, _ in FAMILIES:
-        yield gradient_job(folder, f"`{term}`", "values", SIZES, partial(densities.family, term, peer, y))
+        if peer is not None:
+            yield gradient_job(folder, f"`{term}`", "values", SIZES, partial(densities.family, term, peer, y))
     covariance = partial(densities.correlated, "multi_normal(m, add_diag(C, exp(u)))")
     yield gradient_job(folder, "`multi_normal`, 40 rows", "dimensions", (3, 30, 300), covariance)
+    yield gradient_job(folder, "`lkj_corr_cholesky`", "dimensions", (3, 10, 100), densities.correlations)
+    for text, function in FUNCTIONS.items():
+        yield gradient_job(
+            folder, f"`{text}`", "values", SIZES, partial(densities.by_element, text, function)
+        )
     yield gradient_job(folder, "Poisson regression", "rows", (100, 100_000, 1_000_000), densities.regression)
     yield gradient_job(folder, "hierarchical logistic", "groups", (10, 1000, 10_000), densities.hierarchy)
     yield gradient_job(folder, "a loop over scalars", "turns", SIZES, densities.loop)

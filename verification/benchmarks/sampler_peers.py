@@ -79,7 +79,7 @@ def jax_chains(move: Move, shape: Shape, key: Array) -> Array:
 
 @numba.njit
 def numba_walk(random: Array, shape: Shape) -> Array:
-    draws = np.empty(shape[::-1][:1] + shape[:2])
+    draws = np.empty((shape[2], shape[0], shape[1]))
     proposal = np.empty(shape[1])
     for chain in draws:
         x, density = np.zeros(shape[1]), 0.0
@@ -108,3 +108,36 @@ def numba_ring(random: Array, spins: int, chains: int, steps: int) -> Array:
             chain[t] = total = total + new - s[i]
             s[i] = new
     return totals
+
+
+@numba.njit
+def density_with(x: Array, i: int, value: float) -> float:
+    x[i], total = value, 0.0
+    for y in x:
+        total -= y**2 / 2 + y**4 / 20
+    return total
+
+
+@numba.njit
+def numba_slice(random: Array, shape: Shape) -> Array:
+    """With a width of 1. Like any sampler for a general target, it evaluates the whole density at each point."""
+
+    draws = np.empty((shape[2], shape[0], shape[1]))
+    for chain in draws:
+        x, density = np.zeros(shape[1]), 0.0
+        for t in range(shape[0]):
+            for i in range(shape[1]):
+                start, level = x[i], density - random.standard_exponential()
+                left = start - random.random()
+                right = left + 1
+                while density_with(x, i, left) > level:
+                    left -= 1
+                while density_with(x, i, right) > level:
+                    right += 1
+                density = level
+                while density <= level:
+                    value = left + (right - left) * random.random()
+                    density = density_with(x, i, value)
+                    left, right = (value, right) if value < start else (left, value)
+            chain[t] = x
+    return draws

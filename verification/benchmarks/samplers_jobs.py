@@ -31,6 +31,7 @@ KINDS: dict[str, tuple[Move, Json]] = {
         },
     ),
 }
+IN_NUMBA = {"random_walk": theirs.numba_walk, "slice": theirs.numba_slice}
 RANDOM = np.random.Generator(np.random.SFC64(1))  # NumPy's fastest
 
 
@@ -39,7 +40,7 @@ def run_of(kind: str, shape: Shape) -> Json:
     target = {"parameters": {"x": f"real[{dimension}]"}, "log_density": "-x^2 / 2 - x^4 / 20"}
     return {
         "target": target | {"let": {"h": dimension // 2}},
-        "sampler": {"kind": kind} | KINDS[kind][1],
+        "sampler": {"kind": kind} | (KINDS[kind][1] if kind in KINDS else {}),
         "chains": chains,
         "draws": draws,
     }
@@ -77,9 +78,11 @@ def in_library_and_experiment(
 def kind_jobs(
     folder: Path, kind: str, name: str, unit: str, sizes: tuple[int, int, int], shape: Callable[[int], Shape]
 ) -> Iterator[Job]:
-    others: dict[str, Timer] = {"JAX": lambda n: jax_seconds(kind, shape(n))}
-    if kind == "random_walk":
-        others["Numba"] = lambda n: numba_seconds(theirs.numba_walk, shape(n))
+    others: dict[str, Timer] = {}
+    if kind in KINDS:
+        others["JAX"] = lambda n: jax_seconds(kind, shape(n))
+    if kind in IN_NUMBA:
+        others["Numba"] = lambda n: numba_seconds(IN_NUMBA[kind], shape(n))
     yield from in_library_and_experiment(
         folder, f"`{kind}`, {name}", unit, sizes, lambda n: run_of(kind, shape(n)), **others
     )
@@ -100,6 +103,7 @@ def ring(spins: int) -> Json:
 def jobs(folder: Path) -> Iterator[Job]:
     for kind in KINDS:
         yield from kind_jobs(folder, kind, "64 chains", "dimensions", (2, 20, 200), lambda d: (100, d, 64))
+    yield from kind_jobs(folder, "slice", "4 chains", "dimensions", (2, 20, 200), lambda d: (25, d, 4))
     lengths = (10_000, 100_000, 1_000_000)
     yield from kind_jobs(folder, "random_walk", "1 chain, d = 1", "draws", lengths, lambda n: (n, 1, 1))
     yield from kind_jobs(

@@ -39,7 +39,10 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 def run(*command: str | Path) -> str:
     """The standard output of a command that must succeed."""
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    finished = subprocess.run(command, capture_output=True, text=True)
+    if finished.returncode != 0:
+        raise SystemExit(f"{command[0]} failed: {finished.stderr}{finished.stdout[-1000:]}")
+    return finished.stdout
 
 
 def benchmark_seconds(name: str, repeats: int = 3) -> float:

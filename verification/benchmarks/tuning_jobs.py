@@ -126,7 +126,7 @@ def large_job(
             "--draws",
             100,
         )
-        return sample(folder, density.model, {"kind": "nuts"}, *options)
+        return sample(folder, density.model, {"kind": "nuts", "max_depth": 6}, *options)
 
     def gradients(size: int) -> float:
         density = make(size)
