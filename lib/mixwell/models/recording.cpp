@@ -23,8 +23,9 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
   };
   std::vector<Values> inputs;
   for (const Run::Source& source : run.sources_) {
+    if (!needed(source.inputs)) continue;
     inputs.push_back(source.inputs);
-    reads.push_back(needed(source.inputs));
+    sources.push_back(&source);
   }
   needs_previous = needed(run.previous_);
   program.emplace(run.model().graph(), inputs, std::vector<Values>{row});
@@ -34,16 +35,15 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
 /// at a time, so that even one wide chain writes whole cache lines.
 class Recording::Writer {
  public:
-  Writer(const Run& run, const Group& group, Chains& chains, std::size_t replicates, std::size_t draws,
+  Writer(const Group& group, Chains& chains, std::size_t replicates, std::size_t draws,
          const Destination& destination, std::size_t spacing)
-      : run_(run),
-        group_(group),
+      : group_(group),
         chains_(chains),
         count_(chains.batch().chains / replicates),
         draws_(draws),
         spacing_(spacing),
         tape_(group.program.value(), chains.batch().chains),
-        inputs_(group.reads.size()),
+        inputs_(group.sources.size()),
         row_stride_(padded(group.row_size * chains.batch().chains)),
         capacity_(std::min(draws, rows_to_hold(row_stride_, count_))),
         rows_(capacity_ * row_stride_) {
@@ -56,9 +56,7 @@ class Recording::Writer {
   }
 
   void write(Stream& stream) {
-    for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      if (group_.reads[i]) inputs_[i] = run_.sources_[i].read(chains_);
-    }
+    for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = group_.sources[i]->read(chains_);
     const std::array row{rows_.data() + held_ * row_stride_};
     tape_.run(inputs_, row, &stream);
     if (++held_ == capacity_ || written_ + held_ == draws_) flush();
@@ -89,7 +87,6 @@ class Recording::Writer {
     written_ += std::exchange(held_, 0);
   }
 
-  const Run& run_;
   const Group& group_;
   Chains& chains_;
   std::size_t count_;  // the chains of one replicate
@@ -155,7 +152,7 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   Chains chains(run_.start_, run_.sampler_, first, count, replicates);
   Streams records(each_draw_.draws || at_end_.draws ? replicates.size() : 1, count,
                   [&](std::size_t r) { return replicates[r].own.derive("record"); });
-  Writer writer(run_, each_draw_, chains, replicates.size(), lengths.draws, destination, spacing);
+  Writer writer(each_draw_, chains, replicates.size(), lengths.draws, destination, spacing);
   chains.warm_up(lengths.warmup);
   for (std::size_t draw = 0; draw < lengths.draws; ++draw) {
     if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
@@ -165,7 +162,7 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
     writer.write(records.all());
   }
   if (!at_end_.arrays.empty())
-    Writer(run_, at_end_, chains, replicates.size(), 1, destination, spacing).write(records.all());
+    Writer(at_end_, chains, replicates.size(), 1, destination, spacing).write(records.all());
 }
 
 std::size_t Recording::working_size() const {

@@ -37,7 +37,7 @@ class Recording {
 
     std::vector<std::size_t> arrays;  // their places among the wanted
     std::vector<std::size_t> sizes;
-    std::vector<bool> reads;  // for each of the run's sources
+    std::vector<const Run::Source*> sources;  // that it reads
     std::size_t row_size = 0;
     bool needs_previous = false;
     bool draws = false;  // variates of its own

@@ -1,8 +1,5 @@
 #include "mixwell/simd/buffer.h"
 
-#include <sys/mman.h>
-
-#include <memory>
 #include <new>
 
 namespace mixwell::simd {
@@ -17,15 +14,7 @@ std::align_val_t alignment(std::size_t bytes) {
 
 }  // namespace
 
-void* allocate_for_vectors(std::size_t bytes) {
-  void* const memory = ::operator new(bytes, alignment(bytes));
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{1} << 21U;
-  if (void* first = memory; std::align(huge_page, huge_page, first, bytes) != nullptr)
-    madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
-#endif
-  return memory;
-}
+void* allocate_for_vectors(std::size_t bytes) { return ::operator new(bytes, alignment(bytes)); }
 
 void release_for_vectors(void* memory, std::size_t bytes) { ::operator delete(memory, alignment(bytes)); }
 
