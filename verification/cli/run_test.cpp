@@ -98,6 +98,26 @@ TEST_F(RunCommand, ReachesEachVerdictForTheRightReason) {
       {"id": "inconclusive: NaN", "that": "undefined", "below": 100}]})json");
 }
 
+TEST_F(RunCommand, TellsElementsThatAreConstantFromThoseThatLookIt) {
+  expect_verdicts_of_ids(
+      R"json({"title": "", "let": {"z": "normal_rng(0, 1)", "y": "normal_rng([0, 0, 0, 0], 1)"},
+    "measures": {"m": "z", "pair": "[2, z]", "c": "[5, 10] + z / 9", "tiny": "[1e-9 * (z > 9), z]",
+                 "r": "autocorrelation(y, 0:1)", "masked": "[0, 1] * z", "chosen": "[1, 0] ? 3 : z"},
+    "claims": [
+      {"id": "confirmed: in the claim", "that": "[1, m]", "equals": [1, 0], "within": [0, 1]},
+      {"id": "refuted: in the claim", "that": "[1, m]", "equals": [1.001, 0], "within": [0, 1]},
+      {"id": "confirmed: in the measure", "that": "sqrt(pair + 7)", "equals": [3, 2.6], "within": [0, 1]},
+      {"id": "confirmed: a ratio to itself", "that": "c / c[1]", "equals": [1, 2], "within": [0, 0.1]},
+      {"id": "confirmed: rearranged", "that": "pair[[2, 1]]", "equals": [0, 2], "within": [1, 0]},
+      {"id": "confirmed: lag 0", "that": "r", "equals": [1, 0], "within": [1e-12, 1]},
+      {"id": "confirmed: times 0", "that": "masked", "equals": 0, "within": [0, 1]},
+      {"id": "confirmed: a constant choice", "that": "chosen", "equals": [3, 0], "within": [0, 1]},
+      {"id": "inconclusive: rare", "that": "tiny", "equals": 0, "within": 1},
+      {"id": "inconclusive: a ratio of rare ones", "that": "(1 + tiny[1]) / (1 + 2 * tiny[1])", "equals": 1, "within": 1},
+      {"id": "inconclusive: flat only here", "that": "[max(m, 9), m]", "equals": [9, 0], "within": 1},
+      {"id": "inconclusive: against a rare bound", "that": "pair", "above": "tiny - 1"}]})json");
+}
+
 TEST_F(RunCommand, FoldsAndStacksTheSweep) {
   const Json results =
       claims(Json::parse(R"json({"title": "", "sweep": {"a": "1:3", "b": [10, 20]}, "let": {"c": "2 * a"},

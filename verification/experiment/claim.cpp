@@ -68,7 +68,7 @@ bool is_undefined(const Case& result) {
                              undefined);
 }
 
-std::string advise(const Case& result) {
+std::string advise(const Case& result, std::span<const double> values) {
   const Estimate& estimate = result.estimate;
   if (is_undefined(result) || estimate.replicates == 0) {
     return "The value or its bound is not a number; look for 0/0, the log of a negative number or an "
@@ -76,10 +76,13 @@ std::string advise(const Case& result) {
   }
   if (std::isinf(estimate.high - estimate.low)) {
     return "Nearly all replicates gave the same value, which cannot rule out a rare other one. Give the "
-           "claim a "
-           "\"range\", or \"always\": true if it is an identity.";
+           "claim a \"range\", or \"always\": true if it is an identity.";
   }
-  return "The interval reaches across the edge of what the claim allows; give the run more chains or draws.";
+  if (!too_few_unusual(values))
+    return "The interval reaches across the edge of what the claim allows; give the run more chains or "
+           "draws.";
+  return "Nearly all replicates gave the same value, so the interval is about 1.2% of the range. Narrow "
+         "\"range\", allow more than that, or say \"always\": true if it is an identity.";
 }
 
 std::optional<Range> compile_range(const Formula& formula, Names& names, const Point& point) {
@@ -210,7 +213,7 @@ void Claim::look(const Evidence& evidence) {
         continue;
       }
       const bool decided = result.verdict != Verdict::inconclusive;
-      result.advice = decided ? "" : advise(result);
+      result.advice = decided ? "" : advise(result, sample.of(0, group.elements[i]));
       // More replicates cannot mend a NaN.
       group.settled[i] = decided || always || sample.replicates == 0 || is_undefined(result);
     }
@@ -232,19 +235,20 @@ void Claim::judge_case(const Sample& sample, const Group& group, std::size_t ele
   }
   if (definition_.above) sides.push_back(side_of(next(result.above), {}, false));
   if (definition_.below) sides.push_back(side_of(next(result.below), {}, true));
-  if (definition_.always || sample.replicates == 0) {
-    judge_every_value(sample.of(0, element), sides, sample.replicates, result);
+  const auto source = [&](std::size_t i) { return sample.sources[sample.starts[i] + element]; };
+  bool fixed = true;
+  for (std::size_t i = 0; i <= quantity; ++i) fixed = fixed && source(i) == Sample::Source::fixed;
+  if (definition_.always || sample.replicates == 0 || fixed) {
+    judge_every_value(sample.of(0, element), sides, fixed ? 0 : sample.replicates, result);
   } else {
     // A measure that never varied may be a fixed count. Only a range says that it could have been another.
-    const auto source = [&](std::size_t i) { return sample.sources[sample.starts[i] + element]; };
-    const auto is_rare = [&](std::size_t i) {
-      return source(i) == Sample::Source::rare || (source(i) == Sample::Source::constant && group.range);
-    };
+    const bool rare =
+        source(0) == Sample::Source::rare || (source(0) == Sample::Source::constant && group.range);
     // The range is that of the claimed value, and says nothing of a bound.
     bool rare_bound = false;
     for (std::size_t i = 1; i <= quantity; ++i) rare_bound = rare_bound || source(i) == Sample::Source::rare;
     judge_on_average(sample.of(0, element), sides, rare_bound ? std::nullopt : group.range,
-                     rare_bound || is_rare(0), result);
+                     rare_bound || rare, result);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "verification/experiment/cluster.h"
+#include "verification/experiment/fixed_elements.h"
 #include "verification/experiment/saved_work.h"
 
 namespace mixwell {
@@ -167,7 +168,17 @@ void Evidence::extend(const Values& quantities, std::size_t replicates) {
 }
 
 Sample Evidence::pseudo_values(const Values& quantities) const {
-  return Resampler(*this, quantities).pseudo_values();
+  Sample sample = Resampler(*this, quantities).pseudo_values();
+  for (std::size_t quantity = 0; sample.replicates > 0 && quantity < quantities.size(); ++quantity) {
+    std::vector<bool> fixed;  // worked out only where an element never varied
+    for (std::size_t i = 0; i < quantities[quantity]->size; ++i) {
+      const auto values = sample.of(quantity, i);
+      if (std::ranges::count(values, values[0]) < std::ssize(values)) continue;
+      if (fixed.empty()) fixed = fixed_elements(quantities[quantity], names_);
+      if (fixed[i]) sample.sources[sample.starts[quantity] + i] = Sample::Source::fixed;
+    }
+  }
+  return sample;
 }
 
 Sample Evidence::each_replicate(const Values& quantities) const {
@@ -180,8 +191,8 @@ std::vector<Estimate> Evidence::estimates(Value quantity) const {
   std::vector<Estimate> estimates;
   for (std::size_t i = 0; i < quantity->size; ++i) {
     const auto values = sample.of(0, i);
-    estimates.push_back(
-        (sample.replicates == 0 ? Interval{values[0]} : interval_of(values, range)).estimate());
+    const bool exact = sample.replicates == 0 || sample.sources[i] == Sample::Source::fixed;
+    estimates.push_back((exact ? Interval{values[0]} : interval_of(values, range)).estimate());
   }
   return estimates;
 }

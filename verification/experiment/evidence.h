@@ -10,8 +10,9 @@ struct Sample {
   std::size_t replicates = 0;  // 0 if nothing is random
   std::vector<std::size_t> starts;
   std::vector<double> values;
-  /// For each element, what the measures behind it are like.
-  enum class Source { varied, constant, rare };
+  /// For each element, what the measures behind it are like. No draw can change a `fixed` one, whereas one
+  /// that is `constant` has only not changed yet.
+  enum class Source { varied, constant, rare, fixed };
   std::vector<Source> sources;
 
   [[nodiscard]] std::span<const double> of(std::size_t quantity, std::size_t element) const {
