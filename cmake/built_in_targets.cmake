@@ -10,7 +10,7 @@ function(mixwell_built_in_targets library)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model} ${reference})
   endforeach()
   file(CONFIGURE OUTPUT built_in_targets.cpp @ONLY CONTENT [[
-#include "verification/comparison/entrants.h"
+#include "verification/comparison/problems.h"
 std::vector<mixwell::comparison::BuiltInTarget> mixwell::comparison::built_in_targets() { return {@rows@}; }
 ]])
   target_sources(${library} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_targets.cpp)

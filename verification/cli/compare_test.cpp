@@ -185,6 +185,32 @@ TEST_F(Compare, TakesACompiledStanModel) {
   EXPECT_EQ(biased(R"({"centre": 2})"), true);
 }
 
+TEST_F(Compare, TakesJsonTextAndParametersOfAnyShape) {
+  target = scratch.write("matrix.json", R"j({"parameters": {"a": "real", "z": "real[2, 3]"},
+                                            "log_density": ["a ~ normal(0, 1)", "z ~ normal(0, 1)"]})j");
+  const Json found = compare({R"({"kind": "hmc", "step": 0.5}:leapfrogs=2,3)"});
+  for (const char* label : {"hmc step=0.5 leapfrogs=2", "hmc step=0.5 leapfrogs=3"})
+    EXPECT_EQ(item(found["samplers"], label)["status"], "sound");
+}
+
+TEST_F(Compare, BlamesTheReferenceForANameThatTheModelLacks) {
+  target =
+      scratch.write("vector.json", R"j({"parameters": {"mu": "real[2]"}, "log_density": "mu ~ normal(0, 1)",
+                                            "record": {"total": "sum(mu)"}})j");
+  const auto with = [&](const std::string& name) {
+    reference = scratch.write("vector.reference.json",
+                              R"({"parameters": {")" + name + R"(": {"mean": 0, "sd": 1.4142}}})");
+    return run_mixwell({"compare", "--sampler", "mala", "--target", target, "--budget", "1000"});
+  };
+  EXPECT_EQ(with("total").status, 0);
+  for (const char* name : {"nu[1]", "mu[3]", "mu"}) {
+    outcome = with(name);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(reference + ": parameters." + name));
+    EXPECT_THAT(outcome.err, Not(HasSubstr("sampler")));
+  }
+}
+
 TEST_F(Compare, RefusesWhatItCannotCompare) {
   const std::string partial = scratch.write("partial.json", R"({"parameters": {"x": {"mean": 0}}})");
   const std::map<std::string, Texts> cases{{"'banana'", {"--target", "bananna"}},

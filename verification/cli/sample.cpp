@@ -9,6 +9,7 @@
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
 #include "verification/experiment/posterior.h"
+#include "verification/experiment/sampler_argument.h"
 #include "verification/formats/model_file.h"
 #include "verification/parallel.h"
 #include "verification/report/diagnosis_data.h"
@@ -48,11 +49,10 @@ PosteriorRequest read_request(const Invocation& invocation, std::vector<std::str
                                 .warmup = invocation.whole_number("warmup").value_or(1000),
                                 .draws = invocation.whole_number("draws", 1).value_or(1000)};
   if (const auto data = invocation.text("data")) options.data = DataSource(read_input(*data, invocation.in));
-  const std::string sampler = nlohmann::json(invocation.text("sampler").value_or("nuts")).dump();
   // GCC 12 destroys a nested aggregate twice if a later initialiser throws, so this one stands alone.
   models::Run::Definition run{path, lengths, read_model_file(path, options), read_starts(invocation)};
   return {.run = std::move(run),
-          .sampler = invocation.registry.resolve(Field::parse(sampler, "--sampler")),
+          .sampler = read_sampler(invocation.text("sampler").value_or("nuts"), "--sampler"),
           .seed = options.seed,
           .extra_bytes = invocation.has("out") ? csv_bytes_a_number : 0};
 }
@@ -131,7 +131,8 @@ Command sample_command() {
           .summary = "Draw from a model file or a compiled Stan model, and diagnose the draws.",
           .example = "mixwell sample experiments/targets/eight-schools.json --out schools",
           .options = {{"data", "FILE", "data in Stan's JSON format"},
-                      {"sampler", "KIND|FILE", "a kind, or a file that holds a sampler (default: nuts)"},
+                      {"sampler", "SAMPLER",
+                       "a kind, a file or JSON text, perhaps with :KEY=VALUE (default: nuts)"},
                       {"chains", "N", "run N chains in parallel (default: 4)"},
                       {"warmup", "N", "tune for N iterations, and drop them (default: 1000)"},
                       {"draws", "N", "keep N draws of each chain (default: 1000)"},

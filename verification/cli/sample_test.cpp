@@ -51,6 +51,19 @@ std::string model_text(const std::string& parameters, const std::string& term, c
   return fmt::format(R"({{"parameters": {{{}}}, "log_density": "{}"{}}})", parameters, term, more);
 }
 
+TEST(Sample, TakesASamplerAsAFileAsJsonTextOrWithSettings) {
+  const Scratch scratch;
+  const std::string text = R"({"kind": "nuts", "max_depth": 2})";
+  const auto variables = [](const std::string& sampler) {
+    return summary(schools, {"--sampler", sampler, "--draws", "50"})["variables"];
+  };
+  const Json expected = variables(scratch.write("short.json", text));
+  EXPECT_NE(variables("nuts"), expected);
+  EXPECT_EQ(variables(text), expected);
+  EXPECT_EQ(variables("nuts:max_depth=2"), expected);
+  EXPECT_THAT(sample(schools, {"--sampler", "nuts:max_depth=2,3"}).err, HasSubstr("one value"));
+}
+
 // With counts this close to the curve, the posterior mean is within a fraction of its sd of the curve's
 // slope.
 TEST(Sample, FitsAPoissonRegressionWhoseDispersedStartsAreAstronomical) {

@@ -3,9 +3,9 @@
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
 #include "verification/cli/output.h"
+#include "verification/experiment/sampler_argument.h"
 #include "verification/formats/model_file.h"
 #include "verification/report/invariance_report.h"
-#include "verification/report/results_json.h"
 #include "verification/report/run_report.h"
 #include "verification/report/text.h"
 #include "verification/report/wording.h"
@@ -16,9 +16,7 @@ namespace {
 InvarianceTest read_test(const Invocation& call) {
   constexpr double finest = 0.001;
   constexpr double coarsest = 0.05;
-  const std::string& sampler = call.operands[0];
-  const std::string json = sampler.starts_with('{') ? sampler : report::json_string(sampler);
-  InvarianceTest test{call.registry.resolve(Field::parse(json, "SAMPLER")),
+  InvarianceTest test{read_sampler(call.operands[0], "SAMPLER"),
                       call.number("tolerance").value_or(InvarianceTest::usual_tolerance),
                       call.whole_number("thin", 1).value_or(1)};
   if (!(test.tolerance >= finest && test.tolerance <= coarsest))

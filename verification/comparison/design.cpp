@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "verification/experiment/tasks.h"
+#include "verification/formats/json_text.h"
 #include "verification/parallel.h"
 
 namespace mixwell::comparison {
@@ -21,7 +22,7 @@ class Writer {
     json_["replicates"] = settings.replicates;
     json_["targets"]["compared_target"] = Json::parse(target.json);
     if (target.reference.empty()) {
-      compared_ = fmt::format("concat({})", fmt::join(target.parameters, ", "));
+      compared_ = fmt::format("concat(to_vector({}))", fmt::join(target.parameters, "), to_vector("));
       return;
     }
     std::vector<std::string> names;

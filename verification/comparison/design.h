@@ -4,6 +4,7 @@
 
 #include "verification/comparison/entrants.h"
 #include "verification/comparison/measures.h"
+#include "verification/comparison/problems.h"
 #include "verification/experiment/registry.h"
 
 namespace mixwell::comparison {

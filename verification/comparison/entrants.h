@@ -1,12 +1,11 @@
 #pragma once
 
-// The samplers and targets of a comparison, as JSON that names no other file but a compiled model's.
+// The samplers of a comparison.
 
-#include "verification/formats/reference.h"
+#include <string>
+#include <vector>
 
 namespace mixwell::comparison {
-
-inline constexpr std::size_t most_samplers = 64;
 
 struct Entrant {
   std::string label;  // plain text, unique in a comparison
@@ -15,27 +14,7 @@ struct Entrant {
   std::string error;  // why it cannot be read, if so
 };
 
-/// Each argument is a kind or a file, and perhaps settings: "hmc:leapfrogs=5,10:step=0.1" gives two.
+/// Each argument is as `read_samplers` takes it.
 [[nodiscard]] std::vector<Entrant> read_entrants(const std::vector<std::string>& arguments);
-
-struct Problem {
-  std::string name;  // unique in a comparison, and fit for a file
-  std::string title;
-  std::string json;
-  std::vector<std::string> parameters;
-  std::vector<Answer> reference;  // each with a mean and an sd; empty if the truth is not known
-};
-
-/// `targets` are files, or names from the built-in set; none means all of that. `data` and `references` have
-/// a file for each target, or are empty. A reference is otherwise sought in NAME.reference.json.
-[[nodiscard]] std::vector<Problem> read_problems(std::vector<std::string> targets,
-                                                 const std::vector<std::string>& data,
-                                                 const std::vector<std::string>& references);
-
-struct BuiltInTarget {
-  const char *name, *model, *reference;
-};
-/// Those in experiments/targets/ that have a reference. The build writes this function.
-[[nodiscard]] std::vector<BuiltInTarget> built_in_targets();
 
 }  // namespace mixwell::comparison

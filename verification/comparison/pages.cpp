@@ -126,6 +126,8 @@ Row notes_of(const Findings& findings) {
     if (each.disputed)
       notes.push_back(label + " and another sampler disagree on a moment, so at least one is biased.");
   }
+  if (std::ranges::count(findings.standings, 1, &Standing::rank) > 1)
+    notes.emplace_back("No one sampler is shown to be first; more --replicates give narrower intervals.");
   if (findings.target->reference.empty())
     notes.emplace_back(
         "The true moments are not known, so bias and error are not measured; give --reference FILE.");
@@ -182,7 +184,7 @@ std::string add_page(Folder& folder, const Findings& findings, const Settings& s
   page.pop_back();
   folder.add(stem + ".md", std::move(page));
   return fmt::format("## {}\n\n{}", markdown::link(escape(target.name), stem + ".md"),
-                     escape(target.title) + ".\n\n" + shown);
+                     target.title == target.name ? shown : escape(target.title) + ".\n\n" + shown);
 }
 
 std::string csv_of(const std::vector<Findings>& findings) {
@@ -218,15 +220,12 @@ Folder report_of(const std::vector<Findings>& findings, const Settings& settings
   Folder folder;
   std::string index = fmt::format(
       "# Samplers compared\n\nEach sampler ran {} replicates of {} on {}, from the same starts, with {} "
-      "iterations of "
-      "warm-up and then the same budget of gradients. Costs include warm-up, and a density without its "
-      "gradient counts as "
-      "one. ESS is the least over the variables, and over its bulk, tail and squared-deviation forms. "
-      "Brackets hold "
-      "intervals over the replicates.\n\nA sampler is sound on a target if it has converged and shows no "
-      "bias. Only "
-      "then can it win on ESS. It is first if no other is shown to be better. An error is small below {}.\n\n"
-      "Every figure is in [measures.csv](measures.csv) and [results.json](results.json).\n\n",
+      "iterations of warm-up and then the same budget of gradients. Costs include warm-up, and a density "
+      "without its gradient counts as one. ESS is the least over the variables, and over its bulk, tail and "
+      "squared-deviation forms. Brackets hold intervals over the replicates.\n\nA sampler is sound on a "
+      "target if it has converged and shows no bias. Only then can it win on ESS. It is first if no other is "
+      "shown to be better. An error is small below {}.\n\nEvery figure is in [measures.csv](measures.csv) "
+      "and [results.json](results.json).\n\n",
       settings.replicates, counted(settings.chains, "chain"), counted(findings.size(), "target"),
       settings.warmup, small_error);
   for (const Sheet& sheet : {overall_of(findings), grid_of(findings)})

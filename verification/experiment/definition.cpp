@@ -8,6 +8,7 @@
 #include "mixwell/formula/parser.h"
 #include "mixwell/spelling.h"
 #include "verification/experiment/rule.h"
+#include "verification/formats/json_text.h"
 #include "verification/formats/model_file.h"
 
 namespace mixwell {
@@ -144,38 +145,18 @@ ClaimDefinition read_claim(const Field& field) {
   return claim;
 }
 
-/// Keeps on one line what fits there, as people write JSON.
-std::string lay_out(const nlohmann::ordered_json& value, const std::string& indent) {
-  constexpr std::size_t widest = 80;
-  if (value.is_primitive() || value.empty()) return value.dump();
-  std::vector<std::string> parts;
-  std::size_t width = indent.size();
-  for (const auto& [key, item] : value.items()) {
-    parts.push_back((value.is_object() ? nlohmann::ordered_json(key).dump() + ": " : "") +
-                    lay_out(item, indent + "  "));
-    width += parts.back().size() + 2;
-  }
-  const std::string_view brackets = value.is_object() ? "{}" : "[]";
-  const bool one_line = width <= widest || (value.is_array() && value[0].is_number());
-  const std::string gap = one_line ? "" : "\n" + indent + "  ";
-  return fmt::format("{}{}{}{}{}", brackets[0], gap, fmt::join(parts, one_line ? ", " : "," + gap),
-                     one_line ? "" : "\n" + indent, brackets[1]);
-}
-
 /// What a reader needs to see how the numbers arose.
 std::string describe_setup(const Field& experiment) {
   auto setup = nlohmann::ordered_json::object();
   for (const char* key : {"data", "let", "sweep", "targets", "runs", "measures", "summaries"}) {
     if (const auto found = experiment.find(key)) setup[key] = found->json();
   }
-  return lay_out(setup, "");
+  return laid_out(setup);
 }
 
 }  // namespace
 
 std::string source_text(const Definition& definition) { return definition.source.value().json().dump(); }
-
-std::string laid_out(const nlohmann::ordered_json& value) { return lay_out(value, ""); }
 
 std::vector<Formula> ClaimDefinition::formulas() const {
   std::vector<Formula> all{that};

@@ -72,9 +72,6 @@ struct Definition {
 /// The JSON that the definition was read from, on one line.
 [[nodiscard]] std::string source_text(const Definition& definition);
 
-/// JSON text that keeps on one line what fits there, for an experiment that a command writes.
-[[nodiscard]] std::string laid_out(const nlohmann::ordered_json& value);
-
 /// A start may declare more state, but one that nothing else mentions was meant for a parameter.
 void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sampler);
 

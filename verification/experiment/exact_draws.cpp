@@ -4,6 +4,7 @@
 
 #include "mixwell/formula/compiler.h"
 #include "mixwell/formula/distributions.h"
+#include "mixwell/models/start.h"
 
 namespace mixwell {
 namespace {
@@ -18,6 +19,20 @@ using formula::Value;
 
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::ranges::count(names, name) > 0;
+}
+
+bool is_positive(const Syntax& law) {
+  return is_among(law.text, {"lognormal", "exponential", "gamma", "inv_gamma", "chi_square", "beta"});
+}
+
+/// A draw can round to the edge of its law's support, where no chain can start. It is moved just inside.
+void keep_inside(ExactDraws::Statement& statement) {
+  const Syntax& law = statement.term.root().children[1];
+  statement.is_inside = fmt::format("abs({}) < inf", statement.log_density);
+  if (!is_positive(law) && law.text != "dirichlet") return;
+  const char* top = law.text == "beta" ? "1 - 2^-53" : "1e300";
+  statement.draw = fmt::format("min(max({}, 1e-300), {})", statement.draw, top);
+  statement.is_inside += fmt::format(" && all({0} > 1e-300 && {0} < {1})", statement.name, top);
 }
 
 /// What stands between the brackets of `y ~ family(...)`.
@@ -59,9 +74,7 @@ bool fits(const Formula& term, const Formula& type, const Syntax& base, formula:
            (a->constant && b->constant && a->scalar() && b->scalar() && a->values[0] <= b->values[0]);
   };
   if (base.text == "positive") {
-    return uniform
-               ? at_most(scope.graph().constant(0.0), law_end(0))
-               : is_among(law.text, {"lognormal", "exponential", "gamma", "inv_gamma", "chi_square", "beta"});
+    return uniform ? at_most(scope.graph().constant(0.0), law_end(0)) : is_positive(law);
   }
   return base.text == "interval" && (uniform || law.text == "beta") &&
          at_most(compile(type, base.children[0], scope), law_end(0)) &&
@@ -74,7 +87,8 @@ ExactDraws::Statement read_statement(const Formula& term, const models::Model& m
     refuse(term, "this term is not of the form 'name ~ distribution(...)'; write each term so");
   const std::string& name = root.children[0].text;
   ExactDraws::Statement statement{name, fmt::format("{}_rng({})", root.children[1].text, arguments_of(term)),
-                                  log_density_of(term)};
+                                  log_density_of(term), "", term};
+  keep_inside(statement);
   const auto parameter = std::ranges::find(model.variables(), name, &models::Variable::name);
   if (parameter == model.variables().end()) {
     const Value data = compile(term, root.children[0], scope);
@@ -112,6 +126,49 @@ ExactDraws::ExactDraws(const models::Model& model) {
   for (const auto& [name, type] : model.definition().parameters) {
     if (!is_drawn(name)) refuse(type, fmt::format("'{0}' has no prior; add '{0} ~ distribution(...)'", name));
   }
+}
+
+std::vector<std::vector<double>> ExactDraws::sample(models::Model& joint, std::vector<std::string> formulas,
+                                                    const std::string& place) const {
+  constexpr std::size_t chains = 64;
+  constexpr std::size_t rounds = 256;
+  const std::size_t wanted = formulas.size();
+  formula::NamedFormulas draws;
+  for (const Statement& statement : statements) {
+    draws.push_back({statement.name, {statement.draw, place}});
+    formulas.push_back(statement.is_inside);
+  }
+  const models::Start start(joint, draws, chains, place);
+  const auto scope = joint.scope_at(joint.inputs(), joint.constants());
+  formula::Values values;
+  for (const std::string& text : formulas) values.push_back(compile({text, place}, *scope));
+  formula::Tape tape(formula::Program(joint.graph(), {joint.inputs()}, {values}), chains);
+
+  models::Batch batch(chains, joint.state_size());
+  Stream stream(Seed(0).derive("pilot"));
+  simd::Buffer row(values.size() * chains);
+  std::vector<std::vector<double>> sample(values.size());
+  std::exception_ptr refused;
+  for (std::size_t round = 0; round < rounds && !refused; ++round) {
+    try {
+      start.apply(batch, 0, stream);
+    } catch (const Error&) {
+      refused = std::current_exception();  // its message is about a start, which the user did not write
+    }
+    tape.run({batch.state.data()}, {row.data()});
+    for (std::size_t i = 0; i < row.size(); ++i) sample[i / chains].push_back(row[i]);
+  }
+  // One such draw in 16,000 changes no statistic by as much as the finest tolerance.
+  for (std::size_t i = 0; i < statements.size(); ++i) {
+    if (std::ranges::count(sample[wanted + i], 0.0) <= (refused ? 0 : 1)) continue;
+    refuse(statements[i].term,
+           fmt::format("some draws of '{}' round to the edge of its range or overflow; test with narrower "
+                       "priors, such as gamma(2, 1) in place of gamma(0.001, 0.001)",
+                       statements[i].name));
+  }
+  if (refused) std::rethrow_exception(refused);
+  sample.resize(wanted);
+  return sample;
 }
 
 }  // namespace mixwell

@@ -6,9 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "mixwell/models/library.h"
-#include "verification/experiment/definition.h"
 #include "verification/experiment/quantities.h"
-#include "verification/formats/array_json.h"
+#include "verification/formats/json_text.h"
 
 namespace mixwell {
 namespace {
@@ -17,30 +16,14 @@ using Json = nlohmann::ordered_json;
 
 // Even if a sampler hardly moves, a replicate's error is then at most 2.7 tolerances. By the last look that
 // leaves a true claim undecided less than once in 10^8 runs.
-constexpr double usual_chains = 64;
-constexpr std::size_t starts_in_a_chain = 96;
+constexpr double usual_starts = 6144;
+constexpr double most_starts_in_a_chain = 192;  // fewer chains spend less on warm-up, but fill no batch
 constexpr std::size_t warmup = 200;
 constexpr double least_travel = 1e-4;
 
-Json json_of(const Formula& formula) {
-  if (formula.root().kind == formula::Syntax::Kind::array) return nested_lists(formula.literal());
-  if (formula.root().kind != formula::Syntax::Kind::formulas) return formula.text();
-  Json list = Json::array();
-  for (const Formula& item : formula.items()) list.push_back(json_of(item));
-  return list;
-}
-
-/// With its data written out, and without its records.
-Json json_of(const models::ModelDefinition& model) {
-  Json json;
-  for (const auto& [name, type] : model.parameters) json["parameters"][name] = type.text();
-  for (const auto& [name, formula] : model.let) json["let"][name] = json_of(formula);
-  for (const Formula& term : model.log_density) json["log_density"].push_back(term.text());
-  return json;
-}
-
 models::ModelDefinition with_simulated_data(models::ModelDefinition model, const ExactDraws& exact,
                                             const std::string& place) {
+  model.record.clear();
   for (const auto& statement : exact.statements) {
     if (statement.simulated_type.empty()) continue;
     std::erase_if(model.let, [&](const formula::NamedFormula& each) { return each.name == statement.name; });
@@ -83,10 +66,9 @@ class Writer {
     json_["title"] = "Does the sampler keep the target? " + name;
     json_["text"] = fmt::format(
         "Chains start from exact draws of the target, and take new ones after every {} transitions. If the "
-        "sampler "
-        "keeps the target, each draw is then exact too, however slowly it mixes. The claims compare "
-        "statistics of "
-        "these draws with those of exact ones, in units of each statistic's standard deviation.",
+        "sampler keeps the target, each draw is then exact too, however slowly it mixes. The claims compare "
+        "statistics of these draws with those of exact ones, in units of each statistic's standard "
+        "deviation.",
         stretch * test.thin);
     json_["targets"]["model"] = std::move(model);
 
@@ -94,7 +76,10 @@ class Writer {
     run["target"] = "model";
     run["sampler"] = std::move(sampler);
     const double scale = InvarianceTest::usual_tolerance / test.tolerance;
-    run["chains"] = static_cast<std::size_t>(std::ceil(usual_chains * scale * scale));
+    const double starts = usual_starts * scale * scale;
+    const auto chains = static_cast<std::size_t>(std::ceil(starts / most_starts_in_a_chain));
+    const auto starts_in_a_chain = static_cast<std::size_t>(std::ceil(starts / static_cast<double>(chains)));
+    run["chains"] = chains;
     run["warmup"] = warmup;
     run["draws"] = starts_in_a_chain * stretch;
     run["thin"] = test.thin;
@@ -108,8 +93,8 @@ class Writer {
     runs["tested"] = run;
     runs["tested"]["record"]["is_supported"] = fmt::format("abs({}) < inf", fmt::join(terms, " + "));
     run["sampler"] = {{"kind", "steps"}, {"updates", fmt::format("{0} = {0}", exact.statements[0].name)}};
-    run["chains"] = run["chains"].get<std::size_t>() * 4;
-    run["draws"] = starts_in_a_chain * stretch / 4;
+    run["chains"] = chains * stretch;
+    run["draws"] = starts_in_a_chain;
     run["restart"] = 1;
     run.erase("warmup");
     run.erase("thin");
@@ -213,7 +198,7 @@ std::string InvarianceTest::experiment(const TestTarget& target) const {
 
 std::vector<TestTarget> revealing_targets() {
   const auto target = [](const std::string& name, const char* type, const char* law) {
-    return TestTarget{name, name, {.parameters = {{"x", {type, name}}}, .log_density = {Formula(law, name)}}};
+    return TestTarget{name, name, {.parameters = {{"x", {type, name}}}, .log_density = {{law, name}}}};
   };
   // None is much narrower than a standard normal, so a step that suits that moves on them all.
   return {target("skew", "positive", "x ~ gamma(2, 1)"),

@@ -60,8 +60,7 @@ void check_memory(std::size_t columns, const PosteriorRequest& request) {
   constexpr double gigabyte = 1e9;
   throw formula::FormulaError(
       fmt::format("{}: the run is too large: its draws need {:.3g} GB of memory, but {:.3g} GB can be had; "
-                  "ask for fewer draws or "
-                  "chains, or record less",
+                  "ask for fewer draws or chains, or record less",
                   request.run.place, bytes / gigabyte, usable_memory() / gigabyte));
 }
 

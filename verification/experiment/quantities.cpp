@@ -4,9 +4,6 @@
 
 #include <cmath>
 
-#include "mixwell/formula/compiler.h"
-#include "mixwell/models/start.h"
-
 namespace mixwell {
 
 const std::array<Feature, 4> features{{
@@ -44,32 +41,6 @@ std::vector<Quantity> list_quantities(const models::Model& joint, const ExactDra
   return quantities;
 }
 
-/// Indexed [quantity][draw].
-std::vector<std::vector<double>> pilot_sample(models::Model& joint, const ExactDraws& exact,
-                                              const std::vector<Quantity>& quantities,
-                                              const std::string& place) {
-  constexpr std::size_t chains = 64;
-  constexpr std::size_t rounds = 256;
-  formula::NamedFormulas draws;
-  for (const auto& statement : exact.statements) draws.push_back({statement.name, {statement.draw, place}});
-  const models::Start start(joint, draws, chains, place);
-  const auto scope = joint.scope_at(joint.inputs(), joint.constants());
-  formula::Values values;
-  for (const Quantity& quantity : quantities) values.push_back(compile({quantity.formula, place}, *scope));
-  formula::Tape tape(formula::Program(joint.graph(), {joint.inputs()}, {values}), chains);
-
-  models::Batch batch(chains, joint.state_size());
-  Stream stream(Seed(0).derive("pilot"));
-  simd::Buffer row(values.size() * chains);
-  std::vector<std::vector<double>> sample(values.size());
-  for (std::size_t round = 0; round < rounds; ++round) {
-    start.apply(batch, 0, stream);
-    tape.run({batch.state.data()}, {row.data()});
-    for (std::size_t i = 0; i < row.size(); ++i) sample[i / chains].push_back(row[i]);
-  }
-  return sample;
-}
-
 double sd_of(std::span<const double> values, double (*function)(double)) {
   const auto n = static_cast<double>(values.size());
   double mean = 0;
@@ -102,7 +73,9 @@ void standardise(Quantity& quantity, std::vector<double> sample) {
 std::vector<Quantity> choose_quantities(models::Model& joint, const ExactDraws& exact,
                                         const std::vector<std::string>& moved, const std::string& place) {
   std::vector<Quantity> quantities = list_quantities(joint, exact, moved);
-  const auto sample = pilot_sample(joint, exact, quantities, place);
+  std::vector<std::string> formulas;
+  for (const Quantity& quantity : quantities) formulas.push_back(quantity.formula);
+  const auto sample = exact.sample(joint, formulas, place);
   for (std::size_t i = 0; i < quantities.size(); ++i) standardise(quantities[i], sample[i]);
   std::erase_if(quantities, [](const Quantity& quantity) { return quantity.sds[0] == 0; });
   if (std::ranges::none_of(quantities, &Quantity::is_parameter))

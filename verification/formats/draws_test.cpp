@@ -254,11 +254,19 @@ TEST(Npy, RefusesWhatIsNotOneWholeArrayOfNumbers) {
   EXPECT_THAT(read({npy_file("[('<i1', '<i1')]", "False", "(2,)", "12")}), HasSubstr("records"));
 }
 
+TEST(Answers, MayBeOfMoreVariablesThanAnExperimentHasKeys) {
+  std::string text = R"({"parameters": {"mu": {"mean": 0})";
+  for (std::size_t i = 1; i <= Field::most_keys; ++i)
+    text += ", \"z[" + std::to_string(i) + R"(]": {"sd": 1})";
+  EXPECT_EQ(read_answers({"known.json", text + "}}"}).size(), Field::most_keys + 1);
+}
+
 TEST(Answers, AFaultIsNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"{", "not valid JSON"},
+      {"{", "known.json: parse error"},
+      {R"({"parameters": {"mu": {"mean": 0}, "mu": {"sd": 1}}})", "parameters.mu: duplicate key"},
       {R"({"mu": {"mean": 0}})", "no parameters"},
-      {R"({"parameters": {"mu": 0}})", "'mu': write its statistics"},
+      {R"({"parameters": {"mu": 0}})", "parameters.mu: write its statistics"},
       {R"({"parameters": {"mu": {"mean": "0"}}})", "must be a number"},
       {R"({"parameters": {"mu": {"Mean": 0, "sd": 1}}})", "did you mean 'mean'"},
       {R"({"parameters": {"mu": {"average": 0}}})", "at least one of"},

@@ -3,11 +3,11 @@
 #include <atomic>
 #include <filesystem>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "mixwell/formula/parser.h"
 #include "mixwell/random/stream.h"
 #include "mixwell/spelling.h"
+#include "verification/formats/strict_json.h"
 
 namespace mixwell {
 
@@ -22,54 +22,6 @@ struct Field::Document {
 };
 
 namespace {
-
-/// Watches the parser for what JSON allows and mixwell does not.
-class Strictness {
- public:
-  bool operator()(int depth, Json::parse_event_t event, Json& parsed) {
-    if (depth > static_cast<int>(Field::deepest_nesting)) {
-      fail("lists and objects nest more than {} deep; flatten them", Field::deepest_nesting);
-    }
-    if (event == Json::parse_event_t::object_start) open_.emplace_back();
-    if (event == Json::parse_event_t::object_end) open_.pop_back();
-    if (event != Json::parse_event_t::key) return true;
-    Object& object = open_.back();
-    object.last = parsed.get<std::string>();
-    if (!object.keys.insert(object.last).second) fail("{}: duplicate key; keep one of the two", path());
-    if (object.keys.size() > Field::most_keys)
-      fail("an object may have at most {} keys; use an array", Field::most_keys);
-    return true;
-  }
-
- private:
-  struct Object {
-    std::set<std::string> keys;
-    std::string last;
-  };
-
-  [[nodiscard]] std::string path() const {
-    std::string path;
-    for (const Object& object : open_) path += (path.empty() ? "" : ".") + object.last;
-    return path;
-  }
-
-  std::vector<Object> open_;
-};
-
-std::string explain(const Json::exception& error) {
-  constexpr std::size_t longest = 300;
-  std::string message = error.what();
-  message = message.substr(message.find("] ") + 2, longest);
-  const auto mentions = [&](const char* text) { return message.find(text) != std::string::npos; };
-  if (mentions("unexpected '}'; expected string") || mentions("unexpected ']'; expected '['")) {
-    return message + "; remove the comma before it";
-  }
-  if (mentions("; expected '}'") || mentions("; expected ']'"))
-    return message + "; a comma or a bracket is missing";
-  if (mentions("after backslash")) return message + "; write a backslash twice";
-  if (mentions("line 1, column 1:")) return message + "; the file must be JSON, saved as UTF-8";
-  return message + "; names and formulas go in double quotes";
-}
 
 /// Fills `array` if `value` is a full rectangle of numbers.
 bool fill(const Json& value, formula::Array& array, std::size_t axis, std::size_t offset,
@@ -110,15 +62,9 @@ std::optional<formula::Array> as_array(const Json& value) {
 
 Field Field::read(const std::string& path) { return parse(read_file(path).bytes, path); }
 
-Field Field::parse(const std::string& text, const std::string& name) {
+Field Field::parse(const std::string& text, const std::string& name, std::size_t keys_allowed) {
   const auto document = std::make_shared<Document>(Document{name});
-  at_place(name, [&] {
-    try {
-      document->root = Json::parse(text, Strictness(), /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    } catch (const Json::exception& error) {
-      throw Error(explain(error));
-    }
-  });
+  document->root = at_place(name, [&] { return parse_strictly(text, deepest_nesting, keys_allowed); });
   return {document, document->root, ""};
 }
 

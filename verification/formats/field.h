@@ -20,7 +20,8 @@ class Field {
   /// Comments are allowed; a key given twice is not.
   [[nodiscard]] static Field read(const std::string& path);
   /// `name` stands for the file in messages, and paths in the text are relative to it.
-  [[nodiscard]] static Field parse(const std::string& text, const std::string& name);
+  [[nodiscard]] static Field parse(const std::string& text, const std::string& name,
+                                   std::size_t keys_allowed = most_keys);
 
   /// "walk.json: runs.walk.sampler"
   [[nodiscard]] std::string place() const;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "verification/formats/input.h"
+#include "verification/formats/field.h"
 
 namespace mixwell {
 
@@ -27,6 +27,8 @@ struct Answer {
 };
 
 [[nodiscard]] bool is_json_object(const Input& input);
+
+[[nodiscard]] Field parse_reference(const Input& input);
 
 /// Reads {"parameters": {"mu": {"mean": 4.4, "mcse_mean": 0.03, ...}}}. A value with no error is exact.
 [[nodiscard]] std::vector<Answer> read_answers(const Input& input);
