@@ -16,7 +16,7 @@ def main() -> int:
     jsonschema.Draft7Validator.check_schema(schema)
     validator = jsonschema.Draft7Validator(schema)
     failures = 0
-    for file in sorted(EXPERIMENTS.rglob("*.json")):
+    for file in sorted([*EXPERIMENTS.rglob("*.json"), *(EXPERIMENTS.parent / "examples").rglob("*.json")]):
         document = json.loads(STRING_OR_COMMENT.sub(r"\1", file.read_text(encoding="utf-8")))
         if "claims" not in document:
             continue

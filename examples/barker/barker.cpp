@@ -50,5 +50,15 @@ class Barker final : public mixwell::Kernel {
 int main(int argc, char** argv) {
   mixwell::Registry registry;
   registry.add("barker", mixwell::one_chain_kind<Barker>(/*acceptance=*/0.574));
+  // The same kernel with a key of its own, and no tuning.
+  registry.add("plain_barker", [](const mixwell::SamplerRequest& request) {
+    request.expect_keys({"width"});
+    const auto make = [width = request.setting("width")](auto& target, double* position, auto& batch) {
+      return std::make_unique<Barker>(target, position, width(batch));
+    };
+    auto sampler = request.generic(mixwell::models::Gradient::used, make);
+    sampler.one_chain_only = true;
+    return sampler;
+  });
   return mixwell::main(argc, argv, registry);
 }
