@@ -129,8 +129,12 @@ def run_jobs(folder: Path) -> Iterator[Job]:
     sizes = (10, 10**4, 10**5)
     peers = {"json": peer(lambda size: (folder / "peer.json").write_text(results_text(size)))}
     yield Job("results.json", "experiment", "cases", sizes, command(folder, cases), peers)
-    peers = {"json": peer(lambda size: (folder / "peer.json").read_text() == results_text(size))}
-    folder.joinpath("peer.json").touch()
+
+    def compared(size: int) -> float:
+        (folder / "peer.json").write_text(results_text(size))
+        return best(lambda: (folder / "peer.json").read_text() == results_text(size))
+
+    peers = {"json": compared}
     yield Job("run --check", "experiment", "cases", sizes, command(folder, cases, "--check"), peers)
 
     def course(size: int) -> list[Any]:

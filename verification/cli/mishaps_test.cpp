@@ -99,12 +99,11 @@ class AnyWriter : public AnyCommand {
 
   /// The start of a command line whose Gnuplot passes the trial, and runs `action` when given the figures.
   std::string with_gnuplot_that(const std::string& action) {
-    fs::remove(scratch.path("tried"));
-    fs::permissions(scratch.write("bin/gnuplot",
-                                  "#!/bin/sh\nPATH=${PATH#*:}\n[ -e tried ] || "
-                                  "{ : >tried; exec gnuplot -d; }\n" +
-                                      action),
-                    fs::perms::owner_all);
+    const std::string script = R"(#!/bin/sh
+      PATH=${PATH#*:}; script=$(cat)
+      case $script in *'plot NaN notitle'*) printf '%s\n' "$script" | gnuplot -d; exit;; esac
+    )";
+    fs::permissions(scratch.write("bin/gnuplot", script + action), fs::perms::owner_all);
     return "PATH=bin:$PATH exec ";
   }
 };

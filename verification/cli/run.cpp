@@ -22,6 +22,15 @@ std::vector<ExperimentResult> run_showing_progress(Experiments experiments, std:
   return run_all(std::move(experiments), watch(progress));
 }
 
+/// A short run finds out soon enough that Gnuplot is missing, and a trial would cost as much as its figures.
+bool is_worth_a_trial_figure(const std::vector<Definition>& definitions, const Experiments& experiments) {
+  constexpr double long_work = 1e6;
+  double work = 0;
+  for (const auto& experiment : experiments) work += experiment->work();
+  return work > long_work &&
+         std::ranges::any_of(definitions, [](const Definition& each) { return !each.figures.empty(); });
+}
+
 /// What running the experiments in `search` makes of the report in `directory`.
 struct Renewal {
   report::Folder folder;
@@ -61,9 +70,7 @@ Status run(const Invocation& call) {
                                             .views = check || publish,
                                             .sharing = {call.cluster, saved.get()}});
   if (publish) report::require_publishable(directory);
-  if (publish &&
-      std::ranges::any_of(definitions, [](const Definition& each) { return !each.figures.empty(); }))
-    report::require_gnuplot(formats);
+  if (publish && is_worth_a_trial_figure(definitions, experiments)) report::require_gnuplot(formats);
   std::vector<ExperimentResult> results = run_showing_progress(std::move(experiments), call.err);
 
   std::string summary = report::summary_of(results);

@@ -124,7 +124,7 @@ std::size_t count_wins(const Findings& findings, const Entrant* Win::*role, cons
 
 /// Joins each sampler's points, in a colour that it keeps on every target.
 Figure curves_of(Figure figure, const Contest& contest) {
-  Series level{.style = Series::Style::line, .label = "small error", .colour = contest.entries.size()};
+  Series level{.style = styles::line, .label = "small error", .colour = contest.entries.size()};
   std::vector<double> costs;
   figure.y = {error_label, true};
   for (Series& points : std::exchange(figure.series, {})) {
@@ -136,7 +136,7 @@ Figure curves_of(Figure figure, const Contest& contest) {
       for (double& each : *logs) each = std::exp(each);
     }
     costs.insert(costs.end(), points.x.begin(), points.x.end());
-    figure.series.push_back({Series::Style::path, "", points.colour, points.x, points.y});
+    figure.series.push_back({styles::path, "", points.colour, points.x, points.y});
     figure.series.push_back(std::move(points));
   }
   level.x = {std::ranges::min(costs), std::ranges::max(costs)};

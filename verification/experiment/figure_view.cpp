@@ -1,145 +1,30 @@
 #include "verification/experiment/figure_view.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "mixwell/formula/compiler.h"
 
 namespace mixwell {
 namespace {
 
-using Style = Series::Style;
-
-// In the order of drawing.
-constexpr std::array<std::pair<const char*, Style>, 7> styles{{{"histogram", Style::histogram},
-                                                               {"cloud", Style::cloud},
-                                                               {"trace", Style::path},
-                                                               {"path", Style::path},
-                                                               {"line", Style::line},
-                                                               {"points", Style::points},
-                                                               {"marks", Style::marks}}};
 constexpr std::size_t most_series = 64;
-
-Value compile_fixed(const Formula& formula, Names& names) {
-  if (names.dictionary().dependence(formula).axes.any()) formula.fail("this cannot depend on the sweep");
-  return names.compile(formula, Stage::constants, names.grid().points({})[0]);
-}
-
-std::size_t fixed_count(const Formula& formula, Names& names) {
-  return blame(formula, [&] { return to_count(compile_fixed(formula, names), "this", 1); });
-}
-
-Axis read_axis(const Field& field, const std::string& letter, const std::string& label, Names& names) {
-  Axis axis{field.text(letter + "_label", label), field.flag("log_" + letter)};
-  if (const auto range = field.find_formula(letter + "_range")) {
-    const Value ends = compile_fixed(*range, names);
-    if (ends->shape != formula::Shape{2} || !(ends->values[0] < ends->values[1]) ||
-        !std::isfinite(ends->values[1] - ends->values[0]) || (axis.logarithmic && ends->values[0] <= 0)) {
-      range->fail("a range is two rising numbers, as in [0, 1], and is positive on a log axis");
-    }
-    axis.range = {ends->values[0], ends->values[1]};
-  }
-  return axis;
-}
 
 std::string joined(const std::string& a, const std::string& b) {
   return a.empty() || b.empty() ? a + b : a + ", " + b;
 }
 
-/// A density: the bars' area is the share of the draws that lie in the range. A NaN is no draw.
-void fill_histogram(Series& series, std::vector<double> draws, std::size_t bins, const Axis& axis) {
-  std::erase_if(draws, [](double draw) { return std::isnan(draw); });
-  const auto total = static_cast<double>(draws.size());
-  std::erase_if(draws, [](double draw) { return !std::isfinite(draw); });
-  if (draws.empty()) return;
-  const auto [least, most] = std::ranges::minmax(draws);
-  auto [low, high] = axis.range.value_or(std::pair(least, most));
-  // Whole numbers get a bar each.
-  if (high - low < static_cast<double>(bins) &&
-      std::ranges::all_of(draws, [](double x) { return x == std::floor(x); })) {
-    low = std::ceil(low) - 0.5;
-    high = std::max(std::floor(high) + 0.5, low + 1);
-    bins = static_cast<std::size_t>(high - low);
-  }
-  if (low == high) high = low + std::max(1.0, std::abs(low));
-  const double width = high / static_cast<double>(bins) - low / static_cast<double>(bins);
-  series.y.resize(bins);
-  for (std::size_t bin = 0; bin < bins; ++bin)
-    series.x.push_back(low + (static_cast<double>(bin) + 0.5) * width);
-  for (const double draw : draws) {
-    if (draw < low || draw > high) continue;
-    series.y[static_cast<std::size_t>(std::fmin((draw - low) / width, static_cast<double>(bins - 1)))] +=
-        1 / (total * width);
-  }
-}
-
 }  // namespace
 
-void FigureView::read_options(const Field& series, Names& names, Layer& layer) {
-  series.expect_keys({"x", "y", "colour"});
-  if (const auto x = series.find_formula("x")) layer.x = x;
-  if (const auto colour = series.find_formula("colour")) layer.colour = fixed_count(*colour, names) - 1;
+FigureView::FigureView(const std::string& name, const Field& field, Names& names)
+    : definition_(read_figure(name, field, names)) {
+  for (const Layer& layer : definition_.layers) blame(layer.y, [&] { add_layer(layer, names); });
 }
 
-std::vector<FigureView::Layer> FigureView::read_layers(const Field& field, Names& names) {
-  std::vector<Layer> layers;
-  for (const auto& [key, style] : styles) {
-    const auto given = field.find(key);
-    if (!given) continue;
-    const bool labelled = given->is_object() && !given->find("y");
-    std::size_t number = 0;
-    for (const auto& [label, series] :
-         labelled ? given->members() : std::vector{std::pair(std::string(), *given)}) {
-      const bool by_index = style == Style::histogram || std::string_view(key) == "trace";
-      Layer layer{style,
-                  label,
-                  by_index ? std::nullopt : field.find_formula("x"),
-                  (series.is_object() ? series["y"] : series).formula(),
-                  number++,
-                  labelled};
-      if (series.is_object()) read_options(series, names, layer);
-      layers.push_back(std::move(layer));
-    }
-  }
-  if (layers.empty())
-    field.fail("this figure shows nothing; give it 'points', 'line', 'trace' or 'histogram'");
-  return layers;
-}
-
-FigureView::FigureView(const std::string& name, const Field& field, Names& names) {
-  std::vector<std::string> keys{"title", "x",       "at",      "x_label",      "y_label", "log_x",
-                                "log_y", "x_range", "y_range", "equal_scales", "bins"};
-  for (const auto& [key, style] : styles) keys.emplace_back(key);
-  field.expect_keys(keys);
-
-  std::vector<Layer> layers = read_layers(field, names);
-  const auto measured =
-      std::ranges::find_if(layers, [](const Layer& layer) { return layer.style != Style::line; });
-  const Layer& main = measured == layers.end() ? layers[0] : *measured;
-  const bool histogram = main.style == Style::histogram;
-  const std::string index_label = main.style == Style::path ? "draw" : "index";
-  frame_ = {name, field.text("title", name),
-            read_axis(field, "x",
-                      histogram ? main.y.text()
-                      : main.x  ? main.x->text()
-                                : index_label,
-                      names),
-            read_axis(field, "y", histogram ? "density" : main.y.text(), names), field.flag("equal_scales")};
-  if (const auto bins = field.find_formula("bins")) {
-    constexpr std::size_t most_bins = 1000;
-    bins_ = std::min(most_bins, fixed_count(*bins, names));
-  }
-  for (Layer& layer : layers) {
-    if (!layer.labelled && layers.size() > 1) layer.label = layer.y.text();
-    blame(layer.y, [&] { add_layer(layer, names, field.named_formulas("at")); });
-  }
-}
-
-void FigureView::add_layer(const Layer& layer, Names& names, const NamedFormulas& at) {
+void FigureView::add_layer(const Layer& layer, Names& names) {
   const Dependence of_x = layer.x ? names.dictionary().dependence(*layer.x) : Dependence{};
   Dependence all = names.dictionary().dependence(layer.y);
   all.add(of_x);
-  const std::vector<Point> points = names.select(all.axes, at);
+  const std::vector<Point> points = names.select(all.axes, definition_.at);
   // An axis on which only one value is shown need not be named in the legend.
   Axes varied;
   for (const Point& point : points) {
@@ -179,7 +64,7 @@ void FigureView::add_along_sweep(const Layer& layer, const Formula& x, Names& na
 std::vector<Point> FigureView::refine(const Layer& layer, Names& names, std::vector<Point> points) const {
   constexpr std::size_t steps = 100;
   const Dictionary::Entry* axis = layer.x ? names.dictionary().find(layer.x->text()) : nullptr;
-  if (layer.style != Style::line || axis == nullptr || axis->kind != Dictionary::Entry::Kind::axis ||
+  if (!layer.is_theory() || axis == nullptr || axis->kind != Dictionary::Entry::Kind::axis ||
       names.dictionary().dependence(layer.y).measures || points.size() > steps) {
     return points;
   }
@@ -191,8 +76,8 @@ std::vector<Point> FigureView::refine(const Layer& layer, Names& names, std::vec
   try {
     for (std::size_t i = 0; i <= steps; ++i) {
       const double share = static_cast<double>(i) / steps;
-      const double value =
-          frame_.x.logarithmic && low > 0 ? low * std::pow(high / low, share) : std::lerp(low, high, share);
+      const double value = definition_.frame.x.logarithmic && low > 0 ? low * std::pow(high / low, share)
+                                                                      : std::lerp(low, high, share);
       fine[i][axis->axis] = names.grid().add_value(axis->axis, names.graph().constant(value));
       const Value y = names.compile(layer.y, Stage::averages, fine[i]);
       if (std::ranges::any_of(y->values, [](double each) { return std::isnan(each); })) return points;
@@ -207,10 +92,10 @@ void FigureView::add_at_point(const Layer& layer, Names& names, const Point& poi
   const std::optional<Point> replicate_at = stage == Stage::replicate ? std::optional(point) : std::nullopt;
   const std::string which = names.grid().describe(point, axes);
   const Value y = names.compile(layer.y, stage, point);
-  if (layer.style == Style::histogram) return add_curve(layer, which, {}, y, replicate_at);
+  if (layer.type->takes == FigureType::Takes::sample) return add_curve(layer, which, {}, y, replicate_at);
   Value x = layer.x ? names.compile(*layer.x, stage, point) : Value();
   // The rows of a matrix are chains, say. Dots are not joined, so they can all be one series.
-  const bool dots = layer.style == Style::cloud || layer.style == Style::marks;
+  const bool dots = layer.type->style == styles::cloud || layer.type->style == styles::marks;
   if (y->shape.size() < 2 || (dots && x && x->shape == y->shape)) {
     if (!x) x = range(names.graph().constant(1.0), names.graph().constant(static_cast<double>(y->size)));
     const formula::Shape& shape = y->scalar() ? x->shape : y->shape;
@@ -238,12 +123,17 @@ void FigureView::add_curve(const Layer& layer, const std::string& which, Value x
   auto colour = std::ranges::find(colours_, key);
   const auto same_colour = [&](const Curve& other) {
     return other.look.colour == static_cast<std::size_t>(colour - colours_.begin()) &&
-           (other.look.style == Style::line) == (layer.style == Style::line);
+           (other.look.style == styles::line) == layer.is_theory();
   };
   if (colour == colours_.end() || std::ranges::any_of(curves_, same_colour))
     colour = colours_.insert(colours_.end(), key);
   const auto number = layer.colour.value_or(static_cast<std::size_t>(colour - colours_.begin()));
-  curves_.push_back({{layer.style, joined(layer.label, which), number}, x, y, std::move(replicate_at)});
+  // A long formula would fill the legend if each of its series repeated it.
+  constexpr std::size_t longest_repeated = 16;
+  const bool cut = !layer.labelled && !which.empty() && layer.label.size() > longest_repeated;
+  const std::string label = cut ? layer.label.substr(0, longest_repeated - 1) + "…" : layer.label;
+  curves_.push_back(
+      {layer.type, {layer.type->style, joined(label, which), number}, x, y, std::move(replicate_at)});
 }
 
 void FigureView::add_quantities(Values& quantities) const {
@@ -263,26 +153,27 @@ void FigureView::add_draws(std::map<Point, Values>& draws) const {
 }
 
 Figure FigureView::result(const Evidence& evidence) const {
-  Figure figure = frame_;
+  Figure figure = definition_.frame;
   for (const Curve& curve : curves_) {
     Series series = curve.look;
     if (curve.replicate_at) {
-      const auto values =
+      std::vector<double> values =
           evidence.first_replicate(*curve.replicate_at, curve.x ? Values{curve.y, curve.x} : Values{curve.y});
       const auto end_of_y = values.begin() + static_cast<std::ptrdiff_t>(curve.y->size);
-      series.y.assign(values.begin(), end_of_y);
-      if (curve.x) series.x.assign(end_of_y, end_of_y + static_cast<std::ptrdiff_t>(curve.x->size));
+      series.x.assign(end_of_y, values.end());
+      values.resize(curve.y->size);
+      series.y = std::move(values);
     } else {
       for (const Estimate& x : curve.x ? evidence.estimates(curve.x) : std::vector<Estimate>{})
         series.x.push_back(x.value);
       for (const Estimate& y : evidence.estimates(curve.y)) {
         series.y.push_back(y.value);
-        if (!curve.y->random || series.style != Style::points) continue;
+        if (!curve.y->random || series.style.with_intervals.empty()) continue;
         series.low.push_back(y.low);
         series.high.push_back(y.high);
       }
     }
-    if (!curve.x) fill_histogram(series, std::exchange(series.y, {}), bins_, figure.x);
+    if (!curve.x) curve.type->summarise(series, std::exchange(series.y, {}), figure.x, definition_.bins);
     figure.series.push_back(std::move(series));
   }
   return figure;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "verification/experiment/evidence.h"
+#include "verification/experiment/figure_definition.h"
 
 namespace mixwell {
 
@@ -16,25 +17,15 @@ class FigureView {
   [[nodiscard]] Figure result(const Evidence& evidence) const;
 
  private:
-  /// One key's worth of series, as written.
-  struct Layer {
-    Series::Style style;
-    std::string label;
-    std::optional<Formula> x;
-    Formula y;
-    std::size_t number;  // among the layers of its key
-    bool labelled;       // even if with "", which keeps the formula out of the legend
-    std::optional<std::size_t> colour;
-  };
+  using Layer = FigureDefinition::Layer;
   struct Curve {
+    const FigureType* type;
     Series look;
-    Value x, y;  // a histogram has no x
+    Value x, y;  // a sample has no x
     std::optional<Point> replicate_at;
   };
 
-  [[nodiscard]] static std::vector<Layer> read_layers(const Field& field, Names& names);
-  static void read_options(const Field& series, Names& names, Layer& layer);
-  void add_layer(const Layer& layer, Names& names, const NamedFormulas& at);
+  void add_layer(const Layer& layer, Names& names);
   void add_along_sweep(const Layer& layer, const Formula& x, Names& names, const std::vector<Point>& points,
                        Axes apart);
   void add_at_point(const Layer& layer, Names& names, const Point& point, Axes axes, Stage stage);
@@ -42,8 +33,7 @@ class FigureView {
                  std::optional<Point> replicate_at = {});
   [[nodiscard]] std::vector<Point> refine(const Layer& layer, Names& names, std::vector<Point> points) const;
 
-  Figure frame_;
-  std::size_t bins_ = 60;
+  FigureDefinition definition_;
   std::vector<Curve> curves_;
   std::vector<std::pair<std::size_t, std::string>> colours_;
 };

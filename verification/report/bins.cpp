@@ -7,18 +7,6 @@
 
 namespace mixwell::report {
 
-void fill_with_density(Series& series, std::span<const double> values, Bins bins) {
-  for (std::size_t b = 0; b < bins.count; ++b)
-    series.x.push_back(bins.low + (static_cast<double>(b) + 0.5) * bins.width());
-  series.y.assign(bins.count, 0);
-  const double step = 1 / (static_cast<double>(values.size()) * bins.width());
-  for (const double value : values) {
-    const double place = (value - bins.low) / bins.width();
-    if (place >= 0 && value <= bins.high)
-      series.y[static_cast<std::size_t>(std::min(place, static_cast<double>(bins.count - 1)))] += step;
-  }
-}
-
 std::optional<Bins> bins_for(std::span<const double> values) {
   std::vector<double> finite;
   std::ranges::copy_if(values, std::back_inserter(finite), [](double x) { return std::isfinite(x); });

@@ -15,7 +15,6 @@ namespace {
 
 using diagnostics::Chains;
 using diagnostics::Summary;
-using Style = Series::Style;
 using Places = std::vector<std::size_t>;
 
 constexpr std::size_t black = 6;
@@ -67,7 +66,7 @@ void mark_divergences(Figure& figure, const Draws& draws, std::size_t colour, Po
   }
   if (places.empty()) return;
   const std::size_t stride = stride_for(places.size(), most_marks);
-  Series marks{.style = Style::marks,
+  Series marks{.style = styles::marks,
                .label = stride > 1 ? fmt::format("divergent (1 in {})", stride) : "divergent",
                .colour = colour};
   for (std::size_t k = 0; k < places.size(); k += stride) {
@@ -85,7 +84,7 @@ Figure trace_figure(const Draws& draws, const Variable& variable, const Places& 
 
   for (const std::size_t c : shown) {
     const std::span<const double> chain = draws.view(variable.values)[c];
-    Series& series = add_chain(figure, Style::path, c);
+    Series& series = add_chain(figure, styles::path, c);
     series.y.assign(chain.begin(), chain.end());
     series.x.resize(chain.size());
     std::iota(series.x.begin(), series.x.end(), 1);
@@ -110,14 +109,14 @@ Figure rank_figure(Chains chains, const std::string& name, const Places& shown) 
   for (const std::size_t c : shown) {
     Series own;
     fill_with_density(own, Chains{ranks, chains.count}[c], bins);
-    Series& series = add_chain(figure, Style::line, c);
+    Series& series = add_chain(figure, styles::line, c);
     for (std::size_t b = 0; b < bins.count; ++b) {
       if (pool.y[b] == 0) continue;
       add_point(series, own.x[b], own.y[b] / pool.y[b]);
       highest = std::max(highest, 1.05 * series.y.back());
     }
   }
-  figure.series.push_back({.style = Style::path, .colour = black, .x = {0, 1}, .y = {1, 1}});
+  figure.series.push_back({.style = styles::path, .colour = black, .x = {0, 1}, .y = {1, 1}});
   // A range that shrank to the data would make chance look like disagreement.
   figure.y.range = {0, highest};
   return figure;
@@ -133,11 +132,11 @@ Figure autocorrelation_figure(Chains chains, const std::string& name, const Plac
   Places lags;
   for (std::size_t lag = 0; lag <= last; lag += stride_for(last, most_lags)) lags.push_back(lag);
   for (const std::size_t c : shown) {
-    Series& series = add_chain(figure, Style::line, c);
+    Series& series = add_chain(figure, styles::line, c);
     series.x.assign(lags.begin(), lags.end());
     series.y = diagnostics::autocorrelation({chains[c]}, lags);
   }
-  figure.series.push_back({.style = Style::path, .colour = black, .x = {0, real(lags.back())}, .y = {0, 0}});
+  figure.series.push_back({.style = styles::path, .colour = black, .x = {0, real(lags.back())}, .y = {0, 0}});
   return figure;
 }
 
@@ -151,7 +150,7 @@ Figure histogram_figure(const Draws& draws, const Variable& variable, Bins bins)
       outside > 0) {
     figure.title += fmt::format(" ({} off the scale)", counted(outside, "draw"));
   }
-  fill_with_density(figure.series.emplace_back(Series{.style = Style::histogram}), variable.values, bins);
+  fill_with_density(figure.series.emplace_back(Series{.style = styles::bars}), variable.values, bins);
   mark_divergences(figure, draws, vermilion, [&](std::size_t i) {
     return std::pair(inside(variable.values[i]) ? variable.values[i] : diagnostics::undefined, 0.0);
   });
@@ -232,7 +231,7 @@ std::vector<Figure> pair_figures(const Diagnosis& diagnosis, Places places) {
                     .title = title,
                     .x = pair_axis(x, diagnosis.summaries[places[b]]),
                     .y = pair_axis(y, diagnosis.summaries[places[a]]),
-                    .series = {{.style = Style::cloud, .x = x.values, .y = y.values}}};
+                    .series = {{.style = styles::cloud, .x = x.values, .y = y.values}}};
       mark_divergences(figure, draws, vermilion,
                        [&](std::size_t i) { return std::pair(x.values[i], y.values[i]); });
       figures.push_back(std::move(figure));
@@ -262,8 +261,8 @@ std::optional<Figure> energy_figure(const Draws& draws) {
       .title = "Energy and its changes",
       .x = {"energy"},
       .y = {"density"},
-      .series = {{.style = Style::histogram, .label = "energy less its chain's mean"},
-                 {.style = Style::histogram, .label = "change in one transition", .colour = vermilion}}};
+      .series = {{.style = styles::bars, .label = "energy less its chain's mean"},
+                 {.style = styles::bars, .label = "change in one transition", .colour = vermilion}}};
   fill_with_density(figure.series[0], levels, *bins);
   fill_with_density(figure.series[1], steps, *bins);
   return figure;

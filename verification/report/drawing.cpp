@@ -62,7 +62,10 @@ Printed run_gnuplot(std::string_view script) {
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, streams[i].descriptor(), i);
   std::string program = "gnuplot";
   std::string without_startup_files = "--default-settings";
-  const std::array<char*, 3> arguments{program.data(), without_startup_files.data(), nullptr};
+  // Gnuplot reads a named file in blocks, but its standard input a byte at a time.
+  std::string input = "/proc/self/fd/0";
+  const std::array<char*, 4> arguments{program.data(), without_startup_files.data(),
+                                       access(input.c_str(), F_OK) == 0 ? input.data() : nullptr, nullptr};
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(),
                                  environment_without_gnuterm().data());

@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using testing::read_file;
 using testing::Scratch;
-using enum Series::Style;
+using namespace styles;
 
 std::string draw(const Figure& figure, const Scratch& scratch) {
   Folder folder;
@@ -41,8 +41,7 @@ TEST(Gnuplot, AFigureTakesNothingFromThoseDrawnBeforeIt) {
   const Scratch scratch;
   const Figure plain{.name = "plain", .series = {{line, "a", 0, {1, 2}, {3, 4}}}};
   Folder folder;
-  add_figure(folder,
-             {.x = {"x", true}, .equal_scales = true, .series = {{histogram, "b", 1, {1, 2}, {3, 4}}}});
+  add_figure(folder, {.x = {"x", true}, .equal_scales = true, .series = {{bars, "b", 1, {1, 2}, {3, 4}}}});
   add_figure(folder, plain);
   folder.publish(scratch.path("both"));
   EXPECT_TRUE(read_file(scratch.path("both/plain.svg")) == draw(plain, scratch));
@@ -101,7 +100,7 @@ TEST(Gnuplot, DrawsAwkwardValuesInEveryStyle) {
       if (values.size() == 1) figure.x.range = {0, 0};
       const std::vector<double> low(values.size(), -HUGE_VAL);
       const std::vector<double> high(values.size(), NAN);
-      for (const auto style : {points, line, path, histogram, cloud, marks}) {
+      for (const auto style : {points, line, path, bars, cloud, marks}) {
         figure.series.push_back({style, "s", 0, values, values, low, high});
       }
       add_figure(folder, figure);
@@ -123,6 +122,24 @@ TEST(Gnuplot, ALongTraceKeepsItsSpikesAndGapsInASmallFile) {
   EXPECT_THAT(data, HasSubstr("\n12345 99\n"));
   EXPECT_THAT(data, HasSubstr("\n\n"));
   EXPECT_LT(data.size(), 20'000);
+}
+
+TEST(Gnuplot, ALongCurveKeepsWhatEachPartOfTheAxisShows) {
+  Series curve{line};
+  for (int i = 1; i <= 100'000; ++i) {
+    curve.x.push_back(i);
+    curve.y.push_back(i % 7);
+  }
+  const auto data_with = [&](const Axis& x) {
+    Folder folder;
+    return folder.texts().at(add_figure(folder, {.x = x, .series = {curve}}) + ".dat");
+  };
+  const std::string logarithmic = data_with({.logarithmic = true});
+  EXPECT_THAT(logarithmic, HasSubstr("\n1 1\n2 2\n3 3\n4 4\n"));
+  EXPECT_LT(logarithmic.size(), 20'000);
+  const std::string zoomed = data_with({.range = {{500.5, 502.5}}});
+  EXPECT_THAT(zoomed, HasSubstr("\n500 3\n501 4\n502 5\n503 6\n"));
+  EXPECT_LT(zoomed.size(), 200);
 }
 
 TEST(Gnuplot, ItsAbsenceIsAnErrorThatSaysWhatToInstall) {

@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <tuple>
 
 namespace mixwell::report {
 namespace {
 
-// Gnuplot overflows on ranges that come near the limits of a double.
-constexpr double largest = 1e290;
-constexpr double smallest = 1e-290;
+constexpr double smallest = Scale::smallest;
 
 bool has_width(double low, double high) {
   return std::abs(high - low) > std::max(smallest, 1e-11 * std::max(std::abs(low), std::abs(high)));
@@ -31,15 +31,10 @@ std::pair<double, double> with_margins(double low, double high, bool logarithmic
 
 }  // namespace
 
-Scale::Scale(const Axis& axis, const std::vector<double>& values) : axis_(axis), least_(largest) {
-  double most = -largest;
-  for (const double value : values) {
-    if (!can_show(axis, value)) continue;
-    least_ = std::min(least_, value);
-    most = std::max(most, value);
-  }
-  if (least_ > most) least_ = most = axis.logarithmic ? 1 : 0;
-  std::tie(low_, high_) = with_margins(least_, most, axis.logarithmic);
+Scale::Scale(const Axis& axis, Extent extent) : axis_(axis) {
+  if (extent.least > extent.most) extent.least = extent.most = axis.logarithmic ? 1 : 0;
+  least_ = extent.least;
+  std::tie(low_, high_) = with_margins(extent.least, extent.most, axis.logarithmic);
   if (axis.range) {
     const double low = can_show(axis, axis.range->first) ? axis.range->first : low_;
     const double high = can_show(axis, axis.range->second) ? axis.range->second : high_;
@@ -48,8 +43,14 @@ Scale::Scale(const Axis& axis, const std::vector<double>& values) : axis_(axis),
   digits_ = 6 + static_cast<int>(std::max(0.0, std::log10(std::max(-low_, high_) / (high_ - low_))));
 }
 
-bool Scale::can_show(const Axis& axis, double value) {
-  return value <= largest && value >= (axis.logarithmic ? smallest : -largest);
+double Scale::share_of(double value) const {
+  if (!axis_.logarithmic) return (value - low_) / (high_ - low_);
+  return (std::log(std::max(value, 0.0)) - std::log(low_)) / (std::log(high_) - std::log(low_));
+}
+
+double Scale::value_at(double share) const {
+  return axis_.logarithmic ? std::exp(std::lerp(std::log(low_), std::log(high_), share))
+                           : std::lerp(low_, high_, share);
 }
 
 void Scale::rest_on_zero() {
@@ -62,7 +63,11 @@ double Scale::end_of_interval(double end) const {
   return end > high_ ? above : below;
 }
 
-std::string Scale::text(double value) const { return fmt::format("{:.{}g}", value, digits_); }
+std::string Scale::text(double value) const {
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits_).ptr};
+}
 
 /// Over a few decades or less, Gnuplot's own tics can leave an axis with one number or none.
 std::string Scale::logarithmic_tics() const {

@@ -1,0 +1,64 @@
+#include "verification/report/thinning.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mixwell::report {
+namespace {
+
+constexpr std::size_t most_values = 2000;
+constexpr double columns = 1000;  // more than the figure has pixels across
+
+/// The lowest and highest value in each column draw the same picture as all of them. Its first and last count
+/// too where the curve comes from afar or goes there.
+std::vector<std::size_t> outline_of(const Figure& figure, const Series& curve, const Scale& x) {
+  std::vector<std::size_t> kept;
+  for (std::size_t first = 0, end = 0; first < curve.x.size(); first = end) {
+    // All that lies off one side of the axis is one column.
+    const double column = std::clamp(std::floor(x.share_of(curve.x[first]) * columns), -1.0, columns);
+    const double edge = column < columns ? x.value_at((column + 1) / columns) : HUGE_VAL;
+    end =
+        std::lower_bound(curve.x.begin() + std::ptrdiff_t(first) + 1, curve.x.end(), edge) - curve.x.begin();
+    std::size_t lowest = first;
+    std::size_t highest = first;
+    std::size_t gap = lowest;
+    for (std::size_t i = first; i < end; ++i) {
+      if (!is_shown(figure, curve, i)) {
+        gap = i;
+        continue;
+      }
+      if (!is_shown(figure, curve, lowest)) lowest = highest = i;
+      if (curve.y[i] < curve.y[lowest]) lowest = i;
+      if (curve.y[i] > curve.y[highest]) highest = i;
+    }
+    kept.insert(kept.end(), {lowest, highest});
+    if (!is_shown(figure, curve, gap)) kept.push_back(gap);
+    const bool leaps = end == curve.x.size() || column < 0 ||
+                       curve.x[end] >= x.value_at(std::min((column + 2) / columns, 1.0));
+    if (leaps) kept.insert(kept.end(), {end - 1, std::min(end, curve.x.size() - 1)});
+  }
+  kept.push_back(0);
+  std::ranges::sort(kept);
+  kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
+  return kept;
+}
+
+}  // namespace
+
+std::size_t even_share_of(const Series& series) {
+  return series.style.thinning == Style::Thinning::evenly ? std::min(series.x.size(), most_values)
+                                                          : series.x.size();
+}
+
+std::vector<std::size_t> kept_of(const Figure& figure, const Series& series, const Scale& x) {
+  const auto falls = [](double a, double b) { return !(a <= b); };
+  if (series.style.thinning == Style::Thinning::outline && series.x.size() > most_values &&
+      std::ranges::adjacent_find(series.x, falls) == series.x.end()) {
+    return outline_of(figure, series, x);
+  }
+  std::vector<std::size_t> kept(even_share_of(series));
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = i * series.x.size() / kept.size();
+  return kept;
+}
+
+}  // namespace mixwell::report
