@@ -1,6 +1,6 @@
 """Reports and figures, beside Matplotlib and Python's own writers.
 
-mixwell's time is that of the whole command, into an empty folder. The peers only draw and write.
+mixwell's time is that of the whole command, into an empty folder. The peers do little but draw and write.
 """
 
 import csv
@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 import timing
 from table import Job, Timer
+from timing import seconds
 
 Arguments = Callable[[int], list[Any]]
 HOLDS = [{"id": "holds", "that": 1, "above": 0}]
@@ -22,32 +23,22 @@ INDEPENDENT = {"sampler": {"kind": "steps", "updates": "x = normal_rng(0, 1)"}, 
 rng = np.random.default_rng(1)
 
 
-def best(work: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
-    """The least of three times, or of as many as two seconds allow."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 2:
-        before()
-        times.append(timing.cpu_seconds(work, 1))
-    return min(times)
-
-
 def peer(work: Callable[[int], object]) -> Timer:
-    return lambda size: best(partial(work, size))
+    return lambda size: seconds(partial(work, size))
 
 
 def command(folder: Path, arguments: Arguments, *rerun_with: str) -> Timer:
     """With `rerun_with`, the time is that of a second run, which finds the report there."""
 
-    def seconds(size: int) -> float:
-        line = [timing.MIXWELL, *arguments(size), "--out", folder / "report"]
-        clear = partial(shutil.rmtree, folder / "report", ignore_errors=True)
-        if not rerun_with:
-            return best(partial(timing.run, *line), clear)
-        clear()
-        timing.run(*line)
-        return best(partial(timing.run, *line, *rerun_with))
+    def timer(size: int) -> float:
+        run = partial(timing.run, timing.MIXWELL, *arguments(size), "--out", folder / "report")
+        times = []
+        for _ in range(1 if rerun_with else 3):
+            shutil.rmtree(folder / "report", ignore_errors=True)
+            times.append(timing.cpu_seconds(run, 1))
+        return seconds(partial(run, *rerun_with)) if rerun_with else min(times)
 
-    return seconds
+    return timer
 
 
 def saved(file: Path, content: dict[str, Any]) -> Path:
@@ -132,7 +123,7 @@ def run_jobs(folder: Path) -> Iterator[Job]:
 
     def compared(size: int) -> float:
         (folder / "peer.json").write_text(results_text(size))
-        return best(lambda: (folder / "peer.json").read_text() == results_text(size))
+        return seconds(lambda: (folder / "peer.json").read_text() == results_text(size))
 
     peers = {"json": compared}
     yield Job("run --check", "experiment", "cases", sizes, command(folder, cases, "--check"), peers)
@@ -152,7 +143,7 @@ def run_jobs(folder: Path) -> Iterator[Job]:
         scripts = folder / "report"  # as mixwell has just left it
         loads = "".join(f"cd '{scripts / str(i)}'; load 'f.gp'\n" for i in range(size))
         (folder / "all.gp").write_text(loads)
-        return best(partial(timing.run, "gnuplot", "-d", folder / "all.gp"))
+        return seconds(partial(timing.run, "gnuplot", "-d", folder / "all.gp"))
 
     peers = {"Gnuplot alone": gnuplot_alone}
     yield Job(
@@ -165,19 +156,25 @@ def command_jobs(folder: Path) -> Iterator[Job]:
     def figures_of_a_diagnosis(draws: int) -> float:
         """Four figures for each of four variables, and three of pairs."""
         x = rng.normal(size=(draws, 4))
-        each = best(partial(plot, folder, "plot", x)) + 2 * best(partial(plot, folder, "plot", x[:20]))
-        each += best(partial(plot, folder, "hist", x.ravel(), 60))
-        return 4 * each + 3 * best(partial(plot, folder, "plot", x.ravel(), x.ravel()[::-1], "."))
+        each = seconds(partial(plot, folder, "plot", x)) + 2 * seconds(partial(plot, folder, "plot", x[:20]))
+        each += seconds(partial(plot, folder, "hist", x.ravel(), 60))
+        return 4 * each + 3 * seconds(partial(plot, folder, "plot", x.ravel(), x.ravel()[::-1], "."))
 
     def written(draws: int, rows: int, columns: int) -> float:
         values = rng.normal(size=(rows, columns))
-        return figures_of_a_diagnosis(draws) + best(partial(np.savetxt, folder / "peer.csv", values, "%.17g"))
+        return figures_of_a_diagnosis(draws) + seconds(
+            partial(np.savetxt, folder / "peer.csv", values, "%.17g")
+        )
 
     def diagnose(size: int) -> list[Any]:
         np.save(folder / "draws.npy", rng.normal(size=(4, 250, size)))
         return ["diagnose", folder / "draws.npy", "--axes", "chain,draw"]
 
-    peers: dict[str, Timer] = {"Matplotlib and NumPy": lambda size: written(250, size, 14)}
+    def ranked(size: int) -> float:
+        """Ranks are the least of a diagnosis."""
+        return seconds(lambda: np.load(folder / "draws.npy").reshape(-1, size).argsort(axis=0))
+
+    peers: dict[str, Timer] = {"Matplotlib and NumPy": lambda size: ranked(size) + written(250, size, 14)}
     yield Job("diagnose --out", "command", "variables", (10, 10**3, 10**4), command(folder, diagnose), peers)
 
     def normal(name: str) -> Path:
@@ -196,7 +193,7 @@ def command_jobs(folder: Path) -> Iterator[Job]:
         return ["compare", *effort, "--target", *(normal(f"target-{i}") for i in range(size))]
 
     curve = partial(plot, folder, "loglog", np.arange(1, 20), 1 / np.sqrt(np.arange(1, 20)), "o-")
-    peers = {"Matplotlib": lambda size: size * best(curve)}
+    peers = {"Matplotlib": lambda size: size * seconds(curve)}
     yield Job("compare --out", "command", "targets", (1, 3, 30), command(folder, compare), peers)
 
 

@@ -40,7 +40,7 @@ class Sharing : public ::testing::Test {
       const Field walk = Field::parse(R"({"kind": "random_walk", "step": 2})", "");
       models::Sampler sampler = registry.build(walk, request.scope, request.lengths);
       sampler.make = [this, make = sampler.make](models::Batch& batch) {
-        if (++made == 10 && doomed) std::this_thread::sleep_for(1s);
+        if (++made == 10 && doomed) std::this_thread::sleep_for(1100ms);
         if (made == 20 && doomed) std::raise(SIGKILL);
         return make(batch);
       };

@@ -10,13 +10,14 @@ namespace mixwell {
 
 /// How a series is drawn.
 struct Style {
-  /// What may be left out of a long series: nothing, what a joined line hides, or all but an even share.
-  enum class Thinning { none, outline, evenly };
+  /// What is left out of a long series: what other markers hide, what a joined line hides, or all but an even
+  /// share.
+  enum class Thinning { markers, outline, evenly };
 
   /// Gnuplot's words after `using`. The report fills in {colour}, {marker}, {dash}, {bar_width}, and
   /// {marker_size} and {line_width}, which shrink in a long series.
   std::string_view drawn;
-  Thinning thinning = Thinning::none;
+  Thinning thinning = Thinning::markers;
   std::string_view with_intervals;  // the same for `low` and `high`, if it can show them
   bool has_bars = false;            // they stand on zero, and are centred on evenly spaced x
 

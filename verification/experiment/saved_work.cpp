@@ -18,7 +18,7 @@ std::uint64_t checksum(std::string_view record) {
 }  // namespace
 
 SavedWork::SavedWork(const std::filesystem::path& folder, std::chrono::milliseconds delay)
-    : file_(folder / file_name), first_write_(std::chrono::steady_clock::now() + delay) {
+    : file_(folder / file_name), next_write_(std::chrono::steady_clock::now() + delay) {
   if (open_file(0)) load();
 }
 
@@ -64,7 +64,7 @@ void SavedWork::add(std::uint64_t key, std::span<const double> values) {
   const std::scoped_lock lock(mutex_);
   if (!saving_) return;
   pending_.push_back(std::move(Packet().put(key).put_all(values).bytes));
-  if (std::chrono::steady_clock::now() >= first_write_) write_pending();
+  if (std::chrono::steady_clock::now() >= next_write_) write_pending();
 }
 
 void SavedWork::write_pending() {
@@ -74,12 +74,14 @@ void SavedWork::write_pending() {
     saving_ = open_file(O_CREAT);
   }
   if (!room_) room_ = std::filesystem::space(file_, ignored).available / 2;
-  for (const std::string& record : std::exchange(pending_, {})) {
-    const std::string bytes = std::move(Packet().put(record).put(checksum(record)).bytes);
-    saving_ = saving_ && bytes.size() <= *room_ &&
-              write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
-    *room_ -= bytes.size();
-  }
+  Packet records;
+  for (const std::string& record : std::exchange(pending_, {})) records.put(record).put(checksum(record));
+  const std::string& bytes = records.bytes;
+  saving_ = saving_ && bytes.size() <= *room_ &&
+            write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes);
+  *room_ -= bytes.size();
+  // Replicates that take microseconds would cost less than their writes. Slower ones earn a write each.
+  next_write_ += std::chrono::microseconds(200);
 }
 
 std::string SavedWork::finish(bool whole) {

@@ -39,7 +39,7 @@ class SavedWork {
   void write_pending();
 
   std::filesystem::path file_;
-  std::chrono::steady_clock::time_point first_write_;
+  std::chrono::steady_clock::time_point next_write_;
   std::mutex mutex_;
   int descriptor_ = -1;
   bool saving_ = true;

@@ -7,6 +7,8 @@ namespace mixwell {
 namespace {
 
 std::vector<Estimate> in_reading_order(const Evidence& evidence, Value value) {
+  // A large sweep has many of these, and `estimates` would compile a program for each.
+  if (value->constant && value->scalar()) return {{value->values[0], value->values[0], value->values[0]}};
   const std::vector<Estimate> stored = evidence.estimates(value);
   std::vector<Estimate> ordered;
   for (const std::size_t offset : formula::reading_order(value->shape)) ordered.push_back(stored[offset]);

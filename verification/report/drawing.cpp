@@ -120,7 +120,7 @@ void draw_together(std::span<const Drawing> drawings, std::span<std::string> fil
 }  // namespace
 
 std::vector<std::string> draw_all(std::span<const Drawing> drawings) {
-  constexpr std::size_t most_together = 16;  // whatever the threads, so that no byte can depend on them
+  constexpr std::size_t most_together = 48;  // whatever the threads, so that no byte can depend on them
   const std::size_t count = drawings.size();
   const std::size_t shares = (count + most_together - 1) / most_together;
   std::vector<std::string> files(count);

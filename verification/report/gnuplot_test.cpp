@@ -142,6 +142,17 @@ TEST(Gnuplot, ALongCurveKeepsWhatEachPartOfTheAxisShows) {
   EXPECT_LT(zoomed.size(), 200);
 }
 
+TEST(Gnuplot, ManyMarkersKeepEveryPlaceAndInterval) {
+  Series dense{points};
+  for (int i = 0; i < 10'000; ++i) {
+    for (auto* values : {&dense.x, &dense.y, &dense.low, &dense.high}) values->push_back(i % 2);
+  }
+  dense.high[5000] = 3;
+  Folder folder;
+  EXPECT_THAT(folder.texts().at(add_figure(folder, {.series = {dense}}) + ".dat"),
+              ::testing::EndsWith("\"\n0 0 0 0\n1 1 1 1\n0 0 0 3\n"));
+}
+
 TEST(Gnuplot, ItsAbsenceIsAnErrorThatSaysWhatToInstall) {
   const Scratch scratch;
   const char* const path_variable = std::getenv("PATH");

@@ -93,7 +93,7 @@ std::pair<Scale, Scale> scales_of(const Figure& figure) {
 std::string rows_of(const Figure& figure, const Series& series, const Scale& x, const Scale& y) {
   std::string rows;
   bool after_gap = false;
-  for (const std::size_t i : kept_of(figure, series, x)) {
+  for (const std::size_t i : kept_of(figure, series, x, y)) {
     if (!is_shown(figure, series, i)) {
       after_gap = !rows.empty();
       continue;
@@ -129,15 +129,15 @@ std::string page_of(const Figure& figure, const std::vector<std::string>& legend
   const std::size_t columns = std::max<std::size_t>(1, line_length / (widest + 8));
   const std::size_t rows = (legend.size() + columns - 1) / columns;
   height = static_cast<double>((figure.equal_scales ? 570 : 430) + line_height * rows);
-  // Gnuplot would put an empty title where the last figure had its own.
-  const std::string words = label(figure.title, line_length);
-  const std::string title = words == R"("")" ? "" : "set title " + words + '\n';
+  // Without a title, a figure's bytes would depend on the figure that Gnuplot drew before it.
+  std::string title = label(figure.title, line_length);
+  if (title == R"("")") title = R"(" ")";
   std::string script = fmt::format(
       "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'\n"
       "set xtics offset 0, 0.4\n"
       "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset errorbars 0.8\nset pointintervalbox 0\nset clip two\n"
       "set key below Left reverse samplen 2 width 1 height 1 maxcols {}\n"
-      "{}set xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
+      "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
       columns, title, label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
   if (figure.equal_scales) script += "set size ratio -1\n";
   return script;

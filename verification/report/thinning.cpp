@@ -1,7 +1,9 @@
 #include "verification/report/thinning.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <set>
 
 namespace mixwell::report {
 namespace {
@@ -43,6 +45,31 @@ std::vector<std::size_t> outline_of(const Figure& figure, const Series& curve, c
   return kept;
 }
 
+/// Leaves out a marker where one stands already, and a step of a path that stays in its place.
+std::vector<std::size_t> distinct_places(const Figure& figure, const Series& series, const Scale& x,
+                                         const Scale& y) {
+  const auto cell = [](const Scale& scale, double value) {
+    return std::floor(scale.share_of(value) * columns);
+  };
+  const bool joined = series.style.thinning == Style::Thinning::outline;
+  std::vector<std::size_t> kept;
+  std::set<std::array<double, 4>> taken;
+  std::array<double, 4> last{NAN};
+  for (std::size_t i = 0; i < series.x.size(); ++i) {
+    std::array<double, 4> place{NAN};
+    if (is_shown(figure, series, i)) {
+      place = {cell(x, series.x[i]), cell(y, series.y[i])};
+      if (!series.low.empty()) {
+        place[2] = cell(y, y.end_of_interval(series.low[i]));
+        place[3] = cell(y, y.end_of_interval(std::isnan(series.high[i]) ? HUGE_VAL : series.high[i]));
+      }
+    }
+    if (joined ? place != last : !std::isnan(place[0]) && taken.insert(place).second) kept.push_back(i);
+    last = place;
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::size_t even_share_of(const Series& series) {
@@ -50,11 +77,12 @@ std::size_t even_share_of(const Series& series) {
                                                           : series.x.size();
 }
 
-std::vector<std::size_t> kept_of(const Figure& figure, const Series& series, const Scale& x) {
-  const auto falls = [](double a, double b) { return !(a <= b); };
-  if (series.style.thinning == Style::Thinning::outline && series.x.size() > most_values &&
-      std::ranges::adjacent_find(series.x, falls) == series.x.end()) {
-    return outline_of(figure, series, x);
+std::vector<std::size_t> kept_of(const Figure& figure, const Series& series, const Scale& x, const Scale& y) {
+  if (even_share_of(series) > most_values) {
+    const auto falls = [](double a, double b) { return !(a <= b); };
+    const bool is_curve = series.style.thinning == Style::Thinning::outline &&
+                          std::ranges::adjacent_find(series.x, falls) == series.x.end();
+    return is_curve ? outline_of(figure, series, x) : distinct_places(figure, series, x, y);
   }
   std::vector<std::size_t> kept(even_share_of(series));
   for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = i * series.x.size() / kept.size();

@@ -16,8 +16,9 @@ namespace mixwell::report {
 /// How many values to take, at even steps: all, unless the style thins evenly.
 [[nodiscard]] std::size_t even_share_of(const Series& series);
 
-/// The indices of those, or of the outline of a long curve. Among them are some that are not shown, where a
-/// curve has a gap.
-[[nodiscard]] std::vector<std::size_t> kept_of(const Figure& figure, const Series& series, const Scale& x);
+/// The indices of those, less what the others of a long series hide. Among them are some that are not shown,
+/// where a curve has a gap.
+[[nodiscard]] std::vector<std::size_t> kept_of(const Figure& figure, const Series& series, const Scale& x,
+                                               const Scale& y);
 
 }  // namespace mixwell::report
