@@ -115,6 +115,13 @@ TEST(TestSampler, SaysWhyItHasNoExactDraws) {
   EXPECT_THAT(refusal("interval(0, 1)", R"j("x ~ beta(0.01, 0.01)")j"), HasSubstr("round to the edge"));
 }
 
+TEST(TestSampler, DrawsCorrelationFactors) {
+  const Outcome outcome = test_on(
+      R"j({"parameters": {"L": "cholesky_factor_corr[3]"}, "log_density": "L ~ lkj_corr_cholesky(2)"})j",
+      "random_walk:step=0.5");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
 // About one draw in 100,000 rounds to 1.
 TEST(TestSampler, CopesWithATraceOfDrawsAtTheEdge) {
   const Outcome outcome =

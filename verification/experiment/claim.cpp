@@ -76,13 +76,13 @@ std::string advise(const Case& result, std::span<const double> values) {
   }
   if (std::isinf(estimate.high - estimate.low)) {
     return "Nearly all replicates gave the same value, which cannot rule out a rare other one. Give the "
-           "claim a \"range\", or \"always\": true if it is an identity.";
+           "claim a \"range\", or make an identity a claim of its own with \"always\": true.";
   }
-  if (!too_few_unusual(values))
-    return "The interval reaches across the edge of what the claim allows; give the run more chains or "
-           "draws.";
-  return "Nearly all replicates gave the same value, so the interval is about 1.2% of the range. Narrow "
-         "\"range\", allow more than that, or say \"always\": true if it is an identity.";
+  if (too_few_unusual(values)) {
+    return "Nearly all replicates gave the same value, so the interval stays at about 1.2% of the \"range\". "
+           "Allow more than that, or make an identity a claim of its own with \"always\": true.";
+  }
+  return "The interval reaches across the edge of what the claim allows; give the run more chains or draws.";
 }
 
 std::optional<Range> compile_range(const Formula& formula, Names& names, const Point& point) {

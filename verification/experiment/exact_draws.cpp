@@ -64,6 +64,7 @@ bool fits(const Formula& term, const Formula& type, const Syntax& base, formula:
   const Syntax& law = term.root().children[1];
   if (base.text == "real") return true;
   if (base.text == "simplex") return law.text == "dirichlet";
+  if (base.text == "cholesky_factor_corr") return law.text == "lkj_corr_cholesky";
   if (base.text == "integer") return log_density_of(term).starts_with("sum(" + law.text + "_lpmf");
   const bool uniform = law.text == "uniform";
   const auto law_end = [&](std::size_t i) {
@@ -101,6 +102,9 @@ ExactDraws::Statement read_statement(const Formula& term, const models::Model& m
   }
   const Formula& type = parameter->type.value();
   const Syntax& base = type.root().kind == Syntax::Kind::chain ? type.root().children[0] : type.root();
+  if (root.children[1].text == "lkj_corr_cholesky" && !parameter->input->scalar())
+    statement.draw =
+        fmt::format("lkj_corr_cholesky_rng({}, {})", parameter->input->shape[0], arguments_of(term));
   if (base.text == "positive" && is_centred(term, scope)) {
     statement.draw = "abs(" + statement.draw + ")";
   } else if (!fits(term, type, base, scope)) {
