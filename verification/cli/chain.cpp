@@ -1,3 +1,4 @@
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/pagerank.h"
 #include "verification/cli/commands.h"
 #include "verification/report/chain_report.h"

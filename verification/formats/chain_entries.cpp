@@ -1,14 +1,73 @@
 #include "verification/formats/chain_entries.h"
 
-#include "mixwell/error.h"
+#include <algorithm>
+#include <numeric>
 
 namespace mixwell {
 
-void Entries::add(int from, int to, double weight, bool both_ways) {
-  if (weight == 0) return;
-  if (list.size() >= most_chain_entries) fail("a chain may have up to {} entries", most_chain_entries);
-  list.push_back({from, to, weight});
-  if (both_ways && from != to) list.push_back({to, from, weight});
+namespace {
+
+/// Sorts each row, and adds up its repeated entries.
+void tidy_rows(finite::SparseMatrix& matrix) {
+  int* const starts = matrix.outerIndexPtr();
+  int* const columns = matrix.innerIndexPtr();
+  double* const values = matrix.valuePtr();
+  std::vector<std::uint64_t> keys;  // a column, and then a place in the row
+  std::vector<double> row;
+  int size = 0;
+  for (finite::Index i = 0; i < matrix.rows(); ++i) {
+    row.assign(values + starts[i], values + starts[i + 1]);
+    keys.resize(row.size());
+    for (std::size_t n = 0; n < keys.size(); ++n) keys[n] = std::uint64_t(columns[starts[i] + n]) << 32U | n;
+    constexpr std::size_t short_row = 16;
+    if (keys.size() <= short_row) {
+      // More comparisons than a sort needs, but no branch to mispredict.
+      for (std::size_t n = 1; n < keys.size(); ++n) {
+        for (std::size_t m = n; m > 0; --m) {
+          const std::uint64_t low = std::min(keys[m - 1], keys[m]);
+          keys[m] ^= keys[m - 1] ^ low;
+          keys[m - 1] = low;
+        }
+      }
+    } else if (!std::ranges::is_sorted(keys)) {
+      std::ranges::sort(keys);
+    }
+    starts[i] = size;
+    for (const std::uint64_t key : keys) {
+      const auto column = static_cast<int>(key >> 32U);
+      const double value = row[static_cast<std::uint32_t>(key)];
+      if (size > starts[i] && columns[size - 1] == column) {
+        size -= (values[size - 1] += value) == 0 ? 1 : 0;
+      } else {
+        columns[size] = column;
+        values[size++] = value;
+      }
+    }
+  }
+  starts[matrix.rows()] = size;
+  matrix.resizeNonZeros(size);
+}
+
+}  // namespace
+
+Entries::Entries(std::size_t expected) { list_.reserve(expected); }
+
+void Entries::renumber(const std::vector<int>& state_of) {
+  for (Entry& entry : list_) entry = {state_of[entry.from], state_of[entry.to], entry.weight};
+}
+
+void Entries::assemble(int states, finite::SparseMatrix& matrix) const {
+  matrix.resize(states, states);
+  matrix.resizeNonZeros(std::ssize(list_));
+  int* const starts = matrix.outerIndexPtr();
+  for (const Entry& entry : list_) ++starts[entry.from];
+  std::partial_sum(starts, starts + states + 1, starts);
+  for (auto entry = list_.rbegin(); entry != list_.rend(); ++entry) {
+    const int place = --starts[entry->from];
+    matrix.innerIndexPtr()[place] = entry->to;
+    matrix.valuePtr()[place] = entry->weight;
+  }
+  tidy_rows(matrix);
 }
 
 std::optional<double> chain_number(const Delimited& table, std::string_view cell) {

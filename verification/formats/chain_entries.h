@@ -1,6 +1,7 @@
 #pragma once
 
-// The readers behind chain_file.h. They report what a file says, and do not judge the numbers.
+// The readers behind chain_file.h. They fill in what a file says, and do not judge the numbers. A file with
+// no weights is a graph.
 
 #include <cmath>
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "verification/formats/chain_file.h"
 #include "verification/formats/delimited.h"
 
 namespace mixwell {
@@ -16,19 +18,31 @@ namespace mixwell {
 inline constexpr int most_chain_states = 20'000'000;
 inline constexpr int most_chain_entries = 400'000'000;
 
-struct Entry {
-  int from, to;
-  double weight;
-};
+inline void check_entries(std::size_t count) {
+  if (count > most_chain_entries) fail("a chain may have up to {} entries", most_chain_entries);
+}
 
-struct Entries {
-  int states = 0;
-  std::vector<Entry> list;  // repeated entries add up
-  std::vector<std::string> names;
-  bool weighted = true;
-  std::vector<std::string> notes;
+/// The entries of a matrix, in any order. Repeated ones add up.
+class Entries {
+ public:
+  explicit Entries(std::size_t expected);
 
-  void add(int from, int to, double weight, bool both_ways = false);
+  void add(int from, int to, double weight, bool both_ways = false) {
+    if (weight == 0) return;
+    check_entries(list_.size() + 1);
+    list_.emplace_back() = {from, to, weight};
+    if (both_ways && from != to) list_.emplace_back() = {to, from, weight};
+  }
+  void renumber(const std::vector<int>& state_of);
+  /// Does what Eigen's setFromTriplets does, in a fraction of the time and with no second copy of the matrix.
+  void assemble(int states, finite::SparseMatrix& matrix) const;
+
+ private:
+  struct Entry {
+    int from, to;
+    double weight;
+  };
+  std::vector<Entry> list_;
 };
 
 /// A number, a fraction such as 1/3, or a percentage.
@@ -38,15 +52,15 @@ struct Entries {
   return std::abs(number) < 0x1p63 && static_cast<double>(static_cast<std::int64_t>(number)) == number;
 }
 
-/// Nothing if the text does not begin as Matrix Market does.
-[[nodiscard]] std::optional<Entries> read_matrix_market(std::string_view text);
+/// False if the text does not begin as Matrix Market does.
+[[nodiscard]] bool read_matrix_market(std::string_view text, ChainFile& chain);
 
-/// Nothing unless one of the first rows names the columns as an edge list does.
-[[nodiscard]] std::optional<Entries> read_headed_edges(const Delimited& table);
+/// False unless one of the first rows names the columns as an edge list does.
+[[nodiscard]] bool read_headed_edges(const Delimited& table, ChainFile& chain);
 /// Two or three columns, from the row `first` on.
-[[nodiscard]] Entries read_plain_edges(const Delimited& table, std::size_t first);
+void read_plain_edges(const Delimited& table, std::size_t first, ChainFile& chain);
 
 /// A square table, or else an edge list.
-[[nodiscard]] Entries read_chain_table(const Delimited& table);
+void read_chain_table(const Delimited& table, ChainFile& chain);
 
 }  // namespace mixwell

@@ -1,8 +1,8 @@
 #include "verification/formats/chain_file.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/validation.h"
 #include "verification/formats/chain_entries.h"
 
@@ -12,73 +12,38 @@ namespace {
 using finite::Index;
 using finite::SparseMatrix;
 
-Entries read_entries(std::string bytes) {  // NOLINT(performance-unnecessary-value-param): freed on return
-  std::optional<Entries> entries = read_matrix_market(bytes);
-  return entries ? std::move(*entries) : read_chain_table(Delimited(bytes, "#%"));
-}
-
-/// Does what Eigen's setFromTriplets does, in half the time and without a second copy of the matrix.
-void assemble(const std::vector<Entry>& entries, int states, SparseMatrix& matrix) {
-  matrix.resize(states, states);
-  matrix.resizeNonZeros(std::ssize(entries));
-  int* const starts = matrix.outerIndexPtr();
-  int* const columns = matrix.innerIndexPtr();
-  double* const values = matrix.valuePtr();
-  for (const Entry& entry : entries) ++starts[entry.from];
-  std::partial_sum(starts, starts + matrix.rows() + 1, starts);
-  for (const Entry& entry : entries) {
-    const int place = --starts[entry.from];
-    columns[place] = entry.to;
-    values[place] = entry.weight;
-  }
-  std::vector<std::pair<int, double>> row;
-  int size = 0;
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    row.clear();
-    for (int n = starts[i + 1] - 1; n >= starts[i]; --n) row.emplace_back(columns[n], values[n]);
-    if (!std::ranges::is_sorted(row)) std::ranges::sort(row);
-    starts[i] = size;
-    for (const auto& [column, value] : row) {
-      if (size > starts[i] && columns[size - 1] == column) {
-        values[size - 1] += value;
-      } else {
-        columns[size] = column;
-        values[size++] = value;
-      }
-    }
-  }
-  starts[matrix.rows()] = size;
-  matrix.resizeNonZeros(size);
-  matrix.prune([](Index /*row*/, Index /*column*/, double value) { return value != 0; });
+void read_entries(std::string bytes,
+                  ChainFile& chain) {  // NOLINT(performance-unnecessary-value-param): freed on return
+  if (!read_matrix_market(bytes, chain)) read_chain_table(Delimited(bytes, "#%"), chain);
 }
 
 /// Links that already have their equal reverses stay as they are.
-void make_undirected(Entries& entries, SparseMatrix& matrix) {
-  const auto has_reverse = [&](const Entry& entry) {
-    return matrix.coeff(entry.from, entry.to) == matrix.coeff(entry.to, entry.from);
+void make_undirected(SparseMatrix& matrix) {
+  SparseMatrix reverses = finite::transposed(matrix);
+  const auto same = [&](auto part, Index count) {
+    return std::equal(part(matrix), part(matrix) + count, part(reverses));
   };
-  if (std::ranges::all_of(entries.list, has_reverse)) return;
-  for (const Entry& entry : std::exchange(entries.list, {}))
-    entries.add(entry.from, entry.to, entry.weight, true);
-  assemble(entries.list, entries.states, matrix);
+  if (same([](const SparseMatrix& m) { return m.outerIndexPtr(); }, matrix.rows()) &&
+      same([](const SparseMatrix& m) { return m.innerIndexPtr(); }, matrix.nonZeros()) &&
+      same([](const SparseMatrix& m) { return m.valuePtr(); }, matrix.nonZeros()))
+    return;
+  check_entries(2 * matrix.nonZeros());
+  reverses.prune([](Index row, Index column, double /*weight*/) { return row != column; });
+  matrix += reverses;
+  matrix.prune([](Index /*row*/, Index /*column*/, double weight) { return weight != 0; });
 }
 
 /// Whether the entries cannot be a transition matrix with a slip in it: they are all whole numbers, or most
 /// rows have one above 1.
 bool looks_like_weights(const SparseMatrix& matrix) {
-  bool whole = true;
-  Index rows = 0;
+  const std::span values(matrix.valuePtr(), matrix.nonZeros());
   Index rows_above_one = 0;
   for (Index i = 0; i < matrix.rows(); ++i) {
-    double largest = 0;
-    for (finite::Move move(matrix, i); move; ++move) {
-      whole = whole && is_whole(move.value());
-      largest = std::max(largest, move.value());
-    }
-    rows += largest > 0 ? 1 : 0;
-    rows_above_one += largest > 1 ? 1 : 0;
+    const auto row = values.subspan(matrix.outerIndexPtr()[i], matrix.row(i).nonZeros());
+    rows_above_one += std::ranges::any_of(row, [](double value) { return value > 1; }) ? 1 : 0;
   }
-  return whole || 2 * rows_above_one > rows;
+  return 2 * rows_above_one > matrix.rows() - finite::count_empty_rows(matrix) ||
+         std::ranges::all_of(values, is_whole);
 }
 
 /// Percentages with a slip in them would pass for weights.
@@ -99,7 +64,7 @@ void make_walk(ChainFile& chain, const ChainOptions& options) {
     chain.graph = true;
     chain.notes.emplace_back(
         "The rows do not sum to 1, so the entries are read as the weights of a graph's links.");
-    if (finite::rows_sum_to_one(finite::transposed(walk))) {
+    if (finite::columns_sum_to_one(walk)) {
       chain.notes.emplace_back(
           "The columns sum to 1; if a column holds the moves out of a state, add --transpose.");
     }
@@ -118,16 +83,10 @@ void make_walk(ChainFile& chain, const ChainOptions& options) {
 ChainFile read_chain(Input input, const ChainOptions& options) {
   ChainFile chain;
   at_place(input.name, [&] {
-    Entries entries = read_entries(std::move(input.bytes));
-    if (options.transpose) {
-      for (Entry& entry : entries.list) std::swap(entry.from, entry.to);
-    }
-    assemble(entries.list, entries.states, chain.walk);
-    if (options.undirected) make_undirected(entries, chain.walk);
-    entries.list = std::vector<Entry>();
-    chain.names = std::move(entries.names);
-    chain.notes = std::move(entries.notes);
-    chain.graph = options.graph || options.undirected || !entries.weighted;
+    read_entries(std::move(input.bytes), chain);
+    if (options.transpose) finite::transposed(chain.walk).swap(chain.walk);
+    if (options.undirected) make_undirected(chain.walk);
+    chain.graph = chain.graph || options.graph || options.undirected;
     make_walk(chain, options);
   });
   return chain;

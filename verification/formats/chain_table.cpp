@@ -23,19 +23,20 @@ class Table {
     width_ = std::max({top_.size(), last_.size(), text_.filled_cells(rows_[rows_.size() / 2]).size()});
   }
 
-  Entries read() {
+  void read(ChainFile& chain) {
     const std::size_t titles = text_.rows().size() - rows_.size();
     const bool edges = !is_numbered_matrix() && could_be_edges();
     if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
-      return read_plain_edges(text_, titles);
+      return read_plain_edges(text_, titles, chain);
     find_names();
     const std::size_t states = rows_.size() - (headed_ ? 1 : 0);
-    if (edges && !named_ && states != width_) return read_plain_edges(text_, titles);
+    if (edges && !named_ && states != width_) return read_plain_edges(text_, titles, chain);
     if (states == 0)
       fail("line {}: there are no numbers; expected a matrix or a list of edges", rows_.front().number);
-    Entries entries = read_numbers(rows_.last(states));
-    name_states(entries);
-    return entries;
+    // A fault in the rows explains one in the header, so the first row is tried first.
+    std::vector<double> values;
+    read_row(rows_.last(states).front(), states, values);
+    read_numbers(rows_.last(states), name_states(states, chain), chain.walk);
   }
 
  private:
@@ -105,10 +106,8 @@ class Table {
 
   /// Text gives a header or a column of names away. Numbers are names only where they make the rest square.
   void find_names() {
-    for (const Line& row : rows_) {
-      constexpr std::size_t longest_name = 1024;  // spares splitting a long row of numbers
-      side_.push_back(text_.cells({row.text.substr(0, longest_name), row.number}).front());
-    }
+    CellViews views;
+    for (const Line& row : rows_) side_.emplace_back(text_.cell(row, 0, views));
     const auto side = std::span(side_).subspan(1);
     const auto top = std::span(top_).subspan(1);
     const bool cannot_be_edges =
@@ -129,7 +128,13 @@ class Table {
 
   /// An empty cell is 0.
   void read_row(const Line& row, std::size_t states, std::vector<double>& values) const {
-    if (!named_ && text_.numbers(row, values) && values.size() == states) return;
+    const WordValue word = [&](std::string_view cell) {
+      return cell.empty() || (named_ && values.empty()) ? 0 : chain_number(text_, cell);
+    };
+    if (text_.numbers(row, values, word) && values.size() == states + (named_ ? 1 : 0)) {
+      if (named_) values.erase(values.begin());
+      return;
+    }
     const Cells cells = text_.cells(row);
     const std::size_t first = named_ ? 1 : 0;
     std::size_t filled = 0;
@@ -149,32 +154,50 @@ class Table {
     }
   }
 
-  [[nodiscard]] Entries read_numbers(std::span<const Line> body) const {
-    Entries entries{.states = static_cast<int>(body.size())};
+  /// `places` says where in a row each state's column is.
+  void read_numbers(std::span<const Line> body, const std::vector<int>& places,
+                    finite::SparseMatrix& matrix) const {
+    const std::size_t states = body.size();
+    const auto bytes = static_cast<std::size_t>(body.back().text.end() - body.front().text.begin());
+    const std::size_t most = std::min({states * states, bytes / 2 + 1, most_chain_entries + states});
+    matrix.resize(std::ssize(body), std::ssize(body));
+    matrix.reserve(static_cast<finite::Index>(most) + 1);
+    int* const columns = matrix.innerIndexPtr();
+    double* const entries = matrix.valuePtr();
     std::vector<double> values;
-    for (int i = 0; i < entries.states; ++i) {
-      read_row(body[i], body.size(), values);
-      for (int j = 0; j < entries.states; ++j) entries.add(i, j, values[j]);
+    int size = 0;
+    for (std::size_t i = 0; i < states; ++i) {
+      read_row(body[i], states, values);
+      for (int j = 0; j < std::ssize(body); ++j) {
+        // A zero is written too, and then overwritten, which spares a branch.
+        columns[size] = j;
+        entries[size] = values[places[j]];
+        size += entries[size] != 0 ? 1 : 0;
+      }
+      check_entries(size);
+      matrix.outerIndexPtr()[i + 1] = size;
     }
-    return entries;
+    matrix.resizeNonZeros(size);
   }
 
   /// Where both rows and columns have names, a column goes with the row of its name, wherever that is.
-  void name_states(Entries& entries) const {
-    const std::size_t states = entries.states;
+  /// Returns the place of each state's column.
+  std::vector<int> name_states(std::size_t states, ChainFile& chain) const {
+    std::vector<int> places(states);
+    std::iota(places.begin(), places.end(), 0);
     if (headed_ && (top_.size() < states || top_.size() > states + (named_ ? 1 : 0))) {
       fail("line {}: the header has {} cells, but there are {} states", rows_.front().number, top_.size(),
            states);
     }
-    if (!headed_ && !named_) return;
+    if (!headed_ && !named_) return places;
     const auto names = std::span(named_ ? side_ : top_).last(states);
     std::map<std::string_view, int> state_of;
     for (const std::string& name : names) {
       if (!state_of.try_emplace(name, static_cast<int>(state_of.size())).second)
         fail("two states are called {}; rename one", excerpt(name));
     }
-    entries.names.assign(names.begin(), names.end());
-    if (!headed_ || !named_) return;
+    chain.names.assign(names.begin(), names.end());
+    if (!headed_ || !named_) return places;
     std::vector<int> columns;
     for (const std::string& name : std::span(top_).last(states)) {
       const auto row = state_of.contains(name) ? names.begin() + state_of.at(name)
@@ -182,8 +205,8 @@ class Table {
                                                    return boost::iequals(name, other);
                                                  });
       columns.push_back(static_cast<int>(row == names.end() ? std::ssize(columns) : row - names.begin()));
-      if (row == names.end() && entries.notes.empty()) {
-        entries.notes.push_back(fmt::format(
+      if (row == names.end() && chain.notes.empty()) {
+        chain.notes.push_back(fmt::format(
             "No row is called {}; such columns are taken to be in the order of the rows.", excerpt(name)));
       }
     }
@@ -191,7 +214,8 @@ class Table {
       fail("line {}: the columns' names do not match the rows'; give a state the same name in both",
            rows_.front().number);
     }
-    for (Entry& entry : entries.list) entry.to = columns[entry.to];
+    for (int place = 0; place < std::ssize(columns); ++place) places[columns[place]] = place;
+    return places;
   }
 
   const Delimited& text_;
@@ -204,7 +228,7 @@ class Table {
 
 }  // namespace
 
-Entries read_chain_table(const Delimited& table) {
+void read_chain_table(const Delimited& table, ChainFile& chain) {
   const auto is_filled = [&](const Line& row) { return !table.filled_cells(row).empty(); };
   if (table.rows().empty() || !is_filled(table.rows().back()))
     fail("there are no numbers; expected a matrix or a list of edges");
@@ -214,8 +238,7 @@ Entries read_chain_table(const Delimited& table) {
     fail("line {}: remove the brackets, and put each row of the matrix on a line",
          table.rows().front().number);
   }
-  if (std::optional<Entries> edges = read_headed_edges(table)) return std::move(*edges);
-  return Table(table).read();
+  if (!read_headed_edges(table, chain)) Table(table).read(chain);
 }
 
 }  // namespace mixwell

@@ -4,6 +4,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <bit>
 #include <new>
 
 #include "mixwell/error.h"
@@ -40,14 +41,32 @@ Cells split(std::string_view row, char separator) {
 }
 
 /// Reads a number at `first` and returns its end, or null if there is none.
-const char* read_number(const char* first, const char* last, char decimal_mark, double& value) {
-  if (last - first > 1 && first[0] == '+' && first[1] != '-') ++first;
-  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
-  const auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
-  return error == std::errc{} ? end : nullptr;
+[[gnu::always_inline]] inline const char* read_number(const char* first, const char* last, char decimal_mark,
+                                                      double& value) {
+  // The sign is taken without a branch, as that of a draw cannot be predicted.
+  if (first == last) return nullptr;
+  const bool negative = *first == '-';
+  first += static_cast<int>(negative) | static_cast<int>(*first == '+');
+  // Files of graphs and counts are mostly short whole numbers, which need none of the general machinery.
+  constexpr std::ptrdiff_t exact_digits = 15;
+  std::int64_t whole = 0;
+  const char* end = first;
+  for (; end != last && *end >= '0' && *end <= '9' && end - first < exact_digits; ++end)
+    whole = 10 * whole + (*end - '0');
+  if (end != first &&
+      (end == last || ((*end == ',' || *end == ' ' || *end == '\t') && *end != decimal_mark))) {
+    value = static_cast<double>(whole);
+  } else {
+    const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
+    const auto result = fast_float::from_chars_advanced(first, last, value, options);
+    if (result.ec != std::errc{} || *first == '-') return nullptr;
+    end = result.ptr;
+  }
+  value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) | std::uint64_t{negative} << 63U);
+  return end;
 }
 
-std::optional<double> to_number(std::string_view cell, char decimal_mark) {
+[[gnu::noinline]] std::optional<double> to_number(std::string_view cell, char decimal_mark) {
   cell.remove_prefix(std::min(cell.find_first_not_of(' '), cell.size()));
   cell = cell.substr(0, cell.find_last_not_of(' ') + 1);
   constexpr std::string_view typeset_minus = "\u2212";
@@ -59,6 +78,55 @@ std::optional<double> to_number(std::string_view cell, char decimal_mark) {
   return negated ? -value : value;
 }
 
+/// Walks along a row whose quotes, if it has any, only wrap whole cells.
+class Cursor {
+ public:
+  Cursor(std::string_view row, char separator)
+      : at_(row.data()), last_(at_ + row.size()), separator_(separator) {}
+
+  [[nodiscard]] bool done() const { return done_; }
+
+  // Each of these passes one cell, or fails and stays where it is.
+  bool number(char decimal_mark, double& value) {
+    at_ = after_blanks(at_);
+    const char* const end = read_number(at_, last_, decimal_mark, value);
+    return end != nullptr && end_cell(end);
+  }
+  bool text(std::string_view& cell) {
+    at_ = after_blanks(at_);
+    if (at_ != last_ && *at_ == '"') {
+      const char* const end = std::find(at_ + 1, last_, '"');
+      cell = {at_ + 1, end};
+      const bool left_to_split = separator_ == ' ' && (cell.empty() || cell.find('\t') != nowhere);
+      return end != last_ && !left_to_split && end_cell(end + 1);
+    }
+    const char* end =
+        std::find_if(at_, last_, [&](char c) { return c == separator_ || (separator_ == ' ' && c == '\t'); });
+    while (end != at_ && is_blank(end[-1])) --end;
+    cell = {at_, end};
+    return end_cell(end);
+  }
+
+ private:
+  [[nodiscard]] bool is_blank(char c) const { return c == ' ' || (c == '\t' && separator_ != '\t'); }
+  [[nodiscard]] const char* after_blanks(const char* at) const {
+    while (at != last_ && is_blank(*at)) ++at;
+    return at;
+  }
+  bool end_cell(const char* end) {
+    const char* const next = after_blanks(end);
+    done_ = next == last_;
+    if (!done_ && (separator_ == ' ' ? next == end : *next != separator_)) return false;
+    at_ = done_ || separator_ == ' ' ? next : next + 1;
+    return true;
+  }
+
+  const char* at_;
+  const char* last_;
+  char separator_;
+  bool done_ = false;
+};
+
 /// Rows spread over the table. The last with each decimal mark join them, in case the rest hold integers.
 std::vector<Line> sample_of(const std::vector<Line>& rows) {
   constexpr std::size_t wanted = 12;
@@ -67,6 +135,9 @@ std::vector<Line> sample_of(const std::vector<Line>& rows) {
   const std::size_t stride = rows.size() / wanted + 1;
   for (std::size_t i = rows.size(); i >= stride; i -= stride) sample.push_back(rows[i - 1]);
   for (const char mark : {'.', ','}) {
+    if (rows.empty() ||
+        std::string_view(rows.front().text.begin(), rows.back().text.end()).find(mark) == nowhere)
+      continue;
     const auto has_mark = [&](const Line& row) { return row.text.find(mark) != nowhere; };
     const auto row = std::find_if(rows.rbegin(), rows.rend(), has_mark);
     if (row == rows.rend()) continue;
@@ -163,6 +234,19 @@ void check_mark(const std::vector<Line>& rows, Dialect dialect) {
   }
 }
 
+/// A spreadsheet's error value, such as #N/A, is a cell and not a comment.
+bool is_error_value(std::string_view text) {
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"},
+      [&](std::string_view value) { return text.starts_with(value); });
+}
+
+/// A little above the number of lines, if those at the end are typical.
+std::size_t likely_lines(std::string_view text) {
+  const std::string_view end = text.substr(text.size() - std::min<std::size_t>(text.size(), 4096));
+  return (text.size() / 3000 + 1) * std::ranges::count(end, '\n');
+}
+
 /// Calls `use` with each line; LF, CRLF and CR all end one.
 template <class Use>
 void for_each_line(std::string_view text, Use use) {
@@ -185,16 +269,13 @@ Delimited::Delimited(std::string_view text, std::string_view comment_marks, std:
   }
   constexpr std::string_view byte_order_mark = "\uFEFF";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  rows_.reserve(likely_lines(text));
   for_each_line(text, [&](const Line& line) {
     const auto* first = std::ranges::find_if(
         line.text, [](char c) { return c != ' ' && c != '\t' && c != ',' && c != ';' && c != '"'; });
     if (first == line.text.end()) return;
-    // A spreadsheet's error value, such as #N/A, is a cell and not a comment.
     const std::string_view rest(first, line.text.end());
-    const bool error_value = std::ranges::any_of(
-        std::initializer_list<std::string_view>{"#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"},
-        [&](std::string_view value) { return *first == '#' && rest.starts_with(value); });
-    if (comment_marks.find(*first) != nowhere && !error_value) {
+    if (std::ranges::find(comment_marks, *first) != comment_marks.end() && !is_error_value(rest)) {
       comments_.push_back({rest.substr(1), line.number});
     } else if (line.number > 1 ||
                !rest.starts_with("sep=")) {  // Excel's hint, which detection makes needless
@@ -218,36 +299,42 @@ std::optional<double> Delimited::number(std::string_view cell) const {
   return to_number(cell, dialect_.decimal_mark);
 }
 
-bool Delimited::numbers(const Line& row, std::vector<double>& values,
-                        std::optional<double> (*word)(std::string_view)) const {
+std::span<const std::string_view> Delimited::cells(const Line& row, CellViews& views,
+                                                   std::size_t wanted) const {
+  views.cells.clear();
+  for (Cursor cursor(row.text, dialect_.separator); !cursor.done() && views.cells.size() < wanted;) {
+    if (cursor.text(views.cells.emplace_back())) continue;
+    views.unescaped = cells(row);
+    views.cells.assign(views.unescaped.begin(), views.unescaped.end());
+    break;
+  }
+  return views.cells;
+}
+
+[[gnu::flatten]] bool Delimited::numbers(const Line& row, std::vector<double>& values,
+                                         const WordValue& word) const {
   values.clear();
   const auto [separator, decimal_mark] = dialect_;
-  if (separator == decimal_mark) return false;
-  const char* at = row.text.data();
-  const char* const last = at + row.text.size();
-  const auto skip_blanks = [&, tabs = separator != '\t'] {
-    const char* const start = at;
-    while (at != last && (*at == ' ' || (tabs && *at == '\t'))) ++at;
-    return at != start;
-  };
-  while (true) {
-    skip_blanks();
-    const bool quoted = at != last && *at == '"';
+  for (Cursor cursor(row.text, separator); !cursor.done();) {
     double value = 0;
-    const char* end = read_number(quoted ? at + 1 : at, last, decimal_mark, value);
-    if (end == nullptr) {
-      end = std::find(at, last, dialect_.separator);
-      const auto meaning = word != nullptr ? word({at, end}) : std::nullopt;
+    if (separator == decimal_mark || !cursor.number(decimal_mark, value)) {
+      std::string_view cell;
+      if (!cursor.text(cell)) return false;
+      std::optional<double> meaning = number(cell);
+      if (!meaning && word) meaning = word(cell);
       if (!meaning) return false;
       value = *meaning;
     }
-    at = end;
-    if (quoted && (at == last || *at++ != '"')) return false;
     values.push_back(value);
-    const bool spaced = skip_blanks();
-    if (at == last) return true;
-    if (separator == ' ' ? !spaced : *at++ != separator) return false;
   }
+  return true;
+}
+
+std::optional<double> plain_number(std::string_view text) {
+  double value = 0;
+  const char* const last = text.data() + text.size();
+  return !text.empty() && read_number(text.data(), last, '.', value) == last ? std::optional(value)
+                                                                             : std::nullopt;
 }
 
 std::string excerpt(std::string_view text) {

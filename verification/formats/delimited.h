@@ -2,7 +2,10 @@
 
 // Rows of cells, as programs, spreadsheets and people save them.
 
+#include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +21,15 @@ struct Dialect {
   char separator = ',';  // ' ' stands for any run of spaces and tabs
   char decimal_mark = '.';
 };
+
+/// The cells of one row after another, without copies where they can be had.
+struct CellViews {
+  std::vector<std::string_view> cells;
+  std::vector<std::string> unescaped;  // what they refer to, if the row's own text would not do
+};
+
+/// Gives a value to a cell that is not a plain number, such as NA.
+using WordValue = std::function<std::optional<double>(std::string_view)>;
 
 /// A view of UTF-8 text with one row a line. The text must outlive it. Errors name the line but not the file.
 class Delimited {
@@ -36,20 +48,30 @@ class Delimited {
   [[nodiscard]] std::vector<std::string> cells(const Line& row) const;
   /// The same without empty cells at the end, which spreadsheets add.
   [[nodiscard]] std::vector<std::string> filled_cells(const Line& row) const;
+  /// The quick way to the cells of many rows. They last until `views` is used again.
+  /// It may stop after the first `wanted`.
+  std::span<const std::string_view> cells(const Line& row, CellViews& views,
+                                          std::size_t wanted = SIZE_MAX) const;
+  [[nodiscard]] std::string_view cell(const Line& row, std::size_t place, CellViews& views) const {
+    cells(row, views, place + 1);
+    return views.cells.at(place);
+  }
 
   /// The number that is the whole of `cell`; `inf` and `nan` count.
   [[nodiscard]] std::optional<double> number(std::string_view cell) const;
 
-  /// The quick way to read a row of nothing but numbers into `values`. On false, look at its `cells`.
-  /// `word` may give a value to other unquoted cells, such as NA.
-  [[nodiscard]] bool numbers(const Line& row, std::vector<double>& values,
-                             std::optional<double> (*word)(std::string_view) = nullptr) const;
+  /// The quick way to read a row of numbers, and of what `word` knows, into `values`. On false, look at its
+  /// `cells`.
+  [[nodiscard]] bool numbers(const Line& row, std::vector<double>& values, const WordValue& word = {}) const;
 
  private:
   std::vector<Line> rows_;
   std::vector<Line> comments_;
   Dialect dialect_;
 };
+
+/// The number, with a decimal point, that is the whole of `text`; `inf` and `nan` count.
+[[nodiscard]] std::optional<double> plain_number(std::string_view text);
 
 /// A user's text in single quotes, short and free of control characters, for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);

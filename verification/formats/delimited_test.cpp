@@ -1,6 +1,7 @@
 #include "verification/formats/delimited.h"
 
 #include <gmock/gmock.h>
+#include <rapidcheck.h>
 
 #include <sstream>
 
@@ -73,6 +74,24 @@ TEST(Delimited, CountsLinesAsAnEditorDoes) {
 TEST(Delimited, UnquotesCells) {
   const Delimited table("\"x[1,2]\", \"say \"\"hi\"\"\" ,,\n1,2,,\n");
   EXPECT_THAT(table.cells(table.rows()[0]), ElementsAre("x[1,2]", "say \"hi\"", "", ""));
+}
+
+TEST(Delimited, GivesTheSameCellsAndNumbersTheQuickWay) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string text =
+        "1" + *rc::gen::container<std::string>(12, rc::gen::elementOf(std::string("019e.,,;\" \ta-")));
+    const Delimited table(text, "#",
+                          *rc::gen::element(Dialect{',', '.'}, Dialect{';', ','}, Dialect{'\t', '.'},
+                                            Dialect{' ', ','}, Dialect{',', ','}));
+    const Line& row = table.rows().at(0);
+    const std::vector<std::string> cells = table.cells(row);
+    CellViews views;
+    RC_ASSERT(std::ranges::equal(table.cells(row, views), cells));
+    std::vector<double> values;
+    if (!table.numbers(row, values, [](std::string_view) { return -7; })) return;
+    RC_ASSERT(std::ranges::equal(values, cells, {}, {},
+                                 [&](const auto& cell) { return table.number(cell).value_or(-7); }));
+  }));
 }
 
 TEST(Delimited, RefusesWhatMayBeThousands) {

@@ -2,7 +2,6 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <span>
-#include <unordered_map>
 
 #include "mixwell/error.h"
 #include "verification/formats/chain_entries.h"
@@ -22,6 +21,40 @@ struct Columns {
   [[nodiscard]] std::size_t needed() const { return std::max({from, to, weight.value_or(0)}) + 1; }
 };
 
+/// Numbers names in order of first appearance. With a million of them, std::unordered_map is three times
+/// slower.
+class Numbering {
+ public:
+  [[nodiscard]] bool contains(std::string_view name) const { return slots_[slot_of(name)] != free; }
+
+  int number(std::string_view name) {
+    const std::size_t slot = slot_of(name);
+    if (slots_[slot] != free) return slots_[slot];
+    slots_[slot] = static_cast<int>(names.size());
+    names.emplace_back(name);
+    if (2 * names.size() > slots_.size()) {
+      slots_.assign(4 * slots_.size(), free);
+      names.reserve(slots_.size() / 2 + 1);
+      for (std::size_t i = 0; i < names.size(); ++i) slots_[slot_of(names[i])] = static_cast<int>(i);
+    }
+    return static_cast<int>(names.size()) - 1;
+  }
+
+  std::vector<std::string> names;
+
+ private:
+  static constexpr int free = -1;
+
+  [[nodiscard]] std::size_t slot_of(std::string_view name) const {
+    for (std::size_t hash = std::hash<std::string_view>()(name);; ++hash) {
+      const std::size_t slot = hash & (slots_.size() - 1);
+      if (slots_[slot] == free || names[slots_[slot]] == name) return slot;
+    }
+  }
+
+  std::vector<int> slots_ = std::vector<int>(64, free);
+};
+
 Cells simplified(Cells header) {
   for (std::string& name : header) {
     boost::to_lower(name);
@@ -39,78 +72,74 @@ Column find_column(const Cells& header, std::initializer_list<std::string_view> 
 }
 
 /// The quick way, for nodes that are small whole numbers. They keep their numerical order.
-std::optional<Entries> read_numbered(const Delimited& table, Rows rows, const Columns& columns) {
-  Entries entries;
-  entries.list.reserve(rows.size());
-  std::vector<int> state_of;
+bool read_numbered(const Delimited& table, Rows rows, const Columns& columns, ChainFile& chain) {
+  Entries entries(rows.size());
+  std::vector<bool> is_node;
   std::vector<double> values;
   for (const Line& row : rows) {
-    if (!table.numbers(row, values) || values.size() != columns.count) return std::nullopt;
+    if (!table.numbers(row, values) || values.size() != columns.count) return false;
     for (const double node : {values[columns.from], values[columns.to]}) {
-      if (!is_whole(node) || node < 0 || node > most_chain_states) return std::nullopt;
+      if (!is_whole(node) || node < 0 || node > most_chain_states) return false;
       const auto index = static_cast<std::size_t>(node);
-      state_of.resize(std::max(state_of.size(), index + 1));
-      state_of[index] = 1;
+      if (index >= is_node.size()) is_node.resize(index + 1);
+      is_node[index] = true;
     }
     entries.add(static_cast<int>(values[columns.from]), static_cast<int>(values[columns.to]),
                 columns.weight ? values[*columns.weight] : 1);
   }
-  for (std::size_t node = 0; node < state_of.size(); ++node) {
-    if (state_of[node] == 0) continue;
-    state_of[node] = entries.states++;
-    entries.names.push_back(std::to_string(node));
+  std::vector<int> state_of(is_node.size());
+  chain.names.reserve(std::min(is_node.size(), 2 * rows.size()));
+  for (std::size_t node = 0; node < is_node.size(); ++node) {
+    state_of[node] = static_cast<int>(chain.names.size());
+    if (is_node[node]) chain.names.push_back(std::to_string(node));
   }
-  for (Entry& entry : entries.list) entry = {state_of[entry.from], state_of[entry.to], entry.weight};
-  return entries;
+  if (chain.names.size() < is_node.size()) entries.renumber(state_of);
+  entries.assemble(static_cast<int>(chain.names.size()), chain.walk);
+  return true;
 }
 
-Entries read_named(const Delimited& table, Rows rows, const Columns& columns) {
-  Entries entries;
-  std::unordered_map<std::string, int> state_of;
+void read_named(const Delimited& table, Rows rows, const Columns& columns, ChainFile& chain) {
+  Entries entries(rows.size());
+  Numbering nodes;
+  CellViews views;
   for (const Line& row : rows) {
-    const Cells cells = table.filled_cells(row);
+    auto cells = table.cells(row, views);
+    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
     if (cells.size() < columns.needed() || cells.size() > columns.count || cells[columns.from].empty() ||
         cells[columns.to].empty()) {
       fail("line {}: an edge of this list has two nodes{} in {} cells, unlike {}", row.number,
            columns.weight ? " and a weight" : "", columns.count, excerpt(row.text));
     }
-    const auto state = [&](const std::string& name) {
-      const auto [place, added] = state_of.try_emplace(name, entries.states);
-      if (!added) return place->second;
-      if (entries.states == most_chain_states) fail("a chain may have up to {} states", most_chain_states);
-      entries.names.push_back(name);
-      return entries.states++;
-    };
     const std::optional<double> weight = columns.weight ? chain_number(table, cells[*columns.weight]) : 1;
     if (!weight) fail("line {}: the weight {} is not a number", row.number, excerpt(cells[*columns.weight]));
-    const int from = state(cells[columns.from]);
+    const int from = nodes.number(cells[columns.from]);
     entries.add(
-        from, state(cells[columns.to]), *weight,
+        from, nodes.number(cells[columns.to]), *weight,
         columns.type && *columns.type < cells.size() && boost::iequals(cells[*columns.type], "undirected"));
+    if (nodes.names.size() > most_chain_states) fail("a chain may have up to {} states", most_chain_states);
   }
+  entries.assemble(static_cast<int>(nodes.names.size()), chain.walk);
   // Genotypes do differ by case, so these are not merged.
-  for (const std::string& name : entries.names) {
+  for (const std::string& name : nodes.names) {
     const std::string lower = boost::to_lower_copy(name, std::locale::classic());
-    if (lower == name || !state_of.contains(lower)) continue;
-    entries.notes.push_back(
+    if (lower == name || !nodes.contains(lower)) continue;
+    chain.notes.push_back(
         fmt::format("{} and {} are two nodes, as case counts.", excerpt(name), excerpt(lower)));
     break;
   }
-  return entries;
+  chain.names = std::move(nodes.names);
 }
 
-Entries read_edges(const Delimited& table, std::size_t first, const Columns& columns) {
+void read_edges(const Delimited& table, std::size_t first, const Columns& columns, ChainFile& chain) {
   const Rows rows = Rows(table.rows()).subspan(first);
   if (rows.empty()) fail("the edge list has a header but no edges");
-  std::optional<Entries> numbered = read_numbered(table, rows, columns);
-  Entries entries = numbered ? std::move(*numbered) : read_named(table, rows, columns);
-  entries.weighted = columns.weight.has_value();
-  return entries;
+  if (!read_numbered(table, rows, columns, chain)) read_named(table, rows, columns, chain);
+  chain.graph = !columns.weight;
 }
 
 }  // namespace
 
-std::optional<Entries> read_headed_edges(const Delimited& table) {
+bool read_headed_edges(const Delimited& table, ChainFile& chain) {
   constexpr std::size_t most_titles = 8;
   for (std::size_t row = 0; row < std::min(table.rows().size(), most_titles); ++row) {
     const Cells header = simplified(table.filled_cells(table.rows()[row]));
@@ -132,23 +161,23 @@ std::optional<Entries> read_headed_edges(const Delimited& table) {
       fail("line {}: the column {} may or may not hold weights; name it 'weight', or remove it",
            table.rows()[row].number, excerpt(header[i]));
     }
-    return read_edges(table, row + 1, columns);
+    read_edges(table, row + 1, columns, chain);
+    return true;
   }
-  return std::nullopt;
+  return false;
 }
 
-Entries read_plain_edges(const Delimited& table, std::size_t first) {
+void read_plain_edges(const Delimited& table, std::size_t first, ChainFile& chain) {
   const Cells top = table.filled_cells(table.rows()[first]);
   const Cells last = table.filled_cells(table.rows().back());
   const auto is_number = [&](const std::string& cell) { return chain_number(table, cell).has_value(); };
   const bool headed = std::ranges::none_of(top, is_number) && std::ranges::any_of(last, is_number);
   const bool weighted = top.size() > 2;
-  Entries entries = read_edges(table, first + (headed ? 1 : 0),
-                               {.weight = weighted ? Column(2) : std::nullopt, .count = weighted ? 3U : 2U});
+  read_edges(table, first + (headed ? 1 : 0),
+             {.weight = weighted ? Column(2) : std::nullopt, .count = weighted ? 3U : 2U}, chain);
   const Line& line = table.rows()[first + (headed ? 1 : 0)];
-  entries.notes.push_back(
+  chain.notes.push_back(
       fmt::format("Read as a list of edges, the first on line {}: {}.", line.number, excerpt(line.text)));
-  return entries;
 }
 
 }  // namespace mixwell

@@ -38,23 +38,23 @@ Banner read_banner(const Delimited& table) {
 /// Takes the lines after the banner one at a time.
 class Reader {
  public:
-  Reader(std::string_view text, Banner banner)
-      : text_(text), banner_(banner), entries_{.weighted = !banner.pattern} {}
+  Reader(std::string_view text, Banner banner) : text_(text), banner_(banner) {}
 
   void read(const Delimited& table, const Line& line) {
     line_ = line.text;
-    if (entries_.states == 0) return read_sizes(table);
+    if (states_ == 0) return read_sizes(table);
     if (++found_ > promised_) return;
     banner_.coordinate ? read_coordinates(table) : read_array(table);
   }
 
-  Entries finish() {
-    if (entries_.states == 0) fail("the line with the matrix's size is missing");
+  void finish(ChainFile& chain) const {
+    if (states_ == 0) fail("the line with the matrix's size is missing");
     if (found_ != promised_) {
       fail("the size line promises {} entries, but {} follow; the file may be cut short or edited", promised_,
            found_);
     }
-    return std::move(entries_);
+    entries_.assemble(states_, chain.walk);
+    chain.graph = banner_.pattern;
   }
 
  private:
@@ -80,17 +80,17 @@ class Reader {
     promised_ = banner_.coordinate ? values_[2] : in_array;
     if (!is_whole(promised_) || promised_ < 0 || promised_ > most_chain_entries)
       refuse(fmt::format("up to {} entries", most_chain_entries));
-    entries_.states = static_cast<int>(states);
-    entries_.list.reserve(std::min(static_cast<std::size_t>(promised_), text_.size()) *
-                          (banner_.symmetric ? 2 : 1));
+    states_ = static_cast<int>(states);
+    entries_ =
+        Entries(std::min(static_cast<std::size_t>(promised_), text_.size()) * (banner_.symmetric ? 2 : 1));
   }
 
   void read_coordinates(const Delimited& table) {
     read_numbers(table, banner_.pattern ? 2 : 3,
                  banner_.pattern ? "a row and a column" : "a row, a column and a value");
     for (const double index : {values_[0], values_[1]}) {
-      if (!is_whole(index) || index < 1 || index > entries_.states)
-        refuse(fmt::format("a row and a column from 1 to {}", entries_.states));
+      if (!is_whole(index) || index < 1 || index > states_)
+        refuse(fmt::format("a row and a column from 1 to {}", states_));
     }
     entries_.add(static_cast<int>(values_[0]) - 1, static_cast<int>(values_[1]) - 1,
                  banner_.pattern ? 1 : values_[2], banner_.symmetric);
@@ -100,14 +100,15 @@ class Reader {
   void read_array(const Delimited& table) {
     read_numbers(table, 1, "one value");
     entries_.add(row_, column_, values_[0], banner_.symmetric);
-    if (++row_ < entries_.states) return;
+    if (++row_ < states_) return;
     ++column_;
     row_ = banner_.symmetric ? column_ : 0;
   }
 
   std::string_view text_, line_;
   Banner banner_;
-  Entries entries_;
+  int states_ = 0;
+  Entries entries_{0};
   std::vector<double> values_;
   double promised_ = 0, found_ = 0;
   int row_ = 0, column_ = 0;
@@ -118,14 +119,14 @@ std::string_view first_piece(std::string_view text) { return text.substr(0, text
 
 }  // namespace
 
-std::optional<Entries> read_matrix_market(std::string_view text) {
+bool read_matrix_market(std::string_view text, ChainFile& chain) {
   constexpr std::size_t searched = 64;
   if (boost::to_lower_copy(std::string(text.substr(0, searched))).find("%matrixmarket") ==
       std::string::npos) {
-    return std::nullopt;
+    return false;
   }
   const Delimited start(first_piece(text), "%", blanks);
-  if (start.comments().empty()) return std::nullopt;
+  if (start.comments().empty()) return false;
   Reader reader(text, read_banner(start));
   while (!text.empty()) {
     const std::string_view piece = first_piece(text);
@@ -133,7 +134,8 @@ std::optional<Entries> read_matrix_market(std::string_view text) {
     for (const Line& line : table.rows()) reader.read(table, line);
     text.remove_prefix(piece.size());
   }
-  return reader.finish();
+  reader.finish(chain);
+  return true;
 }
 
 }  // namespace mixwell

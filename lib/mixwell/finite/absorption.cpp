@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "mixwell/finite/elimination.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/solver.h"
 
 namespace mixwell::finite {
@@ -36,6 +38,25 @@ void add_up_rewards(const SparseMatrix& transitions, const Classes& classes, Mat
   if (!totals.allFinite()) throw Unsolved("a mean time is above 1e308, which double precision cannot hold");
 }
 
+/// Eliminates all other states in one front, if each of them leads to a target.
+std::optional<Vector> steps_if_certain(const Dense& transitions, const Vector& is_target) {
+  std::vector<Index> others;
+  for (Index state = 0; state < transitions.rows(); ++state) {
+    if (is_target[state] == 0) others.push_back(state);
+  }
+  const Index size = std::ssize(others);
+  Matrix front(size + 2, size);
+  in_tiles(size, size, [&](Index i, Index j) { front(i, j) = transitions(others[j], others[i]); });
+  front.row(size) = Vector(product(transitions, is_target))(others);
+  front.row(size + 1).setOnes();
+  if (eliminate(front, size) < size) return std::nullopt;
+  Matrix totals(1, size);
+  restore_totals(front, totals);
+  Vector steps = Vector::Zero(transitions.rows());
+  steps(others) = totals.transpose();
+  return steps.allFinite() ? std::optional(steps) : std::nullopt;
+}
+
 }  // namespace
 
 Absorption absorption(const SparseMatrix& transitions, const Classes& classes, bool with_probabilities,
@@ -55,21 +76,25 @@ Absorption absorption(const SparseMatrix& transitions, const Classes& classes, b
   return found;
 }
 
-Absorption absorption(const Matrix& transitions) {
+Absorption absorption(const Dense& transitions) {
   const SparseMatrix sparse = to_sparse(transitions);
   return absorption(sparse, classify(sparse), true, Budget());
 }
 
-Hitting hitting(const Matrix& transitions, std::span<const Index> targets) {
+Hitting hitting(const Dense& transitions, std::span<const Index> targets) {
   const Index size = transitions.rows();
-  Matrix stopped = transitions;
-  Matrix totals = Matrix::Zero(2, size);  // steps, and arriving
+  Vector is_target = Vector::Zero(size);
   for (const Index target : targets) {
     if (target < 0 || target >= size) fail("there is no state {}; the chain has {}", target + 1, size);
-    stopped.row(target).setZero();
-    totals(1, target) = 1;
+    is_target[target] = 1;
   }
-  const SparseMatrix sparse = to_sparse(stopped);
+  if (is_large_and_full(transitions)) {
+    if (const auto steps = steps_if_certain(transitions, is_target)) return {*steps, Vector::Ones(size)};
+  }
+  SparseMatrix sparse = to_sparse(transitions);
+  sparse.prune([&](Index from, Index /*to*/, double /*chance*/) { return is_target[from] == 0; });
+  Matrix totals = Matrix::Zero(2, size);  // steps, and arriving
+  totals.row(1) = is_target;
   const Classes classes = classify(sparse);
   // Decided from the graph, since a chance of missing may be too small to show.
   std::vector<bool> can_miss(classes.list.size());

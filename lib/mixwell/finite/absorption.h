@@ -12,7 +12,7 @@ struct Absorption {
   Matrix probabilities;  // of ending in each closed class
 };
 
-[[nodiscard]] Absorption absorption(const Matrix& transitions);
+[[nodiscard]] Absorption absorption(const Dense& transitions);
 
 /// The probabilities cost as much again for each closed class, so they can be left out.
 [[nodiscard]] Absorption absorption(const SparseMatrix& transitions, const Classes& classes,
@@ -24,6 +24,6 @@ struct Hitting {
   Vector probabilities;
 };
 
-[[nodiscard]] Hitting hitting(const Matrix& transitions, std::span<const Index> targets);
+[[nodiscard]] Hitting hitting(const Dense& transitions, std::span<const Index> targets);
 
 }  // namespace mixwell::finite

@@ -1,9 +1,8 @@
 #include "mixwell/finite/analysis.h"
 
-#include <numeric>
-
 #include "mixwell/finite/absorption.h"
 #include "mixwell/finite/balance.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/pagerank.h"
 #include "mixwell/finite/radius.h"
 #include "mixwell/finite/solver.h"
@@ -49,7 +48,8 @@ void fill_empty_rows(SparseMatrix& walk, DeadEnd rule) {
 }
 
 /// Returns the weights of the closed classes, as far as they were found.
-std::vector<Weights> find_equilibria(const SparseMatrix& transitions, Analysis& analysis, Budget budget) {
+std::vector<Weights> find_equilibria(const SparseMatrix& transitions, Analysis& analysis, Budget budget,
+                                     const Matrix& dense = {}) {
   const Classes& classes = analysis.classes;
   std::vector<Weights> weights;
   bool reversible = true;
@@ -57,7 +57,8 @@ std::vector<Weights> find_equilibria(const SparseMatrix& transitions, Analysis& 
     Vector laws = Vector::Zero(transitions.rows());
     SparseMatrix storage;
     for (const int index : classes.closed) {
-      Equilibrium found = solve_closed_class(moves_within(transitions, classes, index, storage), budget);
+      Equilibrium found =
+          solve_closed_class(moves_within(transitions, classes, index, storage), budget, dense);
       const Vector law = normalised(found.weights);
       for (Index i = 0; i < law.size(); ++i) laws[classes.list[index].states[i]] = law[i];
       reversible = reversible && found.reversible;
@@ -105,7 +106,7 @@ void find_absorption(const SparseMatrix& transitions, Analysis& analysis, Budget
 double undamped_modulus(const SparseMatrix& walk, Budget budget) {
   constexpr Index few_states = 200;
   const Index size = walk.rows();
-  if (size <= few_states) return second_eigenvalue_modulus(google_matrix(walk, 1));
+  if (size <= few_states) return second_eigenvalue_modulus(google_matrix(to_dense(walk), 1));
   const Classes classes = classify(walk);
   Index traps = 0;
   for (const int index : classes.closed) {
@@ -122,16 +123,6 @@ double undamped_modulus(const SparseMatrix& walk, Budget budget) {
   return general_radius(walk, row_sums(walk), Vector::Constant(size, 1 / static_cast<double>(size)), budget);
 }
 
-Classes one_aperiodic_class(Index size) {
-  std::vector<int> states(size);
-  std::iota(states.begin(), states.end(), 0);
-  return {.list = {{.states = states, .closed = true, .period = 1}},
-          .class_of = std::vector<int>(size),
-          .position = states,
-          .closed = {0},
-          .downstream_first = {0}};
-}
-
 }  // namespace
 
 Analysis analyse(SparseMatrix&& walk, Effort effort) {
@@ -140,15 +131,20 @@ Analysis analyse(SparseMatrix&& walk, Effort effort) {
   const Classes& classes = analysis.classes;
   analysis.period.value = classes.period();
   if (!analysis.period.value) analysis.period.reason = "it is above 2^63";
-  const std::vector<Weights> weights =
-      find_equilibria(walk, analysis, effort.budget.times(4));  // the main question
-  // Where the second modulus is known to be 1, the next is worth only a little work.
   const bool converges = classes.converges_to_one_law();
+  const Matrix dense =
+      converges && classes.irreducible() && is_large_and_full(walk) ? to_dense(walk) : Matrix();
+  const std::vector<Weights> weights =
+      find_equilibria(walk, analysis, effort.budget.times(4), dense);  // the main question
+  // Where the second modulus is known to be 1, the next is worth only a little work.
   analysis.largest_modulus_below_one = attempt([&] {
     if (!effort.spectrum) throw Unsolved(not_asked_for);
     if (!converges && walk.rows() > moderate_size) {
       throw Unsolved(
           fmt::format("it is sought beside a second modulus of 1 for up to {} states", moderate_size));
+    }
+    if (dense.size() > 0) {
+      if (const auto modulus = quick_second_modulus(dense, effort.budget)) return *modulus;
     }
     return largest_modulus_below_one(walk, classes, weights, effort.budget);
   });

@@ -16,5 +16,6 @@ struct Balance {
 
 /// Looks for weights with w(i) P(i, j) = w(j) P(j, i) on one class, in a time linear in its moves.
 [[nodiscard]] Balance find_balance(const SparseMatrix& moves);
+[[nodiscard]] Balance find_balance(const Dense& moves);
 
 }  // namespace mixwell::finite

@@ -4,6 +4,8 @@
 #include <limits>
 #include <numeric>
 
+#include "mixwell/finite/matrices.h"
+
 namespace mixwell::finite {
 namespace {
 
@@ -25,12 +27,19 @@ Components strong_components(const SparseMatrix& graph) {
   std::vector<int> rank(size, unseen);  // the place in `open`
   std::vector<int> open;
   std::vector<Visit> path;
+  open.reserve(size);
+  path.reserve(size);
   const auto enter = [&](int state) {
     rank[state] = static_cast<int>(open.size());
     found.depth[state] = static_cast<int>(path.size());
     open.push_back(state);
     const int first = graph.outerIndexPtr()[state];
-    path.push_back({state, first, first + static_cast<int>(graph.row(state).nonZeros()), rank[state]});
+    const int end = first + static_cast<int>(graph.row(state).nonZeros());
+    for (int move = first; move < std::min(end, first + 8); ++move) {
+      __builtin_prefetch(&rank[graph.innerIndexPtr()[move]]);
+      __builtin_prefetch(&graph.outerIndexPtr()[graph.innerIndexPtr()[move]]);
+    }
+    path.push_back({state, first, end, rank[state]});
   };
   for (int root = 0; root < size; ++root) {
     if (rank[root] == unseen) enter(root);
@@ -58,6 +67,19 @@ Components strong_components(const SparseMatrix& graph) {
     }
   }
   return found;
+}
+
+/// Whether state 0 leads to every other.
+bool reaches_all(Index size, auto has_move) {
+  std::vector<Index> states(size);  // those reached come first
+  std::iota(states.begin(), states.end(), 0);
+  Index reached = 1;
+  for (Index from = 0; from < reached && reached < size; ++from) {
+    for (Index to = reached; to < size; ++to) {
+      if (has_move(states[from], states[to])) std::swap(states[reached++], states[to]);
+    }
+  }
+  return reached == size;
 }
 
 }  // namespace
@@ -95,6 +117,7 @@ Classes classify(const SparseMatrix& transitions) {
     classes.class_of.push_back(index);
     classes.position.push_back(static_cast<int>(own.states.size()));
     own.states.push_back(state);
+    if (components.count == 1 && own.period == 1) continue;
     for (Move move(transitions, state); move; ++move) {
       if (components.of[move.col()] != components.of[state]) {
         own.closed = false;
@@ -107,6 +130,27 @@ Classes classify(const SparseMatrix& transitions) {
     if (classes.list[index].closed) classes.closed.push_back(index);
   }
   return classes;
+}
+
+Classes one_aperiodic_class(Index size) {
+  std::vector<int> states(size);
+  std::iota(states.begin(), states.end(), 0);
+  return {.list = {{.states = states, .closed = true, .period = 1}},
+          .class_of = std::vector<int>(size),
+          .position = states,
+          .closed = {0},
+          .downstream_first = {0}};
+}
+
+bool is_plainly_ergodic(const Dense& transitions) {
+  return (transitions.diagonal().array() > 0).any() &&
+         reaches_all(transitions.rows(), [&](Index i, Index j) { return transitions(j, i) > 0; }) &&
+         reaches_all(transitions.rows(), [&](Index i, Index j) { return transitions(i, j) > 0; });
+}
+
+Classes classify(const Dense& transitions) {
+  return is_plainly_ergodic(transitions) ? one_aperiodic_class(transitions.rows())
+                                         : classify(to_sparse(transitions));
 }
 
 const SparseMatrix& moves_within(const SparseMatrix& transitions, const Classes& classes, int index,

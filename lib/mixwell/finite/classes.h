@@ -31,7 +31,12 @@ struct Classes {
 };
 
 [[nodiscard]] Classes classify(const SparseMatrix& transitions);
-[[nodiscard]] inline Classes classify(const Matrix& transitions) { return classify(to_sparse(transitions)); }
+[[nodiscard]] Classes classify(const Dense& transitions);
+[[nodiscard]] Classes one_aperiodic_class(Index size);
+
+/// Whether the chain is irreducible and has a state that can stay put, which makes it aperiodic. A dense
+/// chain shows that in its first few rows and columns.
+[[nodiscard]] bool is_plainly_ergodic(const Dense& transitions);
 
 /// The moves within one class. It is built in `storage`, unless the class is the whole chain.
 [[nodiscard]] const SparseMatrix& moves_within(const SparseMatrix& transitions, const Classes& classes,

@@ -29,15 +29,18 @@ Eigen::VectorXcd general_eigenvalues(const Matrix& matrix) {
   return solver.eigenvalues();
 }
 
-Dominant dominant_eigenvalue(const Matrix& matrix) {
-  const Eigen::EigenSolver<Matrix> solver(matrix);
+std::vector<RitzValue> ritz_values(const Matrix& projection) {
+  const Eigen::EigenSolver<Matrix> solver(projection);
   check(solver.info());
-  Index first = 0;
-  const double modulus = solver.eigenvalues().cwiseAbs().maxCoeff(&first);
-  // A complex pair shares two columns: the real and the imaginary part.
-  const auto parts =
-      solver.pseudoEigenvectors().middleCols(first, solver.eigenvalues()[first].imag() > 0 ? 2 : 1);
-  return {modulus, parts.bottomRows(1).norm() / parts.norm()};
+  std::vector<RitzValue> values;
+  for (Index first = 0; first < projection.cols();) {
+    // A complex pair shares two columns: the real and the imaginary part.
+    const std::complex<double> value = solver.eigenvalues()[first];
+    const auto parts = solver.pseudoEigenvectors().middleCols(first, value.imag() > 0 ? 2 : 1);
+    values.push_back({std::abs(value), parts.bottomRows(1).norm() / parts.norm()});
+    first += parts.cols();
+  }
+  return values;
 }
 
 }  // namespace mixwell::finite

@@ -2,6 +2,8 @@
 
 // Eigen's solvers, which are slow to compile, in one place. All throw Unsolved if they do not converge.
 
+#include <vector>
+
 #include "mixwell/finite/types.h"
 
 namespace mixwell::finite {
@@ -16,11 +18,12 @@ struct Eigenpairs {
 
 [[nodiscard]] Eigenpairs symmetric_eigenpairs(const Matrix& matrix);
 
-struct Dominant {
+struct RitzValue {
   double modulus;
   double last_component;  // the size of that of its eigenvector of unit length
 };
 
-[[nodiscard]] Dominant dominant_eigenvalue(const Matrix& matrix);
+/// The eigenvalues of a projected matrix. A complex pair counts once.
+[[nodiscard]] std::vector<RitzValue> ritz_values(const Matrix& projection);
 
 }  // namespace mixwell::finite

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "mixwell/finite/matrices.h"
 #include "mixwell/simd/matrix.h"
 
 namespace mixwell::finite {
@@ -79,7 +80,7 @@ Index eliminate(Matrix& front, Index count) {
   return stop;
 }
 
-void restore_weights(const Eigen::Ref<const Matrix>& top, std::span<Wide> weights) {
+void restore_weights(const Dense& top, std::span<Wide> weights) {
   for (Index i = top.cols() - 1; i >= 0; --i) {
     if (i < top.rows()) weights[i] = weights[i] / Wide(top(i, i));
     const Wide weight = weights[i];
@@ -89,7 +90,7 @@ void restore_weights(const Eigen::Ref<const Matrix>& top, std::span<Wide> weight
   }
 }
 
-void restore_totals(const Eigen::Ref<const Matrix>& left, Matrix& totals) {
+void restore_totals(const Dense& left, Matrix& totals) {
   for (Index k = left.cols() - 1; k >= 0; --k) {
     const Index later = totals.cols() - k - 1;
     totals.col(k) =

@@ -21,10 +21,10 @@ namespace mixwell::finite {
 
 /// Finds the stationary weights of the eliminated states from those of the others, given the top rows of
 /// their front. `weights` has one entry for each column, and starts with zeros.
-void restore_weights(const Eigen::Ref<const Matrix>& top, std::span<Wide> weights);
+void restore_weights(const Dense& top, std::span<Wide> weights);
 
 /// Finds the total rewards from the eliminated states on, given the left columns of their front. `totals`
 /// has a row for each reward and a column for each state of the front.
-void restore_totals(const Eigen::Ref<const Matrix>& left, Matrix& totals);
+void restore_totals(const Dense& left, Matrix& totals);
 
 }  // namespace mixwell::finite

@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "mixwell/finite/dense_eigenvalues.h"
+#include "mixwell/finite/matrices.h"
+#include "mixwell/finite/powers.h"
 #include "mixwell/finite/radius.h"
 
 // The eigenvalues of a chain often crowd a circle, and Arnoldi's iteration then settles on one that is not
@@ -12,126 +14,142 @@
 namespace mixwell::finite {
 namespace {
 
-constexpr double residual_tolerance = 1e-9;
-constexpr double agreement_tolerance = 1e-8;
 constexpr double negligible = 1e-14;
-constexpr Index most_dense_states = 3000;
 constexpr Index most_basis_entries = 16'000'000;
-constexpr int most_doublings = 40;
 
-/// B^exponent / exp(log_scale), where B = A - left rightᵀ. It is stored whole once squaring is the cheaper
-/// way.
-class Power {
+struct Standard {
+  double residual, agreement;
+  int most_powers;
+};
+constexpr Standard thorough{1e-9, 1e-8, 40};
+// Stricter, so that a chain that loses digits without its stationary law goes the thorough way.
+constexpr Standard quick{1e-11, 2e-11, 3};
+
+struct Estimate {
+  double modulus = 0;
+  double residual = 0;
+  double rival = 0;  // how large an eigenvalue could be that the basis has not pinned down yet
+};
+
+/// A basis of a start and its images, and the matrix projected on it.
+class Arnoldi {
  public:
-  Power(const SparseMatrix& matrix, const Vector& left, const Vector& right)
-      : matrix_(matrix), left_(left), right_(right) {
-    if (matrix.nonZeros() * 4 > matrix.size()) store_whole();
-  }
+  Arnoldi(Index size, Index steps) : basis_(size, steps), projection_(Matrix::Zero(steps + 1, steps)) {}
 
-  /// `modulus` is a rough value of the radius of the present power, which keeps the next one in range.
-  [[nodiscard]] bool square(double modulus, Index products, Budget& budget) {
-    const auto size = static_cast<double>(matrix_.rows());
-    const double squaring_work = size * size * size / 100;
-    if (dense_.size() == 0 && size <= most_dense_states &&
-        2 * work() * static_cast<double>(products) > squaring_work) {
-      store_whole();
+  /// Whether the basis cannot grow, for lack of room or because it spans its own images.
+  [[nodiscard]] bool complete() const { return complete_; }
+
+  /// Takes `next`, of unit length, into the basis.
+  void extend(const Vector& next) { basis_.col(size_++) = next; }
+
+  /// Turns the image of the last vector into the next one.
+  void project(Vector& image) {
+    const double length = image.norm();
+    for (int pass = 0; pass < 2; ++pass) {
+      const Vector parts = product(as_row(image), basis_.leftCols(size_)).transpose();
+      add_product(image, basis_.leftCols(size_), -parts);
+      projection_.col(size_ - 1).head(size_) += parts;
     }
-    if (dense_.size() > 0) {
-      if (!budget.spend(squaring_work)) return false;
-      dense_ /= modulus;
-      dense_ = product(dense_, dense_);
+    const double rest = projection_(size_, size_ - 1) = image.norm();
+    complete_ = rest <= negligible * length || size_ == basis_.cols();
+    if (!complete_) image /= rest;
+  }
+
+  [[nodiscard]] Estimate estimate() const {
+    std::vector<RitzValue> values = ritz_values(projection_.topLeftCorner(size_, size_));
+    std::ranges::sort(values, std::greater(), &RitzValue::modulus);
+    const double rest = projection_(size_, size_ - 1);
+    Estimate found{values[0].modulus, rest * values[0].last_component};
+    for (const auto& [modulus, last_component] : std::span(values).subspan(1)) {
+      found.rival = std::max(found.rival, modulus + 10 * rest * last_component);
     }
-    log_scale_ = 2 * (log_scale_ + std::log(modulus));
-    exponent_ *= 2;
-    return true;
+    return found;
   }
 
-  [[nodiscard]] Vector apply(Vector x) const {
-    if (dense_.size() > 0) return product(dense_, x);
-    const double scale = std::exp(-log_scale_ / exponent_);
-    Vector y;
-    for (int step = 0; step < exponent_; ++step) {
-      multiply(matrix_, x, y);
-      x = scale * (y - right_.dot(x) * left_);
+  /// The start after as many products as there were, which can only strengthen the largest eigenvalue in it.
+  [[nodiscard]] Vector better_start() const {
+    Vector filtered = Vector::Unit(size_, 0);
+    for (Index step = 1; step < size_; ++step) {
+      filtered = product(projection_.topLeftCorner(size_, size_), filtered).normalized();
     }
-    return x;
-  }
-
-  [[nodiscard]] double work() const {
-    return dense_.size() > 0 ? static_cast<double>(dense_.size()) / 8 : exponent_ * step_work(matrix_);
-  }
-  /// The modulus for B that corresponds to one for this power.
-  [[nodiscard]] double root(double modulus) const {
-    return std::exp((std::log(modulus) + log_scale_) / exponent_);
-  }
-
-  [[nodiscard]] double tolerance(double modulus) const {
-    return residual_limit(std::pow(root(modulus), exponent_), residual_tolerance);
+    return product(basis_.leftCols(size_), filtered).normalized();
   }
 
  private:
-  void store_whole() {
-    dense_ = matrix_;
-    for (Index j = 0; j < dense_.cols(); ++j) dense_.col(j) -= right_[j] * left_;
-    dense_ *= std::exp(-log_scale_ / exponent_);
-    for (int done = 1; done < exponent_; done *= 2) dense_ = product(dense_, dense_);
+  Matrix basis_, projection_;
+  Index size_ = 0;
+  bool complete_ = false;
+};
+
+/// Runs the iteration on the matrix and on its transpose side by side, so that both read it in one pass.
+class Search {
+ public:
+  Search(Powers powers, Standard standard) : powers_(std::move(powers)), standard_(standard) {
+    const Index size = powers_.size();
+    // A long basis pays where a product with the matrix costs far more than one with the basis.
+    const Index worthwhile = std::clamp<Index>(static_cast<Index>(powers_.work()) / size, 48, 160);
+    steps_ = std::min({size, worthwhile, std::max<Index>(most_basis_entries / size, 12)});
+    next_[0] = (scattered(size).array() - 0.5).matrix().normalized();
+    next_[1] = next_[0].reverse();
   }
 
-  const SparseMatrix& matrix_;
-  const Vector& left_;
-  const Vector& right_;
-  Matrix dense_;
-  double exponent_ = 1;
-  double log_scale_ = 0;
-};
-
-struct Estimate {
-  double modulus;
-  bool converged;
-};
-
-/// Also moves `start` on by the power to the `steps`, which can only strengthen the largest eigenvalue in it.
-Estimate arnoldi(const Power& power, Index steps, Vector& start) {
-  Matrix basis(start.size(), steps);
-  Matrix projection = Matrix::Zero(steps + 1, steps);
-  Vector next = start.normalized();
-  Index size = 0;
-  while (size < steps) {
-    basis.col(size++) = next;
-    next = power.apply(std::move(next));
-    const double length = next.norm();
-    for (int pass = 0; pass < 2; ++pass) {
-      const Vector parts = product(next.transpose(), basis.leftCols(size)).transpose();
-      next -= product(basis.leftCols(size), parts);
-      projection.col(size - 1).head(size) += parts;
+  double radius(Budget& budget) {
+    for (int power = 0; power < standard_.most_powers && run(budget); ++power) {
+      if (found_[0] && found_[1]) return agreed_modulus(*found_[0], *found_[1], standard_.agreement);
+      if (!powers_.square(moduli_, steps_, budget)) break;
     }
-    const double rest = projection(size, size - 1) = next.norm();
-    if (rest <= negligible * length) break;
-    next /= rest;
+    throw Unsolved("Arnoldi's iteration did not converge within its limit");
   }
-  const Matrix square = projection.topLeftCorner(size, size);
-  Vector filtered = Vector::Unit(size, 0);
-  for (Index step = 1; step < size; ++step) filtered = product(square, filtered).normalized();
-  start = product(basis.leftCols(size), filtered);
-  const auto [modulus, last_component] = dominant_eigenvalue(square);
-  return {modulus, projection(size, size - 1) * last_component <= power.tolerance(modulus) * modulus};
-}
 
-double radius_of(Power power, Vector start, Budget& budget) {
-  const Index size = start.size();
-  // A long basis pays where a product with the matrix costs far more than one with the basis.
-  const Index worthwhile = std::clamp<Index>(static_cast<Index>(power.work()) / size, 48, 160);
-  const Index steps = std::min({size, worthwhile, std::max<Index>(most_basis_entries / size, 12)});
-  for (int doublings = 0; doublings < most_doublings; ++doublings) {
-    if (!budget.spend(static_cast<double>(steps) * (power.work() + static_cast<double>(steps * size) / 2)))
-      break;
-    const Estimate estimate = arnoldi(power, steps, start);
-    if (power.root(estimate.modulus) <= negligible) return 0;
-    if (estimate.converged) return power.root(estimate.modulus);
-    if (!power.square(estimate.modulus, steps, budget)) break;
+ private:
+  /// On the present power. Returns false if the budget ran out.
+  bool run(Budget& budget) {
+    const Index size = powers_.size();
+    std::array runs{Arnoldi(size, steps_), Arnoldi(size, steps_)};
+    const auto running = [&](int side) { return !found_[side] && !runs[side].complete(); };
+    double unchecked = 0;
+    for (Index step = 1; running(0) || running(1); ++step) {
+      const double work = powers_.work() + static_cast<double>(step * size);
+      if (!budget.spend(work)) return false;
+      for (const int side : {0, 1}) {
+        if (running(side)) runs[side].extend(next_[side]);
+      }
+      Sides images = next_;
+      powers_.apply(images);
+      // A look at the estimates costs the cube of the steps, which may be more than the products do.
+      unchecked += work;
+      const bool look = step >= 12 && unchecked >= 20 * std::pow(step, 3);
+      if (look) unchecked = 0;
+      for (const int side : {0, 1}) {
+        if (!running(side)) continue;
+        runs[side].project(next_[side] = std::move(images[side]));
+        if (runs[side].complete() || (look && (side == 0 || found_[0]))) judge(runs[side], side);
+      }
+    }
+    return true;
   }
-  throw Unsolved("Arnoldi's iteration did not converge within its limit");
-}
+
+  void judge(const Arnoldi& run, int side) {
+    const auto [modulus, residual, rival] = run.estimate();
+    const double root = powers_.root(modulus, side);
+    const double limit = modulus * residual_limit(std::pow(root, powers_.exponent()), standard_.residual);
+    moduli_[side] = modulus;
+    if (run.complete() && root <= negligible) {
+      found_[side] = 0;
+    } else if (residual <= limit && (run.complete() || rival <= modulus + 10 * limit)) {
+      found_[side] = root;
+    }
+    if (run.complete() && !found_[side]) next_[side] = run.better_start();
+    if (found_[side]) next_[side].setZero();
+  }
+
+  Powers powers_;
+  Standard standard_;
+  Index steps_;
+  Sides next_;
+  std::array<double, 2> moduli_{};  // of the present power
+  std::array<std::optional<double>, 2> found_;
+};
 
 }  // namespace
 
@@ -142,12 +160,22 @@ double agreed_modulus(double first, double second, double tolerance) {
 }
 
 double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right, Budget& budget) {
-  const Vector start = scattered(matrix.rows()).array() - 0.5;
-  // The check costs about as much again, and must not fail for lack of what the first run used.
-  Budget checking = budget;
-  const double first = radius_of({matrix, left, right}, start, budget);
-  const double second = radius_of({transposed(matrix), right, left}, start.reverse(), checking);
-  return agreed_modulus(first, second, agreement_tolerance);
+  if (matrix.nonZeros() * 4 <= matrix.size()) return Search({&matrix, left, right}, thorough).radius(budget);
+  const Matrix entries = to_dense(matrix);
+  const Dense dense = entries;
+  return Search({&dense, left, right}, thorough).radius(budget);
+}
+
+std::optional<double> quick_second_modulus(const Dense& transitions, Budget budget) {
+  const Index size = transitions.rows();
+  try {
+    // Taking the uniform law from every row turns the eigenvalue 1 into 0.
+    return Search({&transitions, Vector::Ones(size), Vector::Constant(size, 1 / static_cast<double>(size))},
+                  quick)
+        .radius(budget);
+  } catch (const Unsolved&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace mixwell::finite

@@ -4,21 +4,39 @@
 #include <limits>
 #include <utility>
 
+#include "mixwell/finite/matrices.h"
+
 namespace mixwell::finite {
 namespace {
 
-// Both iterations run the chain with every chance of staying put set to this. It then has no period, and a
-// state that is seldom left does not slow it.
+// Both iterations follow the chain's jumps, so a state that is seldom left does not slow them. The series
+// stays put with this chance, as its bounds need a chain with no period.
 constexpr double stay = 0.1;
 constexpr int steps_between_checks = 4;
 constexpr double sweep_tolerance = 1e-12;
 constexpr double krylov_tolerance = 1e-9;
+constexpr double rounding_tolerance = 2e-14;
 constexpr double total_tolerance = 1e-8;
 
 Vector chances_of_moving(const SparseMatrix& moves) {
   Vector sums = Vector::Zero(moves.rows());
   for (Index i = 0; i < moves.rows(); ++i) {
     for (Move move(moves, i); move; ++move) sums[i] += move.col() == i ? 0 : move.value();
+  }
+  return sums;
+}
+
+Vector chances_of_moving(const Dense& moves) {
+  Vector sums = Vector::Zero(moves.rows());
+  // In blocks of columns, as one long sum would lose a digit.
+  constexpr Index block = 64;
+  for (Index first = 0; first < moves.cols(); first += block) {
+    const Index count = std::min(block, moves.cols() - first);
+    Vector part = product(moves.middleCols(first, count), Vector::Ones(count));
+    Matrix near = moves.block(first, first, count, count);
+    near.diagonal().setZero();
+    part.segment(first, count) = near.rowwise().sum();
+    sums += part;
   }
   return sums;
 }
@@ -61,12 +79,18 @@ std::optional<Vector> sum_series(const SparseMatrix& moves, const Vector& leavin
 using Laws = Eigen::Array2Xd;
 
 /// A step of the chain, in place, which halves the number needed.
-void sweep(const SparseMatrix& arrivals, Laws& laws) {
-  for (Index i = 0; i < laws.cols(); ++i) {
-    Eigen::Array2d sum = stay * laws.col(i);
-    for (Move move(arrivals, i); move; ++move) sum += move.value() * laws.col(move.col());
-    laws.col(i) = sum;
-  }
+struct Sweep {
+  std::function<void(Laws&)> apply;
+  double work;
+};
+
+/// Neither may be stationary already, or BiCGSTAB would divide by zero.
+Laws two_starts(Index size) { return scattered(2 * size).reshaped(2, size); }
+
+Weights weights_from(const Laws& laws, const Vector& leaving) {
+  Weights weights(laws.cols());
+  for (Index i = 0; i < laws.cols(); ++i) weights[i] = Wide(laws(0, i)) / Wide(leaving[i]);
+  return weights;
 }
 
 struct Gap {
@@ -87,12 +111,12 @@ Gap gap_between(const Laws& laws) {
 }
 
 /// Sweeps for as long as that converges fast.
-bool settle_by_sweeps(const SparseMatrix& arrivals, Laws& laws, Budget& budget) {
-  for (double before = 4; budget.spend(steps_between_checks * step_work(arrivals));) {
-    for (int step = 0; step < steps_between_checks; ++step) sweep(arrivals, laws);
+bool settle_by_sweeps(const Sweep& sweep, Laws& laws, double tolerance, Budget& budget) {
+  for (double before = 4; budget.spend(steps_between_checks * sweep.work);) {
+    for (int step = 0; step < steps_between_checks; ++step) sweep.apply(laws);
     const Gap gap = gap_between(laws);
-    if (gap.worst < sweep_tolerance) return true;
-    const bool only_rare_states_are_left = gap.mean < sweep_tolerance;
+    if (gap.worst < tolerance) return true;
+    const bool only_rare_states_are_left = gap.mean < tolerance;
     if (!only_rare_states_are_left && gap.mean > before / 2) break;
     before = gap.mean;
   }
@@ -100,10 +124,10 @@ bool settle_by_sweeps(const SparseMatrix& arrivals, Laws& laws, Budget& budget) 
 }
 
 /// BiCGSTAB on laws - sweep(laws) = 0, which removes a few slow modes far sooner than sweeps do.
-bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) {
+bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& budget) {
   using Pair = Eigen::Array2d;
   const auto apply = [&](const Laws& x, Laws& result) {
-    sweep(arrivals, result = x);
+    sweep.apply(result = x);
     result = x - result;
   };
   const auto dot = [](const Laws& a, const Laws& b) -> Pair { return (a * b).rowwise().sum(); };
@@ -117,7 +141,7 @@ bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) 
   Pair overlap = dot(shadow, residual);
   constexpr int patience = 200;
   double best = 4;
-  for (int step = 1, last_gain = 0; step <= 2 * last_gain + patience && budget.spend(2 * step_work(arrivals));
+  for (int step = 1, last_gain = 0; step <= 2 * last_gain + patience && budget.spend(2 * sweep.work);
        ++step) {
     apply(direction, moved);
     const Pair length = overlap / dot(shadow, moved);
@@ -130,9 +154,11 @@ bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) 
     const Pair before = std::exchange(overlap, dot(shadow, residual));
     const Pair kept = overlap / before * length / weight;
     direction = residual + (direction - moved.colwise() * weight).colwise() * kept;
-    if (step % steps_between_checks != 0) continue;
+    const bool checks_are_cheap = sweep.work > 50 * static_cast<double>(laws.cols());
+    if (step % steps_between_checks != 0 && !checks_are_cheap) continue;
     const Gap gap = gap_between(laws);
-    if (gap.worst < krylov_tolerance) return true;
+    if (gap.worst < tolerance) return true;
+    if (gap.mean < rounding_tolerance / 10) break;  // only rare states are left, which it does not see
     if (gap.mean < best / 2) {
       best = gap.mean;
       last_gain = step;
@@ -140,27 +166,58 @@ bool settle_by_krylov(const SparseMatrix& arrivals, Laws& laws, Budget& budget) 
     // Past this, it would be fitting the rounding errors.
     if ((dot(residual, residual) < 1e-34 * dot(laws, laws)).all()) break;
   }
-  return gap_between(laws).worst < krylov_tolerance;
+  return gap_between(laws).worst < tolerance;
 }
 
 }  // namespace
 
-std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, Budget& budget) {
+std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMatrix&& arrivals,
+                                            Budget& budget) {
   const Index size = moves.rows();
   const Vector leaving = chances_of_moving(moves);
-  SparseMatrix arrivals = transposed(moves);
   for (Index i = 0; i < size; ++i) {
     for (Move move(arrivals, i); move; ++move) {
-      move.valueRef() = move.col() == i ? 0 : (1 - stay) * move.value() / leaving[move.col()];
+      move.valueRef() = move.col() == i ? 0 : move.value() / leaving[move.col()];
     }
   }
-  // Neither start may be stationary already, or BiCGSTAB would divide by zero.
-  Laws laws = scattered(2 * size).reshaped(2, size);
-  if (!settle_by_sweeps(arrivals, laws, budget) && !settle_by_krylov(arrivals, laws, budget))
-    return std::nullopt;
-  Weights weights(size);
-  for (Index i = 0; i < size; ++i) weights[i] = Wide(laws(0, i)) / Wide(leaving[i]);
-  return weights;
+  const Sweep sweep{[&](Laws& laws) {
+                      for (Index i = 0; i < size; ++i) {
+                        Eigen::Array2d sum = Eigen::Array2d::Zero();
+                        along_row(
+                            arrivals, i, [&](int j) { return &laws(0, j); },
+                            [&](int j, double chance) { sum += chance * laws.col(j); });
+
+                        laws.col(i) = sum;
+                      }
+                    },
+                    step_work(arrivals)};
+  Laws laws = two_starts(size);
+  const bool settled = settle_by_sweeps(sweep, laws, sweep_tolerance, budget) ||
+                       settle_by_krylov(sweep, laws, krylov_tolerance, budget);
+  return settled ? std::optional(weights_from(laws, leaving)) : std::nullopt;
+}
+
+std::optional<Weights> weights_by_iteration(const Dense& moves) {
+  const Index size = moves.rows();
+  const Vector leaving = chances_of_moving(moves);
+  const Sweep sweep{[&](Laws& laws) {
+                      Matrix weights = laws.transpose().colwise() / leaving.array();
+                      for (Index i = 0; i < size; ++i) {
+                        weights.row(i).setZero();  // leaves out staying put
+                        Eigen::Matrix<double, 1, 2> arriving(0, 0);
+                        add_product(Matrix::Map(arriving.data(), 1, 2), as_row(moves.col(i)), weights);
+                        laws.col(i) = arriving.transpose();
+                        weights.row(i) = laws.col(i).transpose() / leaving[i];
+                      }
+                    },
+                    step_work(moves)};
+  Laws laws = two_starts(size);
+  // Elimination costs as much as a sweep for every ten to thirty states.
+  Budget krylov = Budget::of(sweep.work * std::min(static_cast<double>(size) / 16, 40.0));
+  Budget sweeps = Budget::of(sweep.work * 12);
+  const bool settled = settle_by_krylov(sweep, laws, rounding_tolerance, krylov) ||
+                       settle_by_sweeps(sweep, laws, rounding_tolerance, sweeps);
+  return settled ? std::optional(weights_from(laws, leaving)) : std::nullopt;
 }
 
 std::optional<Matrix> totals_by_iteration(const SparseMatrix& moves, const Matrix& steps, Budget& budget) {

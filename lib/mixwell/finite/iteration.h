@@ -8,7 +8,12 @@
 
 namespace mixwell::finite {
 
-[[nodiscard]] std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, Budget& budget);
+/// `arrivals` is the transpose of `moves`, and is spoilt.
+[[nodiscard]] std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMatrix&& arrivals,
+                                                          Budget& budget);
+
+/// As exact as elimination, and given up well before it has cost as much.
+[[nodiscard]] std::optional<Weights> weights_by_iteration(const Dense& moves);
 
 [[nodiscard]] std::optional<Matrix> totals_by_iteration(const SparseMatrix& moves, const Matrix& steps,
                                                         Budget& budget);

@@ -2,9 +2,12 @@
 #include <complex>
 #include <numbers>
 
+#include "mixwell/finite/absorption.h"
 #include "mixwell/finite/analysis.h"
 #include "mixwell/finite/iteration.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/pagerank.h"
+#include "mixwell/finite/radius.h"
 #include "mixwell/finite/sparse_elimination.h"
 #include "mixwell/finite/spectrum.h"
 #include "mixwell/finite/stationary.h"
@@ -20,6 +23,10 @@ Graph tangled(int size) {
   for (int n = 0; n < 3; ++n) graph.cycle(0, size, 1);
   for (int n = 1; n < 4; ++n) graph.cycle(n, size / (n + 1), n);
   return graph;
+}
+
+std::optional<Weights> iterated(const Graph& graph, Budget& budget) {
+  return weights_by_iteration(graph.walk(), transposed(graph.walk()), budget);
 }
 
 /// Moves by each of the offsets round a ring, so its eigenvalues are sums of roots of 1.
@@ -42,7 +49,7 @@ TEST(StationaryLaw, IsTheSameByEveryMethod) {
   Budget budget;
   EXPECT_THAT(stationary(Matrix(graph.walk())), Is(graph.shares(), 1e-16));
   EXPECT_THAT(normalised(weights_by_elimination(graph.walk()).value()), Is(graph.shares(), 1e-16));
-  EXPECT_THAT(normalised(weights_by_iteration(graph.walk(), budget).value()), Is(graph.shares(), 1e-13));
+  EXPECT_THAT(normalised(iterated(graph, budget).value()), Is(graph.shares(), 1e-13));
 }
 
 TEST(StationaryLaw, IsNotTakenFromAnIterationThatOnlyLooksSettled) {
@@ -51,7 +58,7 @@ TEST(StationaryLaw, IsNotTakenFromAnIterationThatOnlyLooksSettled) {
   graph.link(0, 399, 1e-20);
   graph.link(399, 0, 1e-20);
   Budget budget;
-  EXPECT_FALSE(weights_by_iteration(graph.walk(), budget));
+  EXPECT_FALSE(iterated(graph, budget));
   EXPECT_THAT(analyse(graph.walk()).stationary.value.value(), Is(graph.shares(), 1e-16));
 }
 
@@ -62,7 +69,7 @@ TEST(StationaryLaw, IsRightOrWithheldHoweverWeaklyTwoPartsAreLinked) {
     graph.link(0, 3999, std::pow(0.1, digits));
     graph.link(3999, 0, std::pow(0.1, digits));
     Budget budget(0.01);
-    const std::optional<Weights> weights = weights_by_iteration(graph.walk(), budget);
+    const std::optional<Weights> weights = iterated(graph, budget);
     EXPECT_TRUE(weights || digits > 1) << digits;
     if (!weights) continue;
     EXPECT_THAT(normalised(*weights), Is(graph.shares(), 1e-7 / 4000)) << digits;
@@ -142,11 +149,79 @@ TEST(SecondModulus, IsZeroForIndependentDraws) {
 }
 
 TEST(SecondModulus, IsWithheldUnlessItConverged) {
-  for (const auto& offsets : std::vector<std::vector<int>>{{0, 1, -1}, {0, 1}}) {
-    const Analysis ring = analyse(circulant(5000, offsets).first, {.budget = Budget(1e-3)});
+  for (const auto& offsets : std::vector<std::vector<int>>{{1, -1}, {0, 1}}) {
+    const Analysis ring = analyse(circulant(5001, offsets).first, {.budget = Budget(1e-3)});
     EXPECT_FALSE(ring.second_eigenvalue_modulus.value);
     EXPECT_THAT(ring.second_eigenvalue_modulus.reason, ::testing::HasSubstr("did not converge"));
   }
+}
+
+TEST(SecondModulus, KeepsEveryDigitOfATinyGap) {
+  constexpr int size = 20'000;
+  const Analysis ring = analyse(circulant(size, {0, 1, -1}).first, {.budget = Budget(0.01)});
+  EXPECT_NEAR(1 - ring.second_eigenvalue_modulus.value.value(), 4 * std::pow(std::sin(pi / size), 2) / 3,
+              3e-16);
+}
+
+// Two walks that take turns at random have the means of their eigenvalues. One has a drift.
+TEST(SecondModulus, IsFoundOnALongStripWithUnequalWeights) {
+  constexpr int length = 3000;
+  constexpr int width = 6;
+  Graph strip(length * width);
+  for (int i = 0; i < length; ++i) {
+    for (int j = 0; j < width; ++j) {
+      strip.link(i * width + j, std::min(i + 1, length - 1) * width + j, 501);
+      strip.link(i * width + j, std::max(i - 1, 0) * width + j, 499);
+      strip.link(i * width + j, i * width + std::min(j + 1, width - 1), 900);
+      strip.link(i * width + j, i * width + std::max(j - 1, 0), 100);
+    }
+  }
+  const Analysis found = analyse(strip.walk(), {.budget = Budget(0.01)});
+  EXPECT_NEAR(found.second_eigenvalue_modulus.value.value(),
+              (1 + std::sqrt(501 * 499) / 500 * std::cos(pi / length)) / 2, 1e-15);
+}
+
+/// Two blocks that follow their own law inside, and are left with the chances `leak` and twice that. Its
+/// other eigenvalues are 1 - 3 leak and 0.
+std::pair<Matrix, Vector> two_blocks(Index half, double leak) {
+  Vector law = scattered(2 * half).array().pow(8);
+  law.head(half) /= law.head(half).sum();
+  law.tail(half) /= law.tail(half).sum();
+  const Matrix between{{1 - leak, leak}, {2 * leak, 1 - 2 * leak}};
+  Matrix chain(2 * half, 2 * half);
+  in_tiles(2 * half, 2 * half, [&](Index i, Index j) { chain(i, j) = between(i / half, j / half) * law[j]; });
+  law.head(half) *= 2;
+  return {chain, law / 3};
+}
+
+TEST(DenseChain, IsExactInEveryStateHoweverSlowlyItMixes) {
+  for (const double leak : {0.3, 0.03, 1e-3, 1e-6, 1e-10, 1e-14, 1e-20}) {
+    const auto [chain, law] = two_blocks(250, leak);
+    EXPECT_TRUE(leak < 0.1 || weights_by_iteration(chain));
+    EXPECT_THAT(Vector(stationary(chain).cwiseQuotient(law)), Is(std::vector<double>(500, 1), 5e-14)) << leak;
+    EXPECT_NEAR(second_eigenvalue_modulus(chain), 1 - 3 * leak, 1e-9) << leak;
+    EXPECT_TRUE(is_reversible(chain));
+    std::vector<Index> second(250);
+    std::iota(second.begin(), second.end(), 250);
+    EXPECT_NEAR(hitting(chain, second).mean_steps[7] * leak, 1, 1e-13);
+  }
+}
+
+TEST(DenseChain, CanMissItsTarget) {
+  const Hitting found = hitting(two_blocks(250, 0).first, std::vector<Index>{0});
+  EXPECT_EQ(found.probabilities[499], 0);
+  EXPECT_TRUE(std::isinf(found.mean_steps[499]) && std::isfinite(found.mean_steps[1]));
+}
+
+// An eigenvalue that stands alone converges long before a slightly larger one at the edge of a crowd.
+TEST(SecondModulus, IsNotTakenFromTheFirstEigenvalueToConverge) {
+  constexpr Index size = 500;
+  Vector values = Vector::LinSpaced(size, 0, 0.9002);
+  values[0] = -0.9;
+  const Vector none = Vector::Zero(size);
+  Budget budget;
+  const Matrix dense = Matrix(values.asDiagonal()).array() + 1e-30;
+  EXPECT_NEAR(general_radius(to_sparse(dense), none, none, budget), 0.9002, 1e-9);
 }
 
 // The length of a run of successes forgets its start in finitely many steps, so the modulus is 0. In double
@@ -173,14 +248,14 @@ TEST(Surfer, AgreesWithTheWholeGoogleMatrix) {
   }
   for (const Graph& graph : {dead_ends, star, queue(260, 1, 1), queue(260, 2, 1)}) {
     for (const double damping : {0.85, 0.9999}) {
-      const Matrix google = google_matrix(graph.walk(), damping);
+      const Matrix google = google_matrix(to_dense(graph.walk()), damping);
       const Vector ranks = stationary(google);
       const Analysis surfer = analyse_surfer(graph.walk(), damping);
       EXPECT_THAT(surfer.stationary.value.value(), Is({ranks.begin(), ranks.end()}, 1e-12));
       EXPECT_EQ(surfer.reversible.value, is_reversible(google));
     }
   }
-  Vector moduli = eigenvalues(google_matrix(dead_ends.walk(), 0.85)).cwiseAbs();
+  Vector moduli = eigenvalues(google_matrix(to_dense(dead_ends.walk()), 0.85)).cwiseAbs();
   std::sort(moduli.begin(), moduli.end());
   EXPECT_NEAR(analyse_surfer(dead_ends.walk(), 0.85).second_eigenvalue_modulus.value.value(), moduli[258],
               1e-9);

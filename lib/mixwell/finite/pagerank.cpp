@@ -6,6 +6,7 @@
 
 #include "mixwell/finite/balance.h"
 #include "mixwell/finite/fronts.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/solver.h"
 #include "mixwell/finite/stationary.h"
 #include "mixwell/finite/validation.h"
@@ -34,9 +35,11 @@ std::optional<Vector> ranks_by_iteration(const SparseMatrix& walk, double dampin
     double change = 0;
     for (Index i = 0; i < ranks.size(); ++i) {
       double linked = 0;
-      for (Move move(arrivals, i); move; ++move) linked += move.value() * ranks[move.col()];
+      along_row(
+          arrivals, i, [&](int j) { return &ranks(j); },
+          [&](int j, double chance) { linked += chance * ranks(j); });
       const double rank = damping * linked + restarts;
-      change += std::abs(rank - std::exchange(ranks[i], rank));
+      change += std::abs(rank - std::exchange(ranks(i), rank));
     }
     const double total = ranks.sum();
     if (change <= tolerance * (1 - damping) * total) return ranks / total;
@@ -71,18 +74,22 @@ void check_damping(double damping) {
   if (!(damping >= 0 && damping <= 1)) fail("the damping is a probability such as 0.85, not {}", damping);
 }
 
-Matrix google_matrix(const Matrix& links, double damping) {
+Matrix google_matrix(const Dense& links, double damping) {
   check_damping(damping);
-  SparseMatrix walk = to_sparse(links);
-  check_weights(walk);
-  normalise_rows(walk);
-  Matrix surfer = walk;
-  surfer *= damping;
-  surfer.colwise() += (chances_of_restarting(walk, damping) / static_cast<double>(walk.rows())).eval();
+  const Vector sums = checked_row_sums(links);
+  if (Index row = 0; std::isinf(sums.maxCoeff(&row)))
+    fail("the weights in row {} are too large; rescale them", row + 1);
+  const auto dead_end = sums.array() == 0;
+  const Eigen::ArrayXd divisors = dead_end.select(1, sums.array());
+  const Eigen::ArrayXd restarts = dead_end.select(1, Eigen::ArrayXd::Constant(sums.size(), 1 - damping)) /
+                                  static_cast<double>(sums.size());
+  Matrix surfer(links.rows(), links.cols());
+  for (Index j = 0; j < links.cols(); ++j)
+    surfer.col(j) = links.col(j).array() / divisors * damping + restarts;
   return surfer;
 }
 
-Vector pagerank(const Matrix& links, double damping) { return stationary(google_matrix(links, damping)); }
+Vector pagerank(const Dense& links, double damping) { return stationary(google_matrix(links, damping)); }
 
 Vector pagerank(const SparseMatrix& walk, double damping, Budget budget) {
   if (!fits_one_front(walk)) {

@@ -10,8 +10,8 @@ namespace mixwell::finite {
 void check_damping(double damping);
 
 /// `links` holds any weights that are not negative; it is checked.
-[[nodiscard]] Matrix google_matrix(const Matrix& links, double damping);
-[[nodiscard]] Vector pagerank(const Matrix& links, double damping);
+[[nodiscard]] Matrix google_matrix(const Dense& links, double damping);
+[[nodiscard]] Vector pagerank(const Dense& links, double damping);
 
 /// The same without forming the matrix, for a damping below 1. Each row of `walk` sums to 1 or is empty.
 [[nodiscard]] Vector pagerank(const SparseMatrix& walk, double damping, Budget budget);

@@ -4,8 +4,11 @@
 // unless they converge.
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
-#include "mixwell/finite/types.h"
+#include "mixwell/finite/matrices.h"
+#include "mixwell/finite/solver.h"
 
 namespace mixwell::finite {
 
@@ -22,11 +25,17 @@ namespace mixwell::finite {
 /// Of a symmetric tridiagonal matrix without its `on_circle` eigenvalues 1 and -1, by bisection.
 [[nodiscard]] double tridiagonal_radius(const SparseMatrix& matrix, Index on_circle);
 
-/// Of the symmetric A - top topᵀ, by Lanczos's iteration. `top` is an eigenvector of 1, or zero.
-[[nodiscard]] double symmetric_radius(const SparseMatrix& matrix, const Vector& top, Budget& budget);
+/// Of the symmetric A - top topᵀ, by Lanczos's iteration. `top` is an eigenvector of 1, or zero. If
+/// eigenvalues crowd towards 1, it turns to the `inverse` of I - A, if there is one.
+[[nodiscard]] double symmetric_radius(const SparseMatrix& matrix, const Vector& top, const Inverse& inverse,
+                                      Budget& budget);
 
 /// Of A - left rightᵀ, by Arnoldi's iteration.
 [[nodiscard]] double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right,
                                     Budget& budget);
+
+/// The same iteration on an irreducible and aperiodic chain as it stands, which spares finding its stationary
+/// law. Gives nothing if it is slow or if rounding shows, as it does under a drift.
+[[nodiscard]] std::optional<double> quick_second_modulus(const Dense& transitions, Budget budget);
 
 }  // namespace mixwell::finite

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -11,20 +11,19 @@ namespace mixwell::finite {
 /// Draws paths by Walker's alias method: one uniform and no branch for a step, however many states there are.
 class Simulator {
  public:
-  explicit Simulator(const Matrix& transitions);
+  explicit Simulator(const Dense& transitions);
 
   /// Writes the state after each step from `start`, using one uniform of [0, 1] for each. The spans have one
   /// length.
   void run(Index start, std::span<const double> uniforms, std::span<int> states) const;
 
  private:
-  struct Cell {
-    double threshold;
-    std::array<int, 2> next;  // below the threshold, and from it on
-  };
+  [[nodiscard]] int step(int state, double uniform) const;
 
   int size_;
-  std::vector<Cell> cells_;  // [column][state], so that a step's column is found before its state is known
+  /// [state][column]. The high bits are the share of the column that moves to its own state, and the low ones
+  /// the state that the rest moves to.
+  std::vector<std::uint64_t> cells_;
 };
 
 }  // namespace mixwell::finite

@@ -4,7 +4,9 @@
 #include <limits>
 
 #include "mixwell/finite/absorption.h"
+#include "mixwell/finite/balance.h"
 #include "mixwell/finite/evolution.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/metropolis.h"
 #include "mixwell/finite/pagerank.h"
 #include "mixwell/finite/simulation.h"
@@ -158,6 +160,32 @@ Matrix any_chain() {
     graph.link(n % size, *rc::gen::resize(100, rc::gen::inRange(0, size)), *rc::gen::inRange(1, 9));
   }
   return graph.walk();
+}
+
+TEST(AnyChain, GivesTheSamePathInOnePieceAndStepByStep) {
+  EXPECT_TRUE(rc::check([] {
+    const Simulator simulator(any_chain());
+    const Vector uniforms = scattered(*rc::gen::inRange(1, 300));
+    std::vector<int> path(uniforms.size());
+    simulator.run(0, std::span(uniforms.data(), path.size()), path);
+    for (int t = 0, state = 0; t < uniforms.size(); ++t) {
+      simulator.run(state, {uniforms.data() + t, 1}, {&state, 1});
+      RC_ASSERT(path[t] == state);
+    }
+  }));
+}
+
+TEST(AnyChain, HasTheSameStructureDenseAndSparse) {
+  EXPECT_TRUE(rc::check([] {
+    const Matrix chain = any_chain();
+    const Classes classes = classify(to_sparse(chain));
+    RC_ASSERT(to_dense(transposed(to_sparse(chain))) == chain.transpose());
+    RC_ASSERT(classify(chain).class_of == classes.class_of);
+    if (!classes.irreducible()) return;
+    const Matrix flow = flows(chain, stationary(chain));
+    RC_ASSERT(find_balance(chain).holds() == flow.isApprox(flow.transpose()));
+    RC_ASSERT(find_balance(to_sparse(chain)).holds() == flow.isApprox(flow.transpose()));
+  }));
 }
 
 bool equal(const Matrix& a, const Matrix& b) { return (a - b).cwiseAbs().maxCoeff() < 1e-11; }

@@ -1,11 +1,13 @@
 #include "mixwell/finite/sparse_elimination.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <utility>
 
 #include "mixwell/finite/elimination.h"
 #include "mixwell/finite/fronts.h"
+#include "mixwell/finite/matrices.h"
 
 namespace mixwell::finite {
 namespace {
@@ -16,13 +18,35 @@ int state_of(const Front& front, Index i) {
 
 Index width_of(const Front& front) { return front.count + std::ssize(front.boundary); }
 
+// What is kept of a front once `count` of its states are eliminated.
+using Keep = Matrix (*)(Matrix& dense, Index count);
+
+Matrix moves_in(Matrix& dense, Index count) {
+  // A last front may be most of the memory, and its last row does no harm.
+  return count + 1 == dense.rows() ? std::move(dense) : Matrix(dense.topRows(count));
+}
+Matrix moves_out(Matrix& dense, Index count) {
+  return count == dense.cols() ? std::move(dense) : Matrix(dense.leftCols(count));
+}
+
+/// With I - S = (I - L) D (I - L)ᵀ, this has D on its diagonal and L below.
+Matrix symmetric_factor(Matrix& dense, Index count) {
+  Matrix factor = dense.leftCols(count);
+  for (Index k = 0; k < count; ++k) {
+    for (Index i = k + 1; i < dense.rows(); ++i)
+      factor(i, k) = std::sqrt(dense(k, i) / dense(k, k) * dense(i, k));
+  }
+  return factor;
+}
+
 /// A multifrontal elimination: what is left of a front is added to the front of its first remaining state.
 class Elimination {
  public:
   /// With no rows of `steps`, the class is closed, and its last state stays.
-  Elimination(const SparseMatrix& moves, const Matrix& steps)
+  Elimination(const SparseMatrix& moves, const Matrix& steps, Keep keep)
       : moves_(moves),
         steps_(steps),
+        keep_(keep),
         order_(moves.rows()),
         place_(moves.rows()),
         front_of_(moves.rows()),
@@ -33,6 +57,11 @@ class Elimination {
     order_ = minimum_degree_order(moves);
   }
 
+  void put_last(Index state) {
+    const auto place = std::ranges::find(order_, state);
+    std::rotate(place, place + 1, order_.end());
+  }
+
   /// Under a strong drift, a state may be too likely to be left for those after it. It is then put last.
   [[nodiscard]] bool run() {
     constexpr int most_tries = 5;
@@ -40,7 +69,7 @@ class Elimination {
       if (!make_plan()) return false;
       const std::optional<Index> stuck = reduce_all();
       if (!stuck) return true;
-      std::rotate(order_.begin() + *stuck, order_.begin() + *stuck + 1, order_.end());
+      put_last(order_[*stuck]);
     }
     throw Unsolved("some states are left with a chance below 1e-308, which double precision cannot hold");
   }
@@ -53,7 +82,7 @@ class Elimination {
       const Front& front = fronts_[index];
       local.resize(width_of(front));
       for (Index i = 0; i < width_of(front); ++i) local[i] = all[order_[state_of(front, i)]];
-      restore_weights(kept_[index], local);
+      restore_weights(kept_[index].topRows(front.count - (front.boundary.empty() ? 1 : 0)), local);
       for (Index i = 0; i < front.count; ++i) all[order_[front.first + i]] = local[i];
     }
     return all;
@@ -69,6 +98,33 @@ class Elimination {
       for (Index i = 0; i < front.count; ++i) all.col(order_[front.first + i]) = local.col(i);
     }
     return all;
+  }
+
+  void solve(Vector& x) const {
+    Vector ordered = x(order_);
+    Vector local(x.size());
+    const auto in_front = [&](Index index, auto work) {
+      const Front& front = fronts_[index];
+      for (Index i = 0; i < width_of(front); ++i) local[i] = ordered[state_of(front, i)];
+      work(kept_[index]);
+      for (Index i = 0; i < width_of(front); ++i) ordered[state_of(front, i)] = local[i];
+    };
+    for (Index index = 0; index < std::ssize(kept_); ++index) {
+      in_front(index, [&](const Matrix& factor) {
+        for (Index k = 0, later = factor.rows() - 1; k < factor.cols(); ++k, --later) {
+          local.segment(k + 1, later) += local[k] * factor.col(k).tail(later);
+        }
+      });
+    }
+    ordered[x.size() - 1] = 0;
+    for (Index index = std::ssize(kept_) - 1; index >= 0; --index) {
+      in_front(index, [&](const Matrix& factor) {
+        for (Index k = factor.cols() - 1, later = factor.rows() - k - 1; k >= 0; --k, ++later) {
+          local[k] = local[k] / factor(k, k) + local.segment(k + 1, later).dot(factor.col(k).tail(later));
+        }
+      });
+    }
+    x(order_) = ordered;
   }
 
  private:
@@ -126,16 +182,18 @@ class Elimination {
       Matrix dense = assemble(front);
       const Index count = closed && front.boundary.empty() ? front.count - 1 : front.count;
       if (const Index done = eliminate(dense, count); done < count) return front.first + done;
-      kept_.emplace_back(dense.topLeftCorner(closed ? count : dense.rows(), closed ? dense.cols() : count));
-      if (front.boundary.empty()) continue;
-      remainders_[front_of_[front.boundary.front()]].push_back(
-          {&front, dense.bottomRightCorner(dense.rows() - count, dense.cols() - count)});
+      if (!front.boundary.empty()) {
+        remainders_[front_of_[front.boundary.front()]].push_back(
+            {&front, dense.bottomRightCorner(dense.rows() - count, dense.cols() - count)});
+      }
+      kept_.push_back(keep_(dense, count));
     }
     return std::nullopt;
   }
 
   const SparseMatrix& moves_;
   const Matrix& steps_;
+  Keep keep_;
   SparseMatrix arrivals_;
   std::vector<int> order_;
   std::vector<Front> fronts_;
@@ -147,17 +205,25 @@ class Elimination {
   std::vector<Matrix> kept_;
 };
 
+const Matrix no_steps;
+
 }  // namespace
 
 std::optional<Weights> weights_by_elimination(const SparseMatrix& moves) {
-  const Matrix no_steps;
-  Elimination elimination(moves, no_steps);
+  Elimination elimination(moves, no_steps, moves_in);
   return elimination.run() ? std::optional(elimination.weights()) : std::nullopt;
 }
 
 std::optional<Matrix> totals_by_elimination(const SparseMatrix& moves, const Matrix& steps) {
-  Elimination elimination(moves, steps);
+  Elimination elimination(moves, steps, moves_out);
   return elimination.run() ? std::optional(elimination.totals()) : std::nullopt;
+}
+
+std::function<void(Vector&)> solver_by_elimination(const SparseMatrix& moves, Index likeliest) {
+  const auto elimination = std::make_shared<Elimination>(moves, no_steps, symmetric_factor);
+  elimination->put_last(likeliest);
+  if (!elimination->run()) return {};
+  return [elimination](Vector& x) { elimination->solve(x); };
 }
 
 }  // namespace mixwell::finite

@@ -4,6 +4,7 @@
 
 #include "mixwell/finite/balance.h"
 #include "mixwell/finite/dense_eigenvalues.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/radius.h"
 #include "mixwell/finite/solver.h"
 
@@ -44,7 +45,7 @@ double modulus_after(const Eigen::VectorXcd& values, Index skipped) {
 }
 
 double modulus_by_decomposition(const Similar& similar, Index skipped) {
-  const Matrix dense = similar.matrix;
+  const Matrix dense = to_dense(similar.matrix);
   if (similar.symmetric)
     return modulus_after(symmetric_eigenvalues(dense).cast<std::complex<double>>(), skipped);
   constexpr double scale = 0.7;  // changes every rounding error
@@ -64,8 +65,10 @@ double class_modulus(const SparseMatrix& moves, const Weights& weights, Index on
   }
   if (on_circle > 1) throw Unsolved(fmt::format("it is not sought in a periodic class of {} states", size));
   const Vector top = on_circle == 1 ? similar.top : Vector::Zero(size);
-  return similar.symmetric ? symmetric_radius(similar.matrix, top, budget)
-                           : general_radius(similar.matrix, top, top, budget);
+  if (!similar.symmetric) return general_radius(similar.matrix, top, top, budget);
+  const Index likeliest = std::max_element(top.begin(), top.end()) - top.begin();
+  return symmetric_radius(similar.matrix, top, on_circle == 1 ? inverse_of(moves, likeliest) : Inverse(),
+                          budget);
 }
 
 Weights weights_if_closed(const SparseMatrix& moves, const Class& own) {
@@ -75,7 +78,7 @@ Weights weights_if_closed(const SparseMatrix& moves, const Class& own) {
 
 }  // namespace
 
-Eigen::VectorXcd eigenvalues(const Matrix& transitions) {
+Eigen::VectorXcd eigenvalues(const Dense& transitions) {
   constexpr Index most_states = 3000;
   const SparseMatrix sparse = to_sparse(transitions);
   const Classes classes = classify(sparse);
@@ -89,7 +92,7 @@ Eigen::VectorXcd eigenvalues(const Matrix& transitions) {
            most_states, moves.rows());
     }
     const Similar similar = similar_to(moves, weights_if_closed(moves, classes.list[index]));
-    const Matrix dense = similar.matrix;
+    const Matrix dense = to_dense(similar.matrix);
     values.segment(found, moves.rows()) = similar.symmetric
                                               ? symmetric_eigenvalues(dense).cast<std::complex<double>>()
                                               : general_eigenvalues(dense);
@@ -123,7 +126,10 @@ double largest_modulus_below_one(const SparseMatrix& transitions, const Classes&
   return std::min(largest, 1.0);
 }
 
-double second_eigenvalue_modulus(const Matrix& transitions) {
+double second_eigenvalue_modulus(const Dense& transitions) {
+  if (is_large_and_full(transitions) && is_plainly_ergodic(transitions)) {
+    if (const auto modulus = quick_second_modulus(transitions, Budget())) return *modulus;
+  }
   const SparseMatrix sparse = to_sparse(transitions);
   const Classes classes = classify(sparse);
   if (!classes.converges_to_one_law()) return 1;

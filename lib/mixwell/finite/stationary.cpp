@@ -5,23 +5,27 @@
 #include "mixwell/finite/balance.h"
 #include "mixwell/finite/classes.h"
 #include "mixwell/finite/elimination.h"
+#include "mixwell/finite/iteration.h"
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/solver.h"
 #include "mixwell/finite/validation.h"
 
 namespace mixwell::finite {
 namespace {
 
-Matrix front_of(const Matrix& transitions) {
-  constexpr Index strip = 16;  // rows at a time, so that every cache line that is read is used whole
+/// Gives nothing unless every state leads to the last, and then there is one closed class.
+std::optional<Weights> weights_of_whole(const Dense& transitions) {
+  if (is_large_and_full(transitions) && is_plainly_ergodic(transitions)) {
+    if (std::optional<Weights> weights = weights_by_iteration(transitions)) return weights;
+  }
   const Index size = transitions.rows();
   Matrix front(size, size);
-  for (Index first = 0; first < size; first += strip) {
-    const Index last = std::min(first + strip, size);
-    for (Index j = 0; j < size; ++j) {
-      for (Index i = first; i < last; ++i) front(j, i) = transitions(i, j);
-    }
-  }
-  return front;
+  in_tiles(size, size, [&](Index i, Index j) { front(i, j) = transitions(j, i); });
+  if (eliminate(front, size - 1) < size - 1) return std::nullopt;
+  Weights weights(size);
+  weights.back() = Wide(1);
+  restore_weights(front.topRows(size - 1), weights);
+  return weights;
 }
 
 /// Calls `use` with each closed class's states and their stationary weights.
@@ -36,15 +40,9 @@ void for_closed_classes(const SparseMatrix& transitions, const Classes& classes,
 
 }  // namespace
 
-Matrix stationary_laws(const Matrix& transitions) {
+Matrix stationary_laws(const Dense& transitions) {
   const Index size = transitions.rows();
-  // This succeeds if every state leads to the last, and then there is one closed class.
-  if (Matrix front = front_of(transitions); eliminate(front, size - 1) == size - 1) {
-    Weights weights(size);
-    weights.back() = Wide(1);
-    restore_weights(front.topRows(size - 1), weights);
-    return normalised(weights).transpose();
-  }
+  if (const auto weights = weights_of_whole(transitions)) return normalised(*weights).transpose();
   const SparseMatrix sparse = to_sparse(transitions);
   const Classes classes = classify(sparse);
   Matrix laws = Matrix::Zero(std::ssize(classes.closed), size);
@@ -57,7 +55,7 @@ Matrix stationary_laws(const Matrix& transitions) {
   return laws;
 }
 
-Vector stationary(const Matrix& transitions) {
+Vector stationary(const Dense& transitions) {
   const Matrix laws = stationary_laws(transitions);
   if (laws.rows() > 1) {
     fail(
@@ -68,15 +66,16 @@ Vector stationary(const Matrix& transitions) {
   return laws.transpose();
 }
 
-Vector return_times(const Matrix& transitions) {
+Vector return_times(const Dense& transitions) {
   return stationary_laws(transitions).colwise().sum().cwiseInverse().transpose();
 }
 
-Matrix flows(const Matrix& transitions, const Vector& law) {
+Matrix flows(const Dense& transitions, const Vector& law) {
   return checked_distribution(law, transitions.rows()).asDiagonal() * transitions;
 }
 
-bool is_reversible(const Matrix& transitions) {
+bool is_reversible(const Dense& transitions) {
+  if (is_plainly_ergodic(transitions)) return find_balance(transitions).holds();
   const SparseMatrix sparse = to_sparse(transitions);
   const Classes classes = classify(sparse);
   SparseMatrix storage;
@@ -85,7 +84,7 @@ bool is_reversible(const Matrix& transitions) {
   });
 }
 
-Matrix reversal(const Matrix& transitions) {
+Matrix reversal(const Dense& transitions) {
   const SparseMatrix sparse = to_sparse(transitions);
   const Classes classes = classify(sparse);
   for (const Class& each : classes.list) {

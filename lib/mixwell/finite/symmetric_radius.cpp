@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
+#include "mixwell/finite/matrices.h"
 #include "mixwell/finite/radius.h"
 
 namespace mixwell::finite {
@@ -10,14 +12,16 @@ namespace {
 
 constexpr double residual_tolerance = 1e-7;
 
-/// A symmetric tridiagonal matrix. Negating its diagonal negates its eigenvalues.
+/// A symmetric tridiagonal matrix, with no eigenvalue above 1.
 struct Tridiagonal {
   std::vector<double> diagonal;
   std::vector<double> above{0};  // above[i] links i - 1 and i
 
-  [[nodiscard]] Tridiagonal negated() const {
+  /// With its eigenvalues times a factor.
+  [[nodiscard]] Tridiagonal scaled(double factor) const {
     Tridiagonal other = *this;
-    for (double& value : other.diagonal) value = -value;
+    for (double& value : other.diagonal) value *= factor;
+    for (double& value : other.above) value *= std::abs(factor);
     return other;
   }
 
@@ -74,6 +78,52 @@ End upper_end(const Tridiagonal& projection) {
   return {value, projection.above.back() * projection.last_component(value)};
 }
 
+/// Only the ends of the spectrum are wanted, and they survive the loss of orthogonality. So three vectors do.
+class Lanczos {
+ public:
+  /// It stays orthogonal to `top`.
+  explicit Lanczos(const Vector& top)
+      : top_(top), previous_(Vector::Zero(top.size())), current_(scattered(top.size()).array() - 0.5) {
+    current_ -= top.dot(current_) * top;
+    current_.normalize();
+  }
+
+  /// `apply(x, y)` sets y to the image of x.
+  void step(auto apply) {
+    apply(current_, next_);
+    next_ -= projection.above.back() * previous_;
+    projection.diagonal.push_back(next_.dot(current_));
+    next_ -= projection.diagonal.back() * current_ + top_.dot(next_) * top_;
+    projection.above.push_back(next_.norm());
+    previous_.swap(current_);
+    current_ = next_ * (1 / projection.above.back());
+  }
+
+  Tridiagonal projection;
+
+ private:
+  const Vector& top_;
+  Vector previous_, current_, next_;
+};
+
+/// The inverse of I - A spreads the eigenvalues near 1 far apart, and gives their distance from it in full.
+std::optional<End> upper_end_by_inverting(const std::function<void(Vector&)>& solve, const Vector& top) {
+  constexpr int most_steps = 200;
+  Lanczos lanczos(top);
+  for (int step = 0; solve && step < most_steps; ++step) {
+    lanczos.step([&](const Vector& x, Vector& y) {
+      solve(y = x);
+      y -= top.dot(y) * top;
+    });
+    const Tridiagonal& projection = lanczos.projection;
+    const double bound = std::ranges::max(projection.diagonal) + 2 * std::ranges::max(projection.above);
+    if (!std::isfinite(bound)) break;
+    const End end = upper_end(projection.scaled(1 / bound));
+    if (end.residual <= residual_tolerance * end.modulus) return End{1 - 1 / (bound * end.modulus), 0};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool is_tridiagonal(const SparseMatrix& matrix) {
@@ -91,37 +141,34 @@ double tridiagonal_radius(const SparseMatrix& matrix, Index on_circle) {
     band.diagonal.push_back(matrix.coeff(i, i));
     if (i > 0) band.above.push_back(matrix.coeff(i - 1, i));
   }
-  return std::max(band.largest(on_circle > 0 ? 1 : 0), band.negated().largest(on_circle > 1 ? 1 : 0));
+  return std::max(band.largest(on_circle > 0 ? 1 : 0), band.scaled(-1).largest(on_circle > 1 ? 1 : 0));
 }
 
-// Only the ends of the spectrum are wanted, and they survive the loss of orthogonality. So three vectors do.
-double symmetric_radius(const SparseMatrix& matrix, const Vector& top, Budget& budget) {
-  Vector current = scattered(matrix.rows()).array() - 0.5;
-  current -= top.dot(current) * top;
-  current.normalize();
-  Vector previous = Vector::Zero(matrix.rows());
-  Vector next;
-  Tridiagonal projection;
+double symmetric_radius(const SparseMatrix& matrix, const Vector& top, const Inverse& inverse,
+                        Budget& budget) {
+  // Inverting waits until the steps have cost about as much, in case they are enough.
+  const double steps_before_inverting = std::max(48.0, inverse.work / step_work(matrix));
+  bool may_invert = inverse.prepare != nullptr;
+  Lanczos lanczos(top);
+  const Tridiagonal& projection = lanczos.projection;
   End leading;
+  std::optional<End> upper;
   const Index most_steps = 10 * matrix.rows();
   for (Index step = 1, next_check = 8; step <= most_steps && budget.spend(step_work(matrix)); ++step) {
-    multiply(matrix, current, next);
-    next -= projection.above.back() * previous;
-    projection.diagonal.push_back(next.dot(current));
-    next -= projection.diagonal.back() * current + top.dot(next) * top;
-    projection.above.push_back(next.norm());
+    lanczos.step([&](const Vector& x, Vector& y) { multiply(matrix, x, y); });
     const bool exhausted = projection.above.back() < 1e-13;
-    if (exhausted || step == next_check) {
-      next_check += std::max<Index>(8, step / 32);
-      leading = upper_end(projection);
-      End other = upper_end(projection.negated());
-      if (other.modulus > leading.modulus) std::swap(leading, other);
-      const bool other_is_settled =
-          other.converged() || other.modulus + 10 * other.residual < leading.modulus;
-      if (exhausted || (leading.converged() && other_is_settled)) return leading.modulus;
+    if (!exhausted && step != next_check) continue;
+    next_check += std::max<Index>(8, step / 32);
+    leading = upper.value_or(upper_end(projection));
+    const bool slow = leading.modulus > 1 - 25 / std::pow(step, 2) && !leading.converged();
+    if (slow && static_cast<double>(step) >= steps_before_inverting && std::exchange(may_invert, false)) {
+      upper = upper_end_by_inverting(inverse.prepare(), top);
+      leading = upper.value_or(leading);
     }
-    previous.swap(current);
-    current = next * (1 / projection.above.back());
+    End other = upper_end(projection.scaled(-1));
+    if (other.modulus > leading.modulus) std::swap(leading, other);
+    const bool other_is_settled = other.converged() || other.modulus + 10 * other.residual < leading.modulus;
+    if (exhausted || (leading.converged() && other_is_settled)) return leading.modulus;
   }
   throw Unsolved(
       fmt::format("Lanczos's iteration did not converge within its limit; the modulus is at least {:.6f}",

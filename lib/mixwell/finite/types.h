@@ -12,6 +12,7 @@ namespace mixwell::finite {
 
 using Eigen::Index;
 using Matrix = Eigen::MatrixXd;
+using Dense = Eigen::Ref<const Matrix>;  // a matrix or a part of one, as an argument
 using Vector = Eigen::VectorXd;
 using SparseMatrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 using Move = SparseMatrix::InnerIterator;
@@ -26,8 +27,9 @@ class Unsolved : public Error {
 /// It is not a time, so that the answer does not depend on the machine.
 class Budget {
  public:
-  explicit Budget(double effort = 1) : left_(effort * 3e9) {}
+  explicit Budget(double effort = 1) : left_(effort * usual) {}
 
+  [[nodiscard]] static Budget of(double work) { return Budget(work / usual); }
   [[nodiscard]] Budget times(double factor) const {
     Budget more = *this;
     more.left_ *= factor;
@@ -40,22 +42,8 @@ class Budget {
   }
 
  private:
+  static constexpr double usual = 3e9;
   double left_;
 };
-
-[[nodiscard]] SparseMatrix to_sparse(const Matrix& matrix);
-[[nodiscard]] SparseMatrix transposed(const SparseMatrix& matrix);
-[[nodiscard]] Vector row_sums(const SparseMatrix& matrix);
-[[nodiscard]] Index count_empty_rows(const SparseMatrix& matrix);
-
-/// y = A x.
-void multiply(const SparseMatrix& a, const Vector& x, Vector& y);
-[[nodiscard]] Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
-
-/// The work of `multiply` and a few passes over its vectors, for a Budget.
-[[nodiscard]] double step_work(const SparseMatrix& a);
-
-/// A fixed start for an iteration, with entries in (0, 1) that follow no pattern a chain could share.
-[[nodiscard]] Vector scattered(Index size);
 
 }  // namespace mixwell::finite

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "mixwell/finite/matrices.h"
+
 namespace mixwell::finite {
 namespace {
 
@@ -53,6 +55,11 @@ bool sums_to_one(const SparseMatrix& matrix, Index row, double sum) {
   return miss < (may_be_cut_off ? units : units / 2) - arithmetic_error;
 }
 
+/// A NaN may pass, but shows in its row's sum.
+bool is_square_and_not_negative(const Dense& matrix) {
+  return matrix.size() > 0 && matrix.rows() == matrix.cols() && matrix.minCoeff() >= 0;
+}
+
 std::string numbered(Index state, const Names& names) {
   return names ? fmt::format("{} ({})", state + 1, names(state)) : fmt::format("{}", state + 1);
 }
@@ -75,12 +82,29 @@ void check_weights(const SparseMatrix& weights, const Names& names) {
   }
 }
 
+Vector checked_row_sums(const Dense& weights) {
+  Vector sums = product(weights, Vector::Ones(weights.cols()));
+  if (!is_square_and_not_negative(weights) || !sums.allFinite()) check_weights(to_sparse(weights));
+  return sums;
+}
+
+bool is_stochastic(const Dense& matrix) {
+  return is_square_and_not_negative(matrix) &&
+         ((product(matrix, Vector::Ones(matrix.cols())).array() - 1).abs() <= arithmetic_error).all();
+}
+
 bool rows_sum_to_one(const SparseMatrix& matrix) {
   const Vector sums = row_sums(matrix);
   for (Index i = 0; i < sums.size(); ++i) {
     if (!sums_to_one(matrix, i, sums[i])) return false;
   }
   return true;
+}
+
+bool columns_sum_to_one(const SparseMatrix& matrix) {
+  // The total mostly spares transposing it.
+  return std::abs(row_sums(matrix).mean() - 1) <= largest_rounding_error &&
+         rows_sum_to_one(transposed(matrix));
 }
 
 std::string make_stochastic(SparseMatrix& transitions, const Names& names, bool allow_empty_rows) {
@@ -93,7 +117,7 @@ std::string make_stochastic(SparseMatrix& transitions, const Names& names, bool 
     if (miss <= arithmetic_error || (allow_empty_rows && sums[i] == 0)) continue;
     if (!sums_to_one(transitions, i, sums[i])) {
       fail("row {} sums to {:.10g}, not 1; {}", numbered(i, names), sums[i],
-           rows_sum_to_one(transposed(transitions))
+           columns_sum_to_one(transitions)
                ? "the columns sum to 1, so transpose the matrix: a row holds the moves out of one state"
            : sums[i] == 0 ? "a state that is never left has 1 on the diagonal"
                           : "rounding does not explain that, so correct its entries");
@@ -108,14 +132,10 @@ std::string make_stochastic(SparseMatrix& transitions, const Names& names, bool 
 }
 
 std::string make_stochastic(Matrix& transitions) {
-  const bool exact =
-      transitions.size() > 0 && transitions.rows() == transitions.cols() &&
-      (transitions.array() >= 0).all() &&
-      ((product(transitions, Vector::Ones(transitions.cols())).array() - 1).abs() <= arithmetic_error).all();
-  if (exact) return "";
+  if (is_stochastic(transitions)) return "";
   SparseMatrix sparse = to_sparse(transitions);
   std::string note = make_stochastic(sparse);
-  transitions = sparse;
+  transitions = to_dense(sparse);
   return note;
 }
 
@@ -125,20 +145,20 @@ Vector checked_distribution(const Vector& distribution, Index states) {
   }
   if (!(distribution.array() >= 0).all()) fail("a distribution's entries must be numbers from 0 to 1");
   const double sum = distribution.sum();
-  if (!sums_to_one(to_sparse(distribution.transpose()), 0, sum)) {
+  if (std::abs(sum - 1) > single_precision_error &&
+      !sums_to_one(to_sparse(distribution.transpose()), 0, sum)) {
     fail("the distribution sums to {:.10g}, not 1; correct its entries", sum);
   }
   return distribution / sum;
 }
 
 void normalise_rows(SparseMatrix& weights) {
-  const Vector sums = row_sums(weights);
   for (Index i = 0; i < weights.rows(); ++i) {
-    for (Move move(weights, i); move; ++move) {
-      move.valueRef() /= sums[i];
-      if (move.value() == 0)
-        fail("the weights in row {} are too large or too far apart; rescale them", i + 1);
-    }
+    auto row = Vector::Map(weights.valuePtr() + weights.outerIndexPtr()[i], weights.row(i).nonZeros());
+    if (row.size() == 0) continue;
+    row /= row.sum();
+    if (row.minCoeff() == 0)
+      fail("the weights in row {} are too large or too far apart; rescale them", i + 1);
   }
 }
 

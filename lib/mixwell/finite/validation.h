@@ -13,8 +13,15 @@ using Names = std::function<std::string(Index)>;
 /// Fails unless the matrix is square, with finite entries and no negative one.
 void check_weights(const SparseMatrix& weights, const Names& names = {});
 
+/// The same check, and then the sum of each row.
+[[nodiscard]] Vector checked_row_sums(const Dense& weights);
+
 /// Whether every row sums to 1, as nearly as the digits of its entries allow.
 [[nodiscard]] bool rows_sum_to_one(const SparseMatrix& matrix);
+[[nodiscard]] bool columns_sum_to_one(const SparseMatrix& matrix);
+
+/// Whether a matrix is a transition matrix as it stands, with no row to rescale.
+[[nodiscard]] bool is_stochastic(const Dense& matrix);
 
 /// Checks a transition matrix, and rescales the rows that miss 1 because their entries were rounded. Returns
 /// a sentence for the user if it rescaled any, or else nothing. Any other row is an Error.

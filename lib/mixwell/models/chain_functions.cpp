@@ -13,6 +13,7 @@
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 #include "mixwell/models/library.h"
+#include "mixwell/models/whole_number.h"
 
 namespace mixwell::models {
 namespace {
@@ -25,6 +26,11 @@ using formula::Call;
 using formula::Frame;
 using formula::Operation;
 
+Eigen::Map<const Matrix> as_square(std::span<const double> values) {
+  const Index size = std::lround(std::sqrt(values.size()));
+  return {values.data(), size, size};
+}
+
 /// The arguments of a running function.
 struct Arguments {
   const Frame& frame;
@@ -33,9 +39,8 @@ struct Arguments {
   [[nodiscard]] Vector vector(std::size_t i) const {
     return Eigen::Map<const Vector>(frame.in[i].data, static_cast<Index>(frame.in[i].size));
   }
-  [[nodiscard]] Matrix matrix(std::size_t i = 0) const {
-    const auto n = static_cast<Index>(std::lround(std::sqrt(frame.in[i].size)));
-    return Eigen::Map<const Matrix>(frame.in[i].data, n, n);
+  [[nodiscard]] Eigen::Map<const Matrix> matrix(std::size_t i = 0) const {
+    return as_square(frame.in[i].span());
   }
   [[nodiscard]] Index state(double number) const {
     const double states = std::sqrt(frame.in[0].size);
@@ -51,18 +56,25 @@ struct Arguments {
   }
 };
 
-std::uint64_t step_count(double steps) {
-  if (!(steps >= 0 && steps <= 0x1p53 && steps == std::floor(steps))) {
-    fail("a number of steps must be a whole number from 0 up, not {}", steps);
+/// Calls `use` with the place of each number of steps, and the law after them. The arguments are a chain, a
+/// start and those numbers.
+void for_each_time(Arguments x, auto use) {
+  Vector law = x.vector(1);
+  std::uint64_t now = 0;
+  for (std::size_t i = 0; i < x.frame.in[2].size; ++i) {
+    const std::uint64_t steps = whole_number(x.frame.in[2](i), "a number of steps");
+    law = steps < now ? finite::distribution_after(x.matrix(), x.vector(1), steps)
+                      : finite::distribution_after(x.matrix(), law, steps - now);
+    now = steps;
+    use(static_cast<Index>(i), law);
   }
-  return static_cast<std::uint64_t>(steps);
 }
 
 Matrix scalar(double value) { return Matrix::Constant(1, 1, value); }
 
 /// For each state, a property of its class.
 template <class Property>
-Matrix by_state(const Matrix& transitions, Property property) {
+Matrix by_state(const finite::Dense& transitions, Property property) {
   const finite::Classes classes = finite::classify(transitions);
   Vector result(transitions.rows());
   for (Index i = 0; i < result.size(); ++i)
@@ -86,8 +98,8 @@ Value transition_matrix(const Call& call) {
   });
   const Value given = call.square_matrix(0);
   if (!given->constant) return call.graph.add(checking, given->shape, {given});
-  const auto n = static_cast<Index>(given->shape[0]);
-  Matrix transitions = Eigen::Map<const Matrix>(given->values.data(), n, n);
+  if (finite::is_stochastic(as_square(given->values))) return given;
+  Matrix transitions = as_square(given->values);
   const std::string remark = finite::make_stochastic(transitions);
   if (remark.empty()) return given;
   call.graph.remark(remark);
@@ -100,8 +112,7 @@ std::size_t closed_classes(const Call& call) {
   const Value transitions = transition_matrix(call);
   if (!transitions->constant)
     fail("{} needs a constant matrix, as its classes fix the shape of the result", call.name);
-  const auto n = static_cast<Index>(states(call));
-  return finite::classify(Matrix(Eigen::Map<const Matrix>(transitions->values.data(), n, n))).closed.size();
+  return finite::classify(as_square(transitions->values)).closed.size();
 }
 
 Shape one_number(const Call& /*call*/) { return {}; }
@@ -209,28 +220,23 @@ void add_evolution(Functions& f) {
   add(
       f, "distribution_after", 3,
       [](const Call& x) {
-        std::ignore = x.with_axes(2, 0);
-        return for_each_state(x);
+        Shape shape = x[2]->shape;
+        shape.push_back(states(x));
+        return shape;
       },
-      [](Arguments x) -> Matrix {
-        return finite::distribution_after(x.matrix(), x.vector(1), step_count(x.number(2)));
+      [](Arguments x) {
+        Matrix laws(x.frame.in[2].size, x.matrix().rows());
+        for_each_time(x, [&](Index i, const Vector& law) { laws.row(i) = law; });
+        return laws;
       },
       with_start);
   add(
       f, "distance_to_stationarity", 3, [](const Call& x) { return x[2]->shape; },
       [](Arguments x) -> Matrix {
-        const Matrix transitions = x.matrix();
-        const Vector limit = finite::limit_from(transitions, x.vector(1));
-        Vector distances = x.vector(2);
-        Vector law = x.vector(1);
-        std::uint64_t now = 0;
-        for (double& entry : distances) {
-          const std::uint64_t steps = step_count(entry);
-          law = steps < now ? finite::distribution_after(transitions, x.vector(1), steps)
-                            : finite::distribution_after(transitions, law, steps - now);
-          now = steps;
-          entry = finite::total_variation(law, limit);
-        }
+        const Vector limit = finite::limit_from(x.matrix(), x.vector(1));
+        Vector distances(x.frame.in[2].size);
+        for_each_time(
+            x, [&](Index i, const Vector& law) { distances[i] = finite::total_variation(law, limit); });
         return distances;
       },
       with_start);

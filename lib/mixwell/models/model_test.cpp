@@ -83,6 +83,7 @@ TEST(Library, FunctionsHaveTheValuesWorkedOutByHand) {
       {"concat(hitting_times(ring, 1), hitting_probabilities(walk, [4]), return_times(ring))",
        {0, 2, 1, 0, 1.0 / 3, 2.0 / 3, 1, 3, 3, 3}},
       {"complex_eigenvalues(ring)", {1, 0, -0.5, std::sqrt(0.75), -0.5, -std::sqrt(0.75)}},
+      {"distribution_after([[0.8, 0.2], [0.4, 0.6]], 1, 0:2)[:, 2]", {0, 0.2, 0.28}},
       {"distance_to_stationarity([[0.8, 0.2], [0.4, 0.6]], 1, [2, 0, 1])", {0.16 / 3, 1.0 / 3, 0.4 / 3}},
       {"concat(google_matrix(ring, 0.7)[1], pagerank(ring, 0.7))",
        {0.1, 0.8, 0.1, 1.0 / 3, 1.0 / 3, 1.0 / 3}},
