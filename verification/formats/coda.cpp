@@ -84,12 +84,12 @@ Draws read_coda_chain(std::string_view text, const CodaIndex& index) {
       .chains = 1, .length = index.length, .origins = {fmt::format("lines 1 to {}", rows.back().number)}};
   std::vector<double> iterations;
   std::vector<double> pair;
-  for (std::size_t r = 0; r < rows.size(); ++r) {
-    if (!table.numbers(rows[r], pair, word_value) || pair.size() != 2) {
+  const WordValue word = word_value;
+  for (std::size_t r = 0, t = 0; r < rows.size(); ++r, t = t + 1 == index.length ? 0 : t + 1) {
+    if (!table.numbers(rows[r], pair, word) || pair.size() != 2) {
       fail("line {}: a row of a CODA chain is an iteration and a number, not {}", rows[r].number,
            excerpt(rows[r].text));
     }
-    const std::size_t t = r % index.length;
     if (r == t) iterations.push_back(pair[0]);
     if (t > 0 && !(pair[0] > iterations[t - 1] && pair[0] == iterations[t])) {
       fail("line {}: iteration {} is out of place; check that the index belongs to this chain",

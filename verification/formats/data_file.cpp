@@ -2,7 +2,6 @@
 
 #include "verification/formats/data_file.h"
 
-#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 // Version 1.1 adds to a null pointer to find that its stack is empty.
 #ifdef __clang__
@@ -65,8 +64,18 @@ class ArrayBuilder {
   [[nodiscard]] formula::Array finish() const {
     formula::Array array{{}, simd::Buffer(values_.size())};
     for (const auto& extent : extents_) array.shape.push_back(extent.value_or(0));
-    const std::vector<std::size_t> offsets = formula::reading_order(array.shape);
-    for (std::size_t i = 0; i < offsets.size(); ++i) array.values[offsets[i]] = values_[i];
+    if (values_.empty()) return array;
+    // The first axis is the slowest as written and the fastest as stored, so it goes a few rows at a time.
+    constexpr std::size_t strip = 32;
+    const std::size_t rows = array.shape.empty() ? 1 : array.shape.front();
+    const std::vector<std::size_t> offsets =
+        formula::reading_order({array.shape.begin() + (array.shape.empty() ? 0 : 1), array.shape.end()});
+    for (std::size_t first = 0; first < rows; first += strip) {
+      for (std::size_t j = 0; j < offsets.size(); ++j) {
+        for (std::size_t i = first; i < std::min(first + strip, rows); ++i)
+          array.values[offsets[j] * rows + i] = values_[i * offsets.size() + j];
+      }
+    }
     return array;
   }
 
@@ -84,7 +93,7 @@ class ArrayBuilder {
   std::vector<std::size_t> counts_;  // of the items so far in each open list
   std::vector<std::optional<std::size_t>> extents_;
   std::optional<std::size_t> axes_;
-  std::vector<double> values_;
+  simd::Buffer values_;
   std::string complaint_;
 };
 
@@ -122,10 +131,8 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   /// Numbers arrive here too, as their text.
   bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     if (!in_field()) return true;
-    double value = 0;
-    const auto [end, error] = fast_float::from_chars(text + (*text == '+' ? 1 : 0), text + length, value);
-    if (error == std::errc{} && end == text + length) {
-      array_.number(value);
+    if (const std::optional<double> value = plain_number({text, length})) {
+      array_.number(*value);
     } else {
       array_.other(excerpt({text, length}));
     }

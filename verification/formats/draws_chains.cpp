@@ -46,7 +46,8 @@ void confirm_role(Column& column, std::size_t place, Rows rows) {
 /// Remarks can be left out, but not labels that share the rows out evenly: those name chains or variables.
 void refuse_grouping(const Delimited& table, Rows rows, const Column& column, std::size_t place) {
   std::unordered_map<std::string, std::size_t> counts;
-  for (const Line& row : rows) ++counts[table.cells(row).at(place)];
+  CellViews views;
+  for (const Line& row : rows) ++counts[std::string(table.cell(row, place, views))];
   const auto even = [&](const auto& count) { return count.second * counts.size() == rows.size(); };
   if (counts.size() > 1 && counts.size() < rows.size() && !counts.contains("") &&
       std::ranges::all_of(counts, even)) {
@@ -111,8 +112,10 @@ class RowOrder {
 
   void number_the_labels() {
     std::unordered_map<std::string, double> numbers{{"", diagnostics::undefined}};
+    CellViews views;
     for (std::size_t r = 0; r < rows_.size(); ++r) {
-      (*chain_)[r] = numbers.emplace(label(r), static_cast<double>(numbers.size())).first->second;
+      const std::string name(table_.cell(rows_[r], chain_column_, views));
+      (*chain_)[r] = numbers.try_emplace(name, static_cast<double>(numbers.size())).first->second;
     }
   }
 

@@ -1,6 +1,9 @@
 #include "verification/formats/draws_columns.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <initializer_list>
@@ -29,15 +32,38 @@ struct Heading {
   std::string group;
 };
 
-/// ArviZ before version 1 writes tuples, such as ('posterior', 'theta[0]', 'Choate').
+/// The items of a Python tuple of strings and numbers.
+std::vector<std::string> items_of(std::string_view tuple) {
+  std::vector<std::string> items;
+  for (std::size_t at = 0; (at = tuple.find_first_not_of("(), ", at)) != std::string_view::npos;) {
+    const bool quoted = tuple[at] == '\'' || tuple[at] == '"';
+    const std::size_t start = quoted ? at + 1 : at;
+    const std::size_t end =
+        std::min(quoted ? tuple.find(tuple[at], start) : tuple.find(',', start), tuple.size() - 1);
+    items.emplace_back(tuple.substr(start, end - start));
+    at = end + 1;
+  }
+  return items;
+}
+
+/// ArviZ before version 1 writes tuples: perhaps a group, then a name that may have indices, then
+/// coordinates. An example is ('posterior', 'theta[0]', 'Choate').
 Heading heading_of(const std::string& cell) {
-  if (!cell.starts_with("('")) return {cell, ""};
-  const std::size_t first_end = cell.find('\'', 2);
-  const std::string first = cell.substr(2, first_end - 2);
-  if (first_end == std::string::npos || first.ends_with(']') || cell.compare(first_end, 4, "', '") != 0)
-    return {first, ""};
-  const std::string second = cell.substr(first_end + 4, cell.find('\'', first_end + 4) - first_end - 4);
-  return {first == "posterior" || first == "sample_stats" ? second : first + "." + second, first};
+  if (!cell.starts_with("('") || !cell.ends_with(')')) return {cell, ""};
+  const std::vector<std::string> all = items_of(cell);
+  const bool grouped =
+      all.size() > 1 &&
+      (all[1].ends_with(']') ||
+       std::ranges::any_of(std::array{"posterior", "prior", "sample_stats", "log_likelihood", "log_prior",
+                                      "predictions", "warmup_", "unconstrained_"},
+                           [&](const char* group) { return all[0].starts_with(group); }));
+  const auto items = std::span(all).subspan(grouped ? 1 : 0);
+  Heading heading{items[0], grouped ? all[0] : ""};
+  if (items.size() > 1 && !heading.name.ends_with(']'))
+    heading.name += fmt::format("[{}]", fmt::join(items.subspan(1), ","));
+  if (grouped && all[0] != "posterior" && all[0] != "sample_stats")
+    heading.name = all[0] + "." + heading.name;
+  return heading;
 }
 
 Role role_in_stan(std::string_view name) {

@@ -8,6 +8,7 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/delimited.h"
+#include "verification/parallel.h"
 
 namespace mixwell {
 namespace {
@@ -125,8 +126,9 @@ void DrawsPool::add_chains(const std::string& file, Draws part) {
     all.insert(all.end(), more.begin(), more.end());
     more = std::vector<double>();
   };
-  for (Variable& variable : part.variables)
-    append(draws_.variables[places_.at(variable.name)].values, variable.values);
+  for_each_index(part.variables.size(), [&](std::size_t v) {
+    append(draws_.variables[places_.at(part.variables[v].name)].values, part.variables[v].values);
+  });
   for (const auto& record : records) append(draws_.*record.first, part.*record.first);
   draws_.chains += part.chains;
   draws_.max_depths.insert(draws_.max_depths.end(), part.max_depths.begin(), part.max_depths.end());

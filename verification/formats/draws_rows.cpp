@@ -69,7 +69,14 @@ class RowReader {
 
   void read_row(const Line& row, std::vector<double>& values) {
     const std::size_t width = columns_.size();
-    if (table_.numbers(row, values, word_value) && values.size() == width) return;
+    // Text is taken the quick way once the slow way has found some in its column.
+    const WordValue word = [this, &values](std::string_view cell) -> std::optional<double> {
+      const bool in_text =
+          values.size() < columns_.size() && has_text_[values.size()].load(std::memory_order_relaxed);
+      const std::optional<double> value = word_value(cell);
+      return !value && in_text ? diagnostics::undefined : value;
+    };
+    if (table_.numbers(row, values, word) && values.size() == width) return;
     std::vector<std::string> cells = table_.cells(row);
     while (cells.size() > width && cells.back().empty()) cells.pop_back();
     if (cells.size() != width) {

@@ -43,6 +43,14 @@ std::string read(const Texts& contents, Axes axes = Axes::by_shape) {
   }
 }
 
+TEST(StanCsv, OfRStanMayBeUnfinishedToo) {
+  const std::string start =
+      "# stan_version_major=2\n# iter=7\n# warmup=2\n# save_warmup=1\n# thin=2\nlp__,a\n-9,9\n"
+      "# Adaptation terminated\n-1,1\n-2,2\n";
+  EXPECT_THAT(draws_in({start}).warnings, ElementsAre(HasSubstr("2 of the 3 draws")));
+  EXPECT_THAT(draws_in({start + "-3,3\n"}).warnings, ElementsAre());
+}
+
 TEST(PlainDraws, EveryWayOfSavingGivesTheSameDraws) {
   for (const char* text : {
            "chain,a,\"b[1,2]\"\n1,0.5,1\n1,1.5,2\n2,2.5,3\n2,3.5,4\n",
@@ -54,6 +62,8 @@ TEST(PlainDraws, EveryWayOfSavingGivesTheSameDraws) {
            "3\n\"2\",1.5,1,2,2\n",
            "\"chain\" \"a\" \"b[1,2]\"\n\"r1\" 1 0.5 1\n\"r2\" 1 1.5 2\n\"r3\" 2 2.5 3\n\"r4\" 2 3.5 4\n",
            "a\tb[1,2]\n0.5\t1\n1.5\t2\na\tb[1,2]\n2.5\t3\n3.5\t4\n",
+           "chain,\"('posterior', 'a')\",\"('posterior', 'b', 1, 2)\"\n0,0.5,1\n0,1.5,2\n1,2.5,3\n1,3.5,4\n",
+           "chain,a,\"('b', '1', 2)\"\n0,0.5,1\n0,1.5,2\n1,2.5,3\n1,3.5,4\n",
            "chain,\"('posterior', 'a')\",\"('posterior', 'b[1,2]', 'x')\",\"('sample_stats', 'n_steps')\"\n"
            "0,0.5,1,7\n0,1.5,2,7\n1,2.5,3,7\n1,3.5,4,7\n",
        }) {

@@ -7,6 +7,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <numeric>
 
 #include "mixwell/error.h"
 #include "verification/formats/delimited.h"
@@ -16,15 +17,18 @@ namespace mixwell {
 namespace {
 
 using Sizes = std::vector<std::size_t>;
-using Loader = double (*)(const char*);
+/// Reads elements that lie `stride` bytes apart.
+using Loader = void (*)(const char* at, std::size_t stride, std::span<double> values);
 constexpr std::string_view magic = "\x93NUMPY";
 
 template <class Number, std::endian Order>
-double load(const char* at) {
-  std::array<char, sizeof(Number)> bytes{};
-  std::memcpy(bytes.data(), at, bytes.size());
-  if (Order != std::endian::native) std::ranges::reverse(bytes);
-  return static_cast<double>(std::bit_cast<Number>(bytes));
+void load(const char* at, std::size_t stride, std::span<double> values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    std::array<char, sizeof(Number)> bytes{};
+    std::memcpy(bytes.data(), at + i * stride, bytes.size());
+    if (Order != std::endian::native) std::ranges::reverse(bytes);
+    values[i] = static_cast<double>(std::bit_cast<Number>(bytes));
+  }
 }
 
 template <std::endian Order>
@@ -81,8 +85,9 @@ Array parse(std::string_view bytes) {
   if (bytes.size() < length_at + 4) damaged();
   const bool first_version = bytes[magic.size()] == 1;
   const std::size_t start = length_at + (first_version ? 2 : 4);
-  const auto length = static_cast<std::size_t>(
-      loader_of<std::endian::little>(first_version ? "u2" : "u4")(&bytes[length_at]));
+  double stated = 0;
+  loader_of<std::endian::little>(first_version ? "u2" : "u4")(&bytes[length_at], 0, {&stated, 1});
+  const auto length = static_cast<std::size_t>(stated);
   if (length > bytes.size() - start) damaged();
   const std::string_view header = bytes.substr(start, length);
 
@@ -132,6 +137,39 @@ Axes axes_of(const Sizes& shape) {
       fmt::join(shape, ", "));
 }
 
+/// The axes are the chain, the draw, and then those of the variables.
+std::vector<Variable> variables_of(const Array& array, const std::string& name) {
+  const Sizes& shape = array.shape;
+  std::vector<Variable> variables(
+      std::reduce(shape.begin() + 2, shape.end(), std::size_t{1}, std::multiplies()));
+  // Neighbours are read together, a few draws at a time, so that a cache line is fetched only once.
+  constexpr std::size_t together = 32;
+  constexpr std::size_t stretch = 256;
+  for_each_index((variables.size() + together - 1) / together, [&](std::size_t group) {
+    const std::size_t first = group * together;
+    std::vector<const char*> starts(std::min(together, variables.size() - first), array.data.data());
+    for (std::size_t v = 0; v < starts.size(); ++v) {
+      Sizes index(shape.size() - 2);
+      for (std::size_t axis = shape.size() - 1, rest = first + v; axis >= 2; rest /= shape[axis--]) {
+        index[axis - 2] = rest % shape[axis] + 1;
+        starts[v] += rest % shape[axis] * array.strides[axis];
+      }
+      variables[first + v] = {index.empty() ? name : fmt::format("{}[{}]", name, fmt::join(index, ",")),
+                              std::vector<double>(shape[0] * shape[1])};
+    }
+    for (std::size_t t = 0; t < shape[1]; t += stretch) {
+      for (std::size_t c = 0; c < shape[0]; ++c) {
+        for (std::size_t v = 0; v < starts.size(); ++v) {
+          array.load(starts[v] + c * array.strides[0] + t * array.strides[1], array.strides[1],
+                     std::span(variables[first + v].values)
+                         .subspan(c * shape[1] + t, std::min(stretch, shape[1] - t)));
+        }
+      }
+    }
+  });
+  return variables;
+}
+
 }  // namespace
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
@@ -160,26 +198,7 @@ NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes) 
         fmt::format("took the shape {} as {} of {} draws; --axes changes that", given,
                     draws.chains == 1 ? "one chain" : fmt::format("{} chains", draws.chains), draws.length));
   }
-  std::size_t count = 1;
-  for (std::size_t axis = 2; axis < array.shape.size(); ++axis) count *= array.shape[axis];
-  draws.variables.resize(count);
-  for_each_index(count, [&](std::size_t v) {
-    Sizes index(array.shape.size() - 2);
-    const char* first = array.data.data();
-    for (std::size_t axis = array.shape.size() - 1, rest = v; axis >= 2; rest /= array.shape[axis--]) {
-      index[axis - 2] = rest % array.shape[axis] + 1;
-      first += rest % array.shape[axis] * array.strides[axis];
-    }
-    Variable& variable = draws.variables[v];
-    variable.name = axes == Axes::draw ? "x" : name;
-    if (!index.empty()) variable.name += fmt::format("[{}]", fmt::join(index, ","));
-    variable.values.reserve(draws.chains * draws.length);
-    for (std::size_t c = 0; c < draws.chains; ++c) {
-      for (std::size_t t = 0; t < draws.length; ++t) {
-        variable.values.push_back(array.load(first + c * array.strides[0] + t * array.strides[1]));
-      }
-    }
-  });
+  draws.variables = variables_of(array, axes == Axes::draw ? "x" : name);
   return {std::move(draws), axes != Axes::draw};
 }
 

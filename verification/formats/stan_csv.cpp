@@ -58,6 +58,10 @@ StanComments::StanComments(std::span<const Line> comments, std::size_t header_li
       if (key != "save_warmup" || value == "1" || value == "true") values_.emplace(key, value);
     }
   }
+  // RStan counts the warm-up among its iterations.
+  const auto all = count("iter");
+  const auto warmup = count("num_warmup");
+  if (all && warmup && *all >= *warmup) values_.emplace("num_samples", std::to_string(*all - *warmup));
 }
 
 bool StanComments::from_stan(const std::vector<std::string>& header) const {

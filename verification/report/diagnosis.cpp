@@ -69,8 +69,10 @@ Diagnosis diagnose(const Draws& draws, std::size_t superchains, const Reference*
   }
   Diagnosis diagnosis{.draws = draws, .superchains = superchains};
   diagnosis.summaries.resize(draws.variables.size());
+  const diagnostics::Spread spread =
+      has_idle_threads(draws.variables.size(), draws.chains * draws.length) ? for_each_index : nullptr;
   for_each_variable(draws.variables.size(), [&](std::size_t v, diagnostics::Analysis& workspace) {
-    diagnosis.summaries[v] = summarise(draws.view(draws.variables[v].values), workspace, superchains);
+    diagnosis.summaries[v] = summarise(draws.view(draws.variables[v].values), workspace, superchains, spread);
   });
   if (!draws.divergent.empty() || !draws.tree_depth.empty() || !draws.energy.empty()) {
     for (std::size_t chain = 0; chain < draws.chains; ++chain)

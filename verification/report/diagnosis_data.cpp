@@ -13,29 +13,30 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::vector<std::pair<const char*, double>> fields_of(const diagnostics::Summary& s) {
-  return {{"mean", s.mean},
-          {"sd", s.sd},
-          {"q5", s.q5.value},
-          {"q50", s.q50.value},
-          {"q95", s.q95.value},
-          {"rhat", s.rhat},
-          {"rhat_basic", s.rhat_basic},
-          {"ess_bulk", s.ess_bulk},
-          {"ess_tail", s.ess_tail},
-          {"ess_mean", s.ess_mean},
-          {"mcse_mean", s.mcse_mean},
-          {"mcse_sd", s.mcse_sd},
-          {"mcse_q5", s.q5.mcse},
-          {"mcse_q50", s.q50.mcse},
-          {"mcse_q95", s.q95.mcse},
-          {"ess_q5", s.q5.ess},
-          {"ess_q50", s.q50.ess},
-          {"ess_q95", s.q95.ess},
-          {"rhat_bulk", s.rhat_bulk},
-          {"rhat_folded", s.rhat_folded},
-          {"rhat_classical", s.rhat_classical},
-          {"rhat_nested", s.rhat_nested},
-          {"autocorrelation_time", s.autocorrelation_time}};
+  std::vector<std::pair<const char*, double>> fields{{"mean", s.mean},
+                                                     {"sd", s.sd},
+                                                     {"q5", s.q5.value},
+                                                     {"q50", s.q50.value},
+                                                     {"q95", s.q95.value},
+                                                     {"rhat", s.rhat},
+                                                     {"rhat_basic", s.rhat_basic},
+                                                     {"ess_bulk", s.ess_bulk},
+                                                     {"ess_tail", s.ess_tail},
+                                                     {"ess_mean", s.ess_mean},
+                                                     {"mcse_mean", s.mcse_mean},
+                                                     {"mcse_sd", s.mcse_sd},
+                                                     {"mcse_q5", s.q5.mcse},
+                                                     {"mcse_q50", s.q50.mcse},
+                                                     {"mcse_q95", s.q95.mcse},
+                                                     {"ess_q5", s.q5.ess},
+                                                     {"ess_q50", s.q50.ess},
+                                                     {"ess_q95", s.q95.ess},
+                                                     {"rhat_bulk", s.rhat_bulk},
+                                                     {"rhat_folded", s.rhat_folded}};
+  for (const auto& [diagnostic, value] : s.further) fields.emplace_back(diagnostic->name, value);
+  fields.insert(fields.end(),
+                {{"rhat_nested", s.rhat_nested}, {"autocorrelation_time", s.autocorrelation_time}});
+  return fields;
 }
 
 Json value_of(double value) {
@@ -94,7 +95,7 @@ Json json_of(const Diagnosis& diagnosis) {
 
 std::string csv_of(const Diagnosis& diagnosis) {
   Grid grid{{"name"}};
-  for (const auto& field : fields_of({})) grid[0].emplace_back(field.first);
+  for (const auto& field : fields_of(diagnostics::summarise({}))) grid[0].emplace_back(field.first);
   for (std::size_t v = 0; v < diagnosis.summaries.size(); ++v) {
     auto& row = grid.emplace_back(1, diagnosis.draws.variables[v].name);
     for (const auto& field : fields_of(diagnosis.summaries[v])) {

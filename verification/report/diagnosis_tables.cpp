@@ -142,6 +142,9 @@ Grid variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& 
     if (diagnosis.superchains > 0) add("nested", fixed(summary.rhat_nested, 3));
     add("ess_bulk", fixed(std::floor(summary.ess_bulk), 0));
     add("ess_tail", fixed(std::floor(summary.ess_tail), 0));
+    for (const auto& [diagnostic, value] : summary.further) {
+      if (diagnostic->shown == diagnostics::Shown::in_table) add(diagnostic->name, fixed(value, 3));
+    }
     grid.front() = headings;
     grid.push_back(row);
   }

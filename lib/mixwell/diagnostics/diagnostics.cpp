@@ -27,6 +27,7 @@ double rhat_nested(Chains chains, std::size_t superchains) {
 
 double ess_mean(Chains chains) { return Analysis(chains).values(Split::halves).ess(); }
 double ess_bulk(Chains chains) { return Analysis(chains).scores().ess(); }
+double ess_square(Chains chains) { return Analysis(chains).squared_deviations().ess(); }
 double ess_quantile(Chains chains, double probability) { return Analysis(chains).quantile(probability).ess; }
 
 double ess_tail(Chains chains) {
@@ -43,7 +44,8 @@ double mcse_mean(Chains chains) {
 
 double mcse_sd(Chains chains) { return Analysis(chains).mcse_sd(); }
 double mcse_quantile(Chains chains, double probability) {
-  return Analysis(chains).quantile(probability).mcse;
+  Analysis analysis(chains);
+  return analysis.mcse_quantile(probability, analysis.quantile(probability).ess);
 }
 
 std::vector<double> autocorrelation(Chains chains, std::span<const std::size_t> lags) {
@@ -77,6 +79,8 @@ double geyer_time(Chains chains) {
   return time;
 }
 
+double ess_geyer(Chains chains) { return static_cast<double>(chains.draws.size()) / geyer_time(chains); }
+
 std::vector<double> average_ranks(std::span<const double> values) {
   std::vector<double> ranks(values.size(), undefined);
   if (std::ranges::any_of(values, [](double x) { return std::isnan(x); })) return ranks;
@@ -90,14 +94,13 @@ double quantile(std::span<const double> values, double probability) {
   return Analysis({values}).quantile_value(probability);
 }
 
+double median(Chains chains) { return quantile(chains.draws, 0.5); }
+
 double ebfmi(std::span<const double> energy) {
-  Analysis analysis({energy});
-  const Pieces& pieces = analysis.about_common_mean();
-  if (pieces.series().empty()) return undefined;
-  const std::span<const double> centred = pieces.series().front();
-  double steps = 0;
-  for (std::size_t t = 1; t < centred.size(); ++t) steps += std::pow(centred[t] - centred[t - 1], 2);
-  return steps / (pieces.mean_square() * static_cast<double>(centred.size()));
+  const double largest = simd::largest_size(energy);
+  if (!std::isfinite(largest)) return undefined;
+  const auto [steps, deviations] = simd::squared_steps_and_deviations(energy, scale_for(largest));
+  return steps / deviations;
 }
 
 }  // namespace mixwell::diagnostics

@@ -29,6 +29,8 @@ namespace mixwell::diagnostics {
 // An effective sample size is at most S log10(S), for S draws.
 [[nodiscard]] double ess_mean(Chains chains);
 [[nodiscard]] double ess_bulk(Chains chains);
+/// Of the squared deviations from the mean.
+[[nodiscard]] double ess_square(Chains chains);
 [[nodiscard]] double ess_quantile(Chains chains, double probability);
 /// The smaller of the effective sample sizes at the 5% and 95% quantiles.
 [[nodiscard]] double ess_tail(Chains chains);
@@ -43,11 +45,13 @@ namespace mixwell::diagnostics {
 [[nodiscard]] double autocorrelation_time(Chains chains);
 /// Geyer's (1992) initial positive sequence on `autocorrelation`: no splitting, monotone step or cap.
 [[nodiscard]] double geyer_time(Chains chains);
+[[nodiscard]] double ess_geyer(Chains chains);
 
 /// Ranks from 1; equal values share the mean of theirs.
 [[nodiscard]] std::vector<double> average_ranks(std::span<const double> values);
 /// Hyndman and Fan's type 7, the default of R and NumPy.
 [[nodiscard]] double quantile(std::span<const double> values, double probability);
+[[nodiscard]] double median(Chains chains);
 
 /// The energy Bayesian fraction of missing information of one Hamiltonian chain (Betancourt 2016).
 [[nodiscard]] double ebfmi(std::span<const double> energy);

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "mixwell/diagnostics/inverse_cdf.h"
+#include "mixwell/diagnostics/selection.h"
 #include "mixwell/diagnostics/summary.h"
 #include "mixwell/error.h"
 #include "mixwell/simd/dispatch.h"
@@ -34,6 +35,32 @@ Values all_correlations(Chains chains) {
   std::vector<std::size_t> lags(chains.length());
   std::iota(lags.begin(), lags.end(), 0);
   return autocorrelation(chains, lags);
+}
+
+RC_GTEST_PROP(Selection, FindsWhatSortingDoes, ()) {
+  Values values = autoregression(*rc::gen::element(0.0, 0.999), 1, *rc::gen::inRange(1, 30'000));
+  const std::size_t period = *rc::gen::element(1, 3, 5, 7);  // which may match the stride of the sample
+  const bool ties = *rc::gen::arbitrary<bool>();
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = (ties ? std::round(values[i]) : values[i]) + static_cast<double>(9 * (i % period));
+  Values sorted = values;
+  std::ranges::sort(sorted);
+  const std::size_t last = values.size() - 1;
+  for (const std::size_t place : {std::size_t{0}, last / 20, last / 2, last - last / 100, last}) {
+    RC_ASSERT(select_pair(values, place) == (std::array{sorted[place], sorted[std::min(place + 1, last)]}));
+  }
+}
+
+TEST(Summary, IsTheSameWhenItsWorkIsShared) {
+  const Values draws = autoregression(0.8, 3, 5001);
+  const auto values_of = [&](Spread spread) {
+    Analysis workspace;
+    const Summary s = summarise({draws, 3}, workspace, 0, spread);
+    return Values{s.mcse_mean, s.mcse_sd, s.q5.value, s.q50.mcse, s.q95.ess, s.ess_tail, s.rhat, s.ess_bulk};
+  };
+  EXPECT_EQ(values_of(nullptr), values_of([](std::size_t count, const auto& work) {
+              while (count > 0) work(--count);
+            }));
 }
 
 TEST(Rhat, SplittingExposesDriftInOneChain) {
@@ -216,7 +243,7 @@ RC_GTEST_PROP(Summary, AgreesWithTheSingleFunctionsAtAnyScale, (std::uint8_t ext
   for (double& draw : scaled) draw *= scale;
   const Summary got = summarise({scaled, 2});
   const Values together{got.rhat,
-                        got.rhat_classical,
+                        got.further.at(0).second,
                         got.ess_mean,
                         got.ess_tail,
                         got.autocorrelation_time,

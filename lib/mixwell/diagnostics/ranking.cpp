@@ -36,14 +36,6 @@ void Ranking::sort(std::span<const double> values) {
   simd::sort_with_order(values, sorted_, order_);
 }
 
-double Ranking::quantile(double probability) const {
-  const double rank = 1 + static_cast<double>(sorted_.size() - 1) * probability;
-  const double weight = rank - std::floor(rank);
-  const double low = sorted_[static_cast<std::size_t>(rank) - 1];
-  const double high = sorted_[static_cast<std::size_t>(std::ceil(rank)) - 1];
-  return low == high ? low : (1 - weight) * low + weight * high;
-}
-
 void Ranking::write_ranks(std::span<double> ranks) const {
   label_ties(sorted_, order_, ranks, [](std::size_t below, std::size_t through) {
     return static_cast<double>(below + 1 + through) / 2;
@@ -90,9 +82,8 @@ void Ranking::write_scores(std::size_t chain_length, std::span<double> scores) {
 }
 
 // The distances rise both ways from the median, so merging the two sides sorts them.
-void Ranking::write_folded_scores(std::size_t chain_length, std::span<double> scores) {
+void Ranking::write_folded_scores(std::size_t chain_length, double median, std::span<double> scores) {
   const auto [values, places] = in_half_chains(chain_length);
-  const double median = quantile(0.5);
   constexpr double none = std::numeric_limits<double>::infinity();
   std::size_t low = std::ranges::lower_bound(values, median) - values.begin();
   std::size_t high = low;  // the draws from low up to high have their scores

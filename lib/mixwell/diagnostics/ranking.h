@@ -13,7 +13,6 @@ class Ranking {
   void sort(std::span<const double> values);
 
   [[nodiscard]] std::span<const double> sorted() const { return sorted_; }
-  [[nodiscard]] double quantile(double probability) const;
 
   // Each of these writes to the places that the values came from.
   void write_ranks(std::span<double> ranks) const;
@@ -21,7 +20,7 @@ class Ranking {
   /// `chain_length`.
   void write_scores(std::size_t chain_length, std::span<double> scores);
   /// The same for the distances from the median, which must be finite.
-  void write_folded_scores(std::size_t chain_length, std::span<double> scores);
+  void write_folded_scores(std::size_t chain_length, double median, std::span<double> scores);
 
  private:
   struct Ordered {

@@ -1,12 +1,12 @@
 // Diagnostics in formulas. Each pools the first two axes, [chain, draw], and keeps the rest.
 
-#include <cmath>
-#include <numeric>
-
+#include "mixwell/diagnostics/averages.h"
+#include "mixwell/diagnostics/catalogue.h"
 #include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/formula/statistics.h"
 #include "mixwell/models/library.h"
+#include "mixwell/models/whole_number.h"
 
 namespace mixwell::models {
 namespace {
@@ -67,11 +67,7 @@ void add(Functions& functions, const std::string& name, double (*compute)(Chains
 
 void add_at_probabilities(Functions& functions, const std::string& name, double (*compute)(Chains, double)) {
   add(functions, name, 2, [compute](Chains chains, std::span<const double> probabilities, double* results) {
-    for (const double probability : probabilities) {
-      if (!(probability >= 0 && probability <= 1))
-        fail("a probability lies from 0 to 1, unlike {}", probability);
-      *results++ = compute(chains, probability);
-    }
+    for (const double probability : probabilities) *results++ = compute(chains, probability);
   });
 }
 
@@ -84,64 +80,21 @@ void add_variance_parts(Functions& functions, const std::string& name, diagnosti
       {3});
 }
 
-std::size_t whole(double number, const char* what) {
-  if (!(number >= 0 && number < 0x1p53 && number == std::floor(number)))
-    fail("{} is a whole number, unlike {}", what, number);
-  return static_cast<std::size_t>(number);
-}
-
-/// The mean over all t of x[t] (x[t + first] + ... + x[t + last]). Nothing is centred or divided by an
-/// estimate, so for stationary chains with a mean of 0 this is a sum of autocovariances, without bias.
-double lagged_products(Chains chains, std::size_t first, std::size_t last) {
-  if (last >= chains.length()) fail("a lag of {} needs longer chains than {} draws", last, chains.length());
-  const std::size_t count = chains.length() - last;
-  double total = 0;
-  for (std::size_t chain = 0; chain < chains.count; ++chain) {
-    const std::span<const double> x = chains[chain];
-    double window = 0;
-    for (std::size_t lag = first; lag <= last; ++lag) window += x[lag];
-    total += x[0] * window;
-    for (std::size_t t = 1; t < count; ++t) {
-      window += x[t + last] - x[t + first - 1];
-      total += x[t] * window;
-    }
-  }
-  return total / static_cast<double>(chains.count * count);
-}
-
-void add_lagged_products(Functions& functions) {
-  add(functions, "mean_lag_product", 2, [](Chains chains, std::span<const double> lags, double* results) {
-    for (const double lag : lags)
-      *results++ = lagged_products(chains, whole(lag, "a lag"), whole(lag, "a lag"));
-  });
-  // n times the variance of a mean of n draws, if their mean is 0 and no correlation outlasts the given lag.
-  add(functions, "long_run_variance", 2, [](Chains chains, std::span<const double> lags, double* results) {
-    for (const double lag : lags) {
-      const std::size_t last = whole(lag, "a lag");
-      *results++ = 2 * lagged_products(chains, 0, last) - lagged_products(chains, 0, 0);
-    }
+/// For a second argument that counts something, which `what` names.
+void add_at_counts(Functions& functions, const std::string& name, const char* what,
+                   std::vector<double> (*compute)(Chains, std::span<const std::size_t>)) {
+  add(functions, name, 2, [=](Chains chains, std::span<const double> numbers, double* results) {
+    std::vector<std::size_t> counts;
+    for (const double number : numbers) counts.push_back(whole_number(number, what));
+    std::ranges::copy(compute(chains, counts), results);
   });
 }
 
-double ess_square(Chains chains) {
-  std::vector<double> squares(chains.draws.begin(), chains.draws.end());
-  const double mean = std::reduce(squares.begin(), squares.end()) / static_cast<double>(squares.size());
-  for (double& each : squares) each = (each - mean) * (each - mean);
-  return diagnostics::ess_mean({squares, chains.count});
-}
-
-void running_means(Chains chains, std::span<const double> lengths, double* results) {
-  std::size_t summed = 0;
-  double sum = 0;
-  for (const double number : lengths) {
-    const std::size_t length = whole(number, "a number of draws");
-    if (length <= summed || length > chains[0].size())
-      fail("the numbers of draws must rise from 1 to at most {}, unlike {}", chains[0].size(), length);
-    for (std::size_t i = 0; i < chains.count; ++i)
-      sum += std::reduce(chains[i].data() + summed, chains[i].data() + length);
-    summed = length;
-    *results++ = sum / static_cast<double>(length * chains.count);
-  }
+void add_at_each_count(Functions& functions, const std::string& name, const char* what,
+                       double (*compute)(Chains, std::size_t)) {
+  add(functions, name, 2, [=](Chains chains, std::span<const double> numbers, double* results) {
+    for (const double number : numbers) *results++ = compute(chains, whole_number(number, what));
+  });
 }
 
 const Operation ranking{.name = "ranks", .prepare = formula::stateless([](const Frame& frame) {
@@ -162,46 +115,29 @@ const Operation missing_information{.name = "ebfmi", .prepare = [](const formula
 
 void add_diagnostic_functions(Functions& functions) {
   using namespace diagnostics;
-  add(functions, "rhat", rhat);
-  add(functions, "rhat_basic", rhat_basic);
+  for (const auto& each : catalogue()) add(functions, each.name, each.compute);
   add(functions, "split_rhat", rhat_basic);
-  add(functions, "rhat_classical", rhat_classical);
-  add(functions, "rhat_bulk", rhat_bulk);
-  add(functions, "rhat_folded", rhat_folded);
-  add(functions, "ess_mean", ess_mean);
-  add(functions, "ess_bulk", ess_bulk);
-  add(functions, "ess_tail", ess_tail);
-  add(functions, "ess_square", ess_square);
-  add(functions, "running_mean", 2, running_means);
+  add_at_counts(functions, "running_mean", "a number of draws", running_means);
   // A line, on log scales, through the last error that is too large and the next.
   functions.define(
       "cost_to_reach", {"cost", "error", "level"},
       "[cost[k] * (concat(cost, 0 / 0)[k + 1] / cost[k])^"
       "(error[k] < level ? 0 : log(error[k] / level) / log(error[k] / concat(error, 0 / 0)[k + 1]))"
       " for k in [max(error < level ? 1 : (1:size(error)))]][1]");
-  add(functions, "ess_geyer",
-      [](Chains chains) { return static_cast<double>(chains.draws.size()) / geyer_time(chains); });
-  add(functions, "mcse_mean", mcse_mean);
-  add(functions, "mcse_sd", mcse_sd);
-  add(functions, "autocorrelation_time", autocorrelation_time);
-  add(functions, "geyer_time", geyer_time);
-  add(functions, "median", [](Chains chains) { return quantile(chains.draws, 0.5); });
   add_at_probabilities(functions, "quantile",
                        [](Chains chains, double p) { return quantile(chains.draws, p); });
   add_at_probabilities(functions, "ess_quantile", ess_quantile);
   add_at_probabilities(functions, "mcse_quantile", mcse_quantile);
-  add_lagged_products(functions);
+  add_at_each_count(functions, "mean_lag_product", "a lag",
+                    [](Chains chains, std::size_t lag) { return mean_lag_products(chains, lag, lag); });
+  // n times the variance of a mean of n draws, if their mean is 0 and no correlation outlasts the given lag.
+  add_at_each_count(functions, "long_run_variance", "a lag", [](Chains chains, std::size_t lag) {
+    return 2 * mean_lag_products(chains, 0, lag) - mean_lag_products(chains, 0, 0);
+  });
   add_variance_parts(functions, "variance_parts", Split::no);
   add_variance_parts(functions, "split_variance_parts", Split::halves);
-  add(functions, "rhat_nested", 2, [](Chains chains, std::span<const double> groups, double* results) {
-    for (const double count : groups)
-      *results++ = rhat_nested(chains, whole(count, "a number of superchains"));
-  });
-  add(functions, "autocorrelation", 2, [](Chains chains, std::span<const double> numbers, double* results) {
-    std::vector<std::size_t> lags;
-    for (const double lag : numbers) lags.push_back(whole(lag, "a lag"));
-    std::ranges::copy(autocorrelation(chains, lags), results);
-  });
+  add_at_each_count(functions, "rhat_nested", "a number of superchains", rhat_nested);
+  add_at_counts(functions, "autocorrelation", "a lag", autocorrelation);
   functions.add("ranks", 1, [](const Call& x) { return x.graph.add(ranking, x[0]->shape, x.arguments); });
   // [chain, bin]: the density of each chain's places in the pooled order, which is 1 if the chains agree.
   functions.add("rank_histogram", 2, [](const Call& x) {
