@@ -1,44 +1,45 @@
-#include <benchmark/benchmark.h>
-#include <tbb/task_arena.h>
+// The library's side of diagnostics_jobs.py. The input is a file of draws.
 
-#include <random>
+#include <numeric>
 
+#include "mixwell/diagnostics/diagnostics.h"
+#include "verification/benchmarks/checked.h"
+#include "verification/formats/draws_files.h"
 #include "verification/report/diagnosis.h"
 
-namespace mixwell {
+namespace mixwell::diagnostics {
 namespace {
 
-/// Four AR(1) chains for each variable.
-Draws autoregression(std::size_t length, std::size_t variables, double coefficient) {
-  Draws draws{.chains = 4, .length = length};
-  std::mt19937_64 bits(1);
-  std::normal_distribution<double> noise;
-  for (std::size_t v = 0; v < variables; ++v) {
-    std::vector<double> values(draws.chains * length);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = noise(bits) + (i % length == 0 ? 0 : coefficient * values[i - 1]);
-    }
-    draws.variables.push_back({std::to_string(v), std::move(values)});
-  }
-  return draws;
+using Values = std::vector<double>;
+
+Draws load(const char* path) { return read_draws(read_file(path)); }
+
+void add(const std::string& name, Values (*work)(Chains)) {
+  const auto of_first = [work](const Draws& draws) { return work(draws.view(draws.variables[0].values)); };
+  benchmarks::add_checked("diagnostics/" + name, load, of_first, benchmarks::sum_of_squares<Values>);
 }
 
-/// The whole summary on one thread. Arguments: draws a chain, variables, and the coefficient in 1/10000.
-void summary(benchmark::State& state) {
-  const Draws draws =
-      autoregression(state.range(0), state.range(1), static_cast<double>(state.range(2)) / 1e4);
-  tbb::task_arena one_thread(1);
-  for ([[maybe_unused]] auto round : state) {
-    one_thread.execute([&] { benchmark::DoNotOptimize(report::diagnose(draws)); });
-  }
+Values summary(const Draws& draws) {
+  Values values;
+  for (const Summary& each : report::diagnose(draws).summaries) values.push_back(each.ess_bulk);
+  return values;
 }
 
-BENCHMARK(summary)
-    ->Args({1000, 1000, 5000})
-    ->Args({250'000, 4, 5000})
-    ->Args({1000, 1000, 9999})
-    ->Args({250'000, 4, 9999})
-    ->Unit(benchmark::kMillisecond);
+[[maybe_unused]] const bool added = [] {
+  add("rhat", [](Chains x) { return Values{rhat(x)}; });
+  add("ess_bulk", [](Chains x) { return Values{ess_bulk(x)}; });
+  add("ess_tail", [](Chains x) { return Values{ess_tail(x)}; });
+  add("mcse", [](Chains x) { return Values{mcse_mean(x), mcse_sd(x)}; });
+  add("quantile", [](Chains x) { return Values{quantile(x.draws, 0.9)}; });
+  add("autocorrelation", [](Chains x) {
+    std::vector<std::size_t> lags(x.length());
+    std::iota(lags.begin(), lags.end(), 0);
+    return autocorrelation(x, lags);
+  });
+  add("ebfmi", [](Chains x) { return Values{ebfmi(x[0]), ebfmi(x[1]), ebfmi(x[2]), ebfmi(x[3])}; });
+  benchmarks::add_checked("diagnostics/summary", load, summary, benchmarks::sum_of_squares<Values>);
+  return true;
+}();
 
 }  // namespace
-}  // namespace mixwell
+}  // namespace mixwell::diagnostics

@@ -1,40 +1,66 @@
-#include <benchmark/benchmark.h>
+// The library's side of finite_jobs.py. The input is a transition matrix, as doubles by columns.
 
-#include <vector>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
 
+#include "mixwell/finite/absorption.h"
+#include "mixwell/finite/evolution.h"
+#include "mixwell/finite/metropolis.h"
+#include "mixwell/finite/pagerank.h"
 #include "mixwell/finite/simulation.h"
 #include "mixwell/finite/spectrum.h"
 #include "mixwell/finite/stationary.h"
+#include "mixwell/random/stream.h"
+#include "verification/benchmarks/checked.h"
 
 namespace mixwell::finite {
 namespace {
 
-Matrix dense_chain(Index states) {
-  Matrix chain = scattered(states * states).reshaped(states, states);
-  const Vector sums = chain.rowwise().sum();
-  chain.array().colwise() /= sums.array();
+Matrix load(const char* path) {
+  const auto bytes = static_cast<std::streamsize>(std::filesystem::file_size(path));
+  const Index size = std::lround(std::sqrt(bytes / 8));
+  Matrix chain(size, size);
+  std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(chain.data()), bytes);
   return chain;
 }
 
-void dense_stationary(benchmark::State& state) {
-  const Matrix chain = dense_chain(state.range(0));
-  while (state.KeepRunning()) benchmark::DoNotOptimize(stationary(chain));
+void add(const std::string& name, Matrix (*work)(const Matrix&)) {
+  benchmarks::add_checked("finite/" + name, load, work, [](const Matrix& x) { return x.squaredNorm(); });
 }
-BENCHMARK(dense_stationary)->Arg(5)->Arg(200)->Arg(2000)->Unit(benchmark::kMicrosecond);
 
-void dense_second_modulus(benchmark::State& state) {
-  const Matrix chain = dense_chain(state.range(0));
-  while (state.KeepRunning()) benchmark::DoNotOptimize(second_eigenvalue_modulus(chain));
+Matrix evolution(const Matrix& chain) {
+  const Vector start = Vector::Unit(chain.rows(), 0);
+  const Vector law = distribution_after(chain, start, 100);
+  return (Vector(law.size() + 1) << law, total_variation(law, limit_from(chain, start))).finished();
 }
-BENCHMARK(dense_second_modulus)->Arg(100)->Arg(2000)->Unit(benchmark::kMillisecond);
 
-void million_steps(benchmark::State& state) {
-  const Simulator simulator(dense_chain(state.range(0)));
-  const Vector uniforms = scattered(1'000'000);
+Matrix mean_state(const Matrix& chain) {
+  std::vector<double> uniforms(1'000'000);
+  Stream(Seed(1)).fill(Variate::uniform, uniforms);
   std::vector<int> path(uniforms.size());
-  while (state.KeepRunning()) simulator.run(0, {uniforms.data(), path.size()}, path);
+  Simulator(chain).run(0, uniforms, path);
+  return Matrix{{std::reduce(path.begin(), path.end(), 0.0) / static_cast<double>(path.size()) + 1}};
 }
-BENCHMARK(million_steps)->Arg(5)->Arg(100)->Unit(benchmark::kMillisecond);
+
+[[maybe_unused]] const bool added = [] {
+  add("stationary", [](const Matrix& p) -> Matrix { return stationary(p); });
+  add("classes", [](const Matrix& p) {
+    const Classes classes = classify(p);
+    return Matrix{{static_cast<double>(classes.list.size()), static_cast<double>(classes.period_of(0))}};
+  });
+  add("reversible", [](const Matrix& p) { return Matrix{{is_reversible(p) ? 1.0 : 0.0}}; });
+  add("modulus", [](const Matrix& p) { return Matrix{{second_eigenvalue_modulus(p)}}; });
+  add("eigenvalues", [](const Matrix& p) -> Matrix { return eigenvalues(p).cwiseAbs(); });
+  add("hitting", [](const Matrix& p) -> Matrix { return hitting(p, std::array<Index, 1>{}).mean_steps; });
+  add("evolution", evolution);
+  add("metropolis", [](const Matrix& p) {
+    return metropolis_kernel(Vector::LinSpaced(p.rows(), 1, static_cast<double>(p.rows())), p);
+  });
+  add("path", mean_state);
+  add("pagerank", [](const Matrix& p) -> Matrix { return pagerank(p, 0.85); });
+  return true;
+}();
 
 }  // namespace
 }  // namespace mixwell::finite
