@@ -27,8 +27,8 @@ std::array<double, 2> select_pair(std::span<const double> values, std::size_t pl
   const double high =
       middle + margin >= sample.size() ? HUGE_VAL : select_in_place(sample, middle + margin)[0];
 
-  const auto within =
-      std::make_unique_for_overwrite<double[]>(values.size());  // NOLINT(*-c-arrays): mostly untouched
+  // NOLINTNEXTLINE(*-c-arrays): a vector would write to all of it, and little is used
+  const std::unique_ptr<double[]> within(new double[values.size()]);
   std::size_t below = 0;
   std::size_t kept = 0;
   for (const double value : values) {
