@@ -39,6 +39,20 @@ constexpr std::array usages{
     Usage{"Audit", "audit", "e.json", "The audit passes", false},
     Usage{"Chain", "chain", "matrix.csv", "0.666667", false}};
 
+/// Has the kernel send the process `signal` at the first such change to `place`.
+std::function<void()> signal_at(const std::string& place, std::uint32_t change, int signal) {
+  return [=] {
+    const int watch = inotify_init();
+    inotify_add_watch(watch, place.c_str(), change | IN_ONESHOT);
+    fcntl(watch, F_SETFL, O_ASYNC);
+    fcntl(watch, F_SETOWN, getpid());
+    fcntl(watch, F_SETSIG, signal);
+  };
+}
+
+/// Goes before a command, so that permissions bind it even under root.
+std::string without_rights() { return geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all " : ""; }
+
 class AnyCommand : public ::testing::TestWithParam<Usage> {
  protected:
   AnyCommand() { write_inputs(""); }
@@ -178,21 +192,14 @@ TEST_P(AnyWriter, CanBeKilledWhileGnuplotRuns) {
 
 TEST_P(AnyWriter, CanBeKilledWhileItWrites) {
   const Files right = right_report();
-  // The kernel sends the signal at the first such change in a folder.
   const std::array<std::pair<const char*, std::uint32_t>, 4> moments{
       {{"out", IN_CREATE}, {"out", IN_MOVED_TO}, {"out/README.md", IN_ATTRIB}, {"out/old", IN_DELETE}}};
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     for (const auto& [place, event] : moments) {
       const Files earlier = earlier_report();
-      const std::string watched = scratch.path(place);
-      const auto arm = [&, event = event] {
-        const int watch = inotify_init();
-        inotify_add_watch(watch, watched.c_str(), event | IN_ONESHOT);
-        fcntl(watch, F_SETFL, O_ASYNC);
-        fcntl(watch, F_SETOWN, getpid());
-        fcntl(watch, F_SETSIG, signal);
-      };
-      EXPECT_EQ(run_shell("exec " + command(), scratch, arm).status, 128 + signal) << place;
+      EXPECT_EQ(run_shell("exec " + command(), scratch, signal_at(scratch.path(place), event, signal)).status,
+                128 + signal)
+          << place;
       Files left = report();
       left.erase(".mixwell-saved");
       const bool unchanged = left == earlier;
@@ -235,12 +242,11 @@ TEST_P(AnyWriter, LeavesNothingOnAFullDisk) {
 }
 
 TEST_P(AnyWriter, RefusesAReadOnlyFolder) {
-  const std::string powerless = geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all " : "";
-  if (shell(powerless + "true").status != 0) GTEST_SKIP() << "root cannot give up its rights here";
+  if (shell(without_rights() + "true").status != 0) GTEST_SKIP() << "root cannot give up its rights here";
   const Files earlier = earlier_report();
   for (const char* folder : {"out", "out/old"}) {
     const Outcome outcome = shell(fmt::format("chmod a-w {0}; {1}{2}; status=$?; chmod u+w {0}; exit $status",
-                                              folder, powerless, command()));
+                                              folder, without_rights(), command()));
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr(fmt::format("cannot write in '{}': Permission denied", folder)));
     fs::remove(scratch.path("out/.mixwell-saved"));
@@ -252,6 +258,22 @@ TEST_P(AnyWriter, TakesTurnsWithAnother) {
   const Files right = right_report();
   EXPECT_EQ(shell(fmt::format("{0} & {0} && wait $!", command())).status, 0);
   EXPECT_TRUE(report() == right);
+}
+
+TEST(Mishaps, LeaveTheJunitFileWhole) {
+  const Scratch scratch;
+  scratch.write("e.json", R"({"title": "T", "claims": [{"id": "a", "that": 1, "above": 0}]})");
+  const std::string file = scratch.write("ci/junit.xml", "earlier");
+  const std::string command =
+      shell_word(program_file().string()) + " run e.json --only a --junit ci/junit.xml";
+  EXPECT_EQ(run_shell("exec " + command, scratch, signal_at(scratch.path("ci"), IN_CREATE, SIGKILL)).status,
+            128 + SIGKILL);
+  EXPECT_EQ(run_shell("ulimit -f 0; " + command, scratch).status, 2);
+  EXPECT_EQ(files_in(scratch.path("ci")), (Files{{"junit.xml", "earlier"}}));
+  if (run_shell(without_rights() + "true", scratch).status != 0)
+    GTEST_SKIP() << "root cannot give up its rights here";
+  fs::permissions(file, fs::perms::owner_read);
+  EXPECT_THAT(run_shell(without_rights() + command, scratch).err, HasSubstr("Permission denied"));
 }
 
 TEST(Mishaps, APathIsNotTakenForAnOptionNorAnOptionForAPath) {

@@ -8,6 +8,7 @@
 
 #include "mixwell/diagnostics/diagnostics.h"
 #include "verification/report/bins.h"
+#include "verification/report/figure_parts.h"
 #include "verification/report/text.h"
 
 namespace mixwell::report {
@@ -17,15 +18,7 @@ using diagnostics::Chains;
 using diagnostics::Summary;
 using Places = std::vector<std::size_t>;
 
-constexpr std::size_t black = 6;
-constexpr std::size_t vermilion = 1;
-
 double real(std::size_t count) { return static_cast<double>(count); }
-
-/// Every how many of `count` things to take, to have at most `most`.
-std::size_t stride_for(std::size_t count, std::size_t most) {
-  return std::max<std::size_t>((count + most - 1) / most, 1);
-}
 
 /// As many chains as there are colours: stuck ones, then those whose means lie furthest out.
 Places chains_to_show(Chains chains, const Summary& summary) {
@@ -49,31 +42,6 @@ Series& add_chain(Figure& figure, Style style, std::size_t chain) {
   figure.series.push_back(
       {.style = style, .label = fmt::format("chain {}", chain + 1), .colour = figure.series.size()});
   return figure.series.back();
-}
-
-void add_point(Series& series, double x, double y) {
-  series.x.push_back(x);
-  series.y.push_back(y);
-}
-
-/// Marks divergent draws at `point(i)`, where i counts through all chains.
-template <class Point>
-void mark_divergences(Figure& figure, const Draws& draws, std::size_t colour, Point point) {
-  constexpr std::size_t most_marks = 200;
-  Places places;
-  for (std::size_t i = 0; i < draws.divergent.size(); ++i) {
-    if (draws.divergent[i] >= 1) places.push_back(i);
-  }
-  if (places.empty()) return;
-  const std::size_t stride = stride_for(places.size(), most_marks);
-  Series marks{.style = styles::marks,
-               .label = stride > 1 ? fmt::format("divergent (1 in {})", stride) : "divergent",
-               .colour = colour};
-  for (std::size_t k = 0; k < places.size(); k += stride) {
-    const auto [x, y] = point(places[k]);
-    add_point(marks, x, y);
-  }
-  figure.series.push_back(marks);
 }
 
 Figure trace_figure(const Draws& draws, const Variable& variable, const Places& shown) {
@@ -164,22 +132,6 @@ Figure histogram_figure(const Draws& draws, const Variable& variable, Bins bins)
   return figure;
 }
 
-/// How far the share of divergent draws below the median is from a half.
-double lopsidedness(const Draws& draws, const Variable& variable, double median) {
-  double balance = 0;
-  for (std::size_t i = 0; i < draws.divergent.size(); ++i) {
-    if (draws.divergent[i] >= 1 && variable.values[i] != median)
-      balance += variable.values[i] < median ? -1 : 1;
-  }
-  return std::abs(balance);
-}
-
-/// A funnel shows only on the log of its scale.
-Axis pair_axis(const Variable& variable, const Summary& summary) {
-  const bool positive = std::ranges::all_of(variable.values, [](double x) { return x > 0; });
-  return {.label = variable.name, .logarithmic = positive && summary.q95.value > 5 * summary.q5.value};
-}
-
 }  // namespace
 
 std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t place) {
@@ -201,71 +153,6 @@ std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t pla
   if (const auto bins = bins_for(variable.values))
     figures.push_back(histogram_figure(draws, variable, *bins));
   return figures;
-}
-
-std::vector<Figure> pair_figures(const Diagnosis& diagnosis, Places places) {
-  constexpr std::size_t most_variables = 3;
-
-  const Draws& draws = diagnosis.draws;
-  if (diagnosis.divergences().value_or(0) > 0) {
-    std::vector<std::pair<double, std::size_t>> ranked;
-    for (std::size_t v = 0; v < draws.variables.size(); ++v) {
-      ranked.emplace_back(-lopsidedness(draws, draws.variables[v], diagnosis.summaries[v].q50.value), v);
-    }
-    std::ranges::sort(ranked);
-    places.clear();
-    for (const auto& each : ranked) places.push_back(each.second);
-  }
-  std::erase_if(places, [&](std::size_t v) {
-    return !(diagnosis.summaries[v].sd > 0) || draws.variables[v].name == "lp__";
-  });
-  places.resize(std::min(places.size(), most_variables));
-
-  std::vector<Figure> figures;
-  for (std::size_t a = 0; a < places.size(); ++a) {
-    for (std::size_t b = a + 1; b < places.size(); ++b) {
-      const Variable& y = draws.variables[places[a]];
-      const Variable& x = draws.variables[places[b]];
-      const std::string title = y.name + " against " + x.name;
-      Figure figure{.name = title,
-                    .title = title,
-                    .x = pair_axis(x, diagnosis.summaries[places[b]]),
-                    .y = pair_axis(y, diagnosis.summaries[places[a]]),
-                    .series = {{.style = styles::cloud, .x = x.values, .y = y.values}}};
-      mark_divergences(figure, draws, vermilion,
-                       [&](std::size_t i) { return std::pair(x.values[i], y.values[i]); });
-      figures.push_back(std::move(figure));
-    }
-  }
-  return figures;
-}
-
-std::optional<Figure> energy_figure(const Draws& draws) {
-  if (draws.energy.empty() || draws.length < 2) return std::nullopt;
-  std::vector<double> levels;
-  std::vector<double> steps;
-  for (std::size_t c = 0; c < draws.chains; ++c) {
-    const std::span<const double> energy = draws.view(draws.energy)[c];
-    const double mean = std::accumulate(energy.begin(), energy.end(), 0.0) / real(energy.size());
-    for (std::size_t t = 0; t < energy.size(); ++t) {
-      levels.push_back(energy[t] - mean);
-      if (t > 0) steps.push_back(energy[t] - energy[t - 1]);
-    }
-  }
-  std::vector<double> both = levels;
-  both.insert(both.end(), steps.begin(), steps.end());
-  const auto bins = bins_for(both);
-  if (!bins || std::ranges::count(steps, 0) == std::ssize(steps)) return std::nullopt;
-  Figure figure{
-      .name = "energy",
-      .title = "Energy and its changes",
-      .x = {"energy"},
-      .y = {"density"},
-      .series = {{.style = styles::bars, .label = "energy less its chain's mean"},
-                 {.style = styles::bars, .label = "change in one transition", .colour = vermilion}}};
-  fill_with_density(figure.series[0], levels, *bins);
-  fill_with_density(figure.series[1], steps, *bins);
-  return figure;
 }
 
 }  // namespace mixwell::report

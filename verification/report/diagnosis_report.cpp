@@ -7,6 +7,7 @@
 #include "verification/report/diagnosis_data.h"
 #include "verification/report/diagnosis_figures.h"
 #include "verification/report/diagnosis_tables.h"
+#include "verification/report/geometry_figures.h"
 #include "verification/report/gnuplot.h"
 #include "verification/report/markdown.h"
 

@@ -153,6 +153,13 @@ TEST(Gnuplot, ManyMarkersKeepEveryPlaceAndInterval) {
               ::testing::EndsWith("\"\n0 0 0 0\n1 1 1 1\n0 0 0 3\n"));
 }
 
+TEST(Gnuplot, APointDoesNotBlankItsNeighbours) {
+  const Scratch scratch;
+  const std::string svg = draw({.series = {{points, "", 0, {1, 2}, {3, 4}, {2, 3}, {4, 5}}}}, scratch);
+  EXPECT_THAT(svg, Not(::testing::ContainsRegex(R"(scale\([1-9][.0-9]*\)' color='#FFFFFF')")));
+  EXPECT_THAT(svg, Not(HasSubstr("scale(0.00)")));  // librsvg would refuse the file
+}
+
 TEST(Gnuplot, ItsAbsenceIsAnErrorThatSaysWhatToInstall) {
   const Scratch scratch;
   const char* const path_variable = std::getenv("PATH");

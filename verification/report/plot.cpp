@@ -132,10 +132,11 @@ std::string page_of(const Figure& figure, const std::vector<std::string>& legend
   // Without a title, a figure's bytes would depend on the figure that Gnuplot drew before it.
   std::string title = label(figure.title, line_length);
   if (title == R"("")") title = R"(" ")";
+  // A white disc lies under each point with error bars, and hides its neighbours. Gnuplot takes size 0 for 1.
   std::string script = fmt::format(
       "set border 3 lc rgb '#555555'\nset tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'\n"
       "set xtics offset 0, 0.4\n"
-      "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset errorbars 0.8\nset pointintervalbox 0\nset clip two\n"
+      "set grid lt 1 lw 0.6 lc rgb '#E4E4E4'\nset errorbars 0.8\nset pointintervalbox 0.05\nset clip two\n"
       "set key below Left reverse samplen 2 width 1 height 1 maxcols {}\n"
       "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
       columns, title, label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
