@@ -1,6 +1,7 @@
 #include "verification/experiment/figure_view.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "mixwell/formula/compiler.h"
 
@@ -97,7 +98,7 @@ void FigureView::add_at_point(const Layer& layer, Names& names, const Point& poi
   // The rows of a matrix are chains, say. Dots are not joined, so they can all be one series.
   const bool dots = layer.type->style == styles::cloud || layer.type->style == styles::marks;
   if (y->shape.size() < 2 || (dots && x && x->shape == y->shape)) {
-    if (!x) x = range(names.graph().constant(1.0), names.graph().constant(static_cast<double>(y->size)));
+    if (!x) return add_curve(layer, which, {}, y, replicate_at);
     const formula::Shape& shape = y->scalar() ? x->shape : y->shape;
     return add_curve(layer, which, fit(x, shape), fit(y, shape), replicate_at);
   }
@@ -105,11 +106,10 @@ void FigureView::add_at_point(const Layer& layer, Names& names, const Point& poi
     fail("a figure cannot show {}; pick one quantity, as in x[:, :, 1]", formula::describe(y->shape));
   constexpr std::size_t most_chains = 4;
   const std::size_t rows = replicate_at ? std::min(y->shape[0], most_chains) : y->shape[0];
-  if (!x) x = range(names.graph().constant(1.0), names.graph().constant(static_cast<double>(y->shape[1])));
   for (std::size_t i = 0; i < rows; ++i) {
     const std::string name = rows == 1 ? "" : fmt::format("{} {}", replicate_at ? "chain" : "row", i + 1);
-    add_curve(layer, joined(which, name), fit(x->shape == y->shape ? row(x, i) : x, {y->shape[1]}), row(y, i),
-              replicate_at);
+    const Value own_x = x ? fit(x->shape == y->shape ? row(x, i) : x, {y->shape[1]}) : x;
+    add_curve(layer, joined(which, name), own_x, row(y, i), replicate_at);
   }
 }
 
@@ -153,16 +153,25 @@ void FigureView::add_draws(std::map<Point, Values>& draws) const {
 }
 
 Figure FigureView::result(const Evidence& evidence) const {
+  // One run of the replicate at each point gives all its series, in the order of `add_draws`.
+  std::map<Point, Values> wanted;
+  add_draws(wanted);
+  std::map<Point, std::vector<double>> draws;
+  std::map<Point, std::span<const double>> unread;
+  for (const auto& [point, values] : wanted)
+    unread[point] = draws[point] = evidence.first_replicate(point, values);
+  const auto next_draws = [&](const Point& point, Value value) {
+    const auto own = unread[point].first(value->size);
+    unread[point] = unread[point].subspan(value->size);
+    return std::vector(own.begin(), own.end());
+  };
+
   Figure figure = definition_.frame;
   for (const Curve& curve : curves_) {
     Series series = curve.look;
     if (curve.replicate_at) {
-      std::vector<double> values =
-          evidence.first_replicate(*curve.replicate_at, curve.x ? Values{curve.y, curve.x} : Values{curve.y});
-      const auto end_of_y = values.begin() + static_cast<std::ptrdiff_t>(curve.y->size);
-      series.x.assign(end_of_y, values.end());
-      values.resize(curve.y->size);
-      series.y = std::move(values);
+      series.y = next_draws(*curve.replicate_at, curve.y);
+      if (curve.x) series.x = next_draws(*curve.replicate_at, curve.x);
     } else {
       for (const Estimate& x : curve.x ? evidence.estimates(curve.x) : std::vector<Estimate>{})
         series.x.push_back(x.value);
@@ -173,7 +182,12 @@ Figure FigureView::result(const Evidence& evidence) const {
         series.high.push_back(y.high);
       }
     }
-    if (!curve.x) curve.type->summarise(series, std::exchange(series.y, {}), figure.x, definition_.bins);
+    if (!curve.x && curve.type->takes == FigureType::Takes::sample) {
+      curve.type->summarise(series, std::exchange(series.y, {}), figure.x, definition_.bins);
+    } else if (!curve.x) {
+      series.x.resize(series.y.size());
+      std::iota(series.x.begin(), series.x.end(), 1);
+    }
     figure.series.push_back(std::move(series));
   }
   return figure;

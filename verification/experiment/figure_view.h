@@ -21,7 +21,7 @@ class FigureView {
   struct Curve {
     const FigureType* type;
     Series look;
-    Value x, y;  // a sample has no x
+    Value x, y;  // no x for a sample, nor for values at their own numbers
     std::optional<Point> replicate_at;
   };
 

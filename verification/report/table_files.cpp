@@ -45,12 +45,13 @@ std::string latex_text(std::string_view text) {
   const std::string line = printable(text);
   std::string result;
   for (std::string_view rest = line; !rest.empty();) {
-    const auto command = std::ranges::find_if(latex_commands(),
-                                              [&](const auto& each) { return rest.starts_with(each.first); });
-    const bool found = command != latex_commands().end();
+    std::size_t length = 1;
+    while (characters(rest.substr(0, length + 1)) == 1 && length < rest.size()) ++length;
+    const std::string_view character = rest.substr(0, length);
+    const auto command = latex_commands().find(character);
     if (rest[0] == '-' && result.ends_with('-')) result += "{}";  // two would join into a dash
-    result += found ? command->second : std::string(1, rest[0]);
-    rest.remove_prefix(found ? command->first.size() : 1);
+    result += command != latex_commands().end() ? command->second : character;
+    rest.remove_prefix(length);
   }
   return result;
 }
