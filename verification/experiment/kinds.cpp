@@ -19,16 +19,8 @@ Sampler ula(const SamplerRequest& request) {
   return with_tuning(request, {.make = make_with_step<Ula>});
 }
 
-Sampler slice(const SamplerRequest& request) {
-  request.expect_keys({"step"});
-  const auto width =
-      request.keys.find("step") ? request.setting("step") : [](Batch&) { return Setting(1, 1.0); };
-  Sampler sampler =
-      request.generic(Gradient::unused, [width](Target& target, double* position, Batch& batch) {
-        return std::make_unique<Slice>(target, position, width(batch));
-      });
-  sampler.one_chain_only = true;
-  return sampler;
+Registry::Factory with_shared_keys(Tunable kind) {
+  return [kind = std::move(kind)](const SamplerRequest& request) { return with_tuning(request, kind); };
 }
 
 }  // namespace
@@ -113,7 +105,10 @@ void add_library_kinds(Registry& registry) {
   registry.add("ula", ula);
   registry.add("hmc", hmc_kind<Hmc>);
   registry.add("nuts", nuts_kind<Nuts>);
-  registry.add("slice", slice);
+  registry.add("slice", with_shared_keys({.make = make_with_step<Slice>,
+                                          .gradient = Gradient::unused,
+                                          .usual_step = 1,
+                                          .one_chain_only = true}));
   registry.add("metropolis_hastings",
                [](const SamplerRequest& request) { return hastings(request.scope, read_proposal(request)); });
   registry.add("gibbs", [](const SamplerRequest& request) { return in_turn(read_updates(request, false)); });

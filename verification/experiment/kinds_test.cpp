@@ -65,7 +65,8 @@ TEST(Kinds, KeepAConstrainedTargetWithEveryTuning) {
   for (
       const std::string sampler :
       {R"("nuts")", R"("hmc")", R"("mala")", R"("random_walk")", R"("slice")",
-       R"({"kind": "hmc", "leapfrogs": 8})", R"({"kind": "nuts", "adaptation": "stan", "metric": "dense"})",
+       R"({"kind": "slice", "metric": "dense"})", R"({"kind": "hmc", "leapfrogs": 8})",
+       R"({"kind": "nuts", "adaptation": "stan", "metric": "dense"})",
        R"({"kind": "nuts", "metric": "low_rank", "step": 0.3})", R"({"kind": "mala", "metric": "auto"})",
        R"({"kind": "random_walk", "metric": "dense"})",
        R"({"kind": "hmc", "step": 0.3, "inverse_metric": [[0.4, 1], [1, 4]]})",

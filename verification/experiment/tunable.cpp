@@ -83,7 +83,7 @@ Tuning read_tuning(const SamplerRequest& request, const Tunable& kind) {
   if (tuning.adaptation == Adaptation::stan && tuning.metric == MetricKind::low_rank)
     keys["metric"].fail(
         "only the adaptation 'fisher' learns a low-rank metric; choose 'diagonal' or 'dense'");
-  if (tuning.warmup == 0 && !keys.find("step") && !kind.works_without_warmup)
+  if (tuning.warmup == 0 && !keys.find("step") && !kind.usual_step && !kind.works_without_warmup)
     keys.fail(
         "there is no warm-up to tune the step in; give the sampler a 'step', or the run a warm-up such as "
         "1000");
@@ -119,12 +119,20 @@ models::Sampler with_tuning(const SamplerRequest& request, const Tunable& kind) 
   request.expect_keys(known);
 
   const bool step_is_tuned = kind.acceptance && !request.keys.find("step");
-  const models::SettingMaker step = step_is_tuned ? nullptr : request.setting("step");
+  models::SettingMaker step;
+  if (kind.usual_step && !request.keys.find("step")) {
+    step = [usual = *kind.usual_step](Batch& batch) { return Setting(batch.chains, usual); };
+  } else if (!step_is_tuned) {
+    step = request.setting("step");
+  }
   const Tuning tuning = read_tuning(request, kind);
   if (step && !has_metric(request.keys, kind)) {
-    return request.generic(kind.gradient, [=](Target& target, double* position, Batch& batch) {
-      return kind.make(target, position, step(batch), batch);
-    });
+    models::Sampler fixed =
+        request.generic(kind.gradient, [=](Target& target, double* position, Batch& batch) {
+          return kind.make(target, position, step(batch), batch);
+        });
+    fixed.one_chain_only = kind.one_chain_only;
+    return fixed;
   }
   models::Sampler sampler = request.generic(
       kind.gradient, [=, keys = request.keys](Target& target, double* position, Batch& batch) {
@@ -152,14 +160,13 @@ models::Sampler with_nuts_keys(const SamplerRequest& request, NutsMaker make) {
   const auto make_kernel = [=](Target& target, double* position, Setting step, Batch& /*batch*/) {
     return make(target, position, std::move(step), static_cast<unsigned>(max_depth));
   };
-  models::Sampler sampler = with_tuning(request, {.make = make_kernel,
-                                                  .acceptance = [](std::size_t) { return 0.8; },
-                                                  .own_keys = {"max_depth"},
-                                                  .learns_metric = true,
-                                                  .works_without_warmup = true,
-                                                  .heeds_failures = true});
-  sampler.one_chain_only = true;
-  return sampler;
+  return with_tuning(request, {.make = make_kernel,
+                               .acceptance = [](std::size_t) { return 0.8; },
+                               .own_keys = {"max_depth"},
+                               .learns_metric = true,
+                               .works_without_warmup = true,
+                               .heeds_failures = true,
+                               .one_chain_only = true});
 }
 
 }  // namespace mixwell

@@ -25,6 +25,9 @@ struct Tunable {
   /// Its `accept_prob` is a mean over a trajectory, so that a very low one is a sign of trouble and not
   /// chance.
   bool heeds_failures = false;
+  /// The step that it takes if none is given, where it cannot be tuned.
+  std::optional<double> usual_step;
+  bool one_chain_only = false;
 };
 
 /// Reads the shared keys, and refuses any but those and the kind's own.

@@ -64,11 +64,25 @@ std::vector<std::string> Functions::names() const {
   return names;
 }
 
+// The parts of `standard_functions()`, each in the file of its name.
+void add_arithmetic(Functions& functions);
+void add_elementary(Functions& functions);
+void add_arrays(Functions& functions);
+void add_statistics(Functions& functions);
+void add_linear_algebra(Functions& functions);
+void add_triangular(Functions& functions);
+void add_correlation_factors(Functions& functions);
+void add_series(Functions& functions);
+void add_hidden_markov(Functions& functions);
+void add_variates(Functions& functions);
+void add_distributions(Functions& functions);
+
 const Functions& standard_functions() {
   static const Functions standard = [] {
     Functions functions;
-    for (const auto add : {add_arithmetic, add_elementary, add_arrays, add_statistics, add_linear_algebra,
-                           add_triangular, add_series, add_hidden_markov, add_variates, add_distributions}) {
+    for (const auto add :
+         {add_arithmetic, add_elementary, add_arrays, add_statistics, add_linear_algebra, add_triangular,
+          add_correlation_factors, add_series, add_hidden_markov, add_variates, add_distributions}) {
       add(functions);
     }
     return functions;

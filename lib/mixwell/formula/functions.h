@@ -65,16 +65,4 @@ class Functions {
 /// Calls one of `standard_functions()`.
 Value call(std::string_view name, Values arguments);
 
-// The parts of `standard_functions()`, each in the file of its name.
-void add_arithmetic(Functions& functions);
-void add_elementary(Functions& functions);
-void add_arrays(Functions& functions);
-void add_statistics(Functions& functions);
-void add_linear_algebra(Functions& functions);
-void add_triangular(Functions& functions);
-void add_series(Functions& functions);
-void add_hidden_markov(Functions& functions);
-void add_variates(Functions& functions);
-void add_distributions(Functions& functions);
-
 }  // namespace mixwell::formula

@@ -114,7 +114,8 @@ Value divide(Value rows, Value lower);
 template <Job job>
 Value adjoint_of_division(const Backward& at) {
   constexpr bool by_lower = job == Job::over_lower;
-  const Value of_rows = divide < by_lower ? Job::over_upper : Job::over_lower > (at.adjoint, at[1]);
+  constexpr Job opposite = by_lower ? Job::over_upper : Job::over_lower;
+  const Value of_rows = divide<opposite>(at.adjoint, at[1]);
   if (at.index == 0) return of_rows;
   const std::size_t n = at[1]->shape[0];
   const auto as_matrix = [&](Value value) { return view(value, 0, {value->size / n, n}); };
@@ -144,35 +145,6 @@ Value adjoint_of_cholesky(const Backward& at) {
 const Operation cholesky{
     .name = "cholesky_decompose", .prepare = prepare_cholesky, .adjoint = adjoint_of_cholesky};
 
-/// The offsets of the elements below the diagonal, row by row.
-Value below_diagonal(Graph& graph, std::size_t n) {
-  Array offsets{{n * (n - 1) / 2}};
-  for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = 0; j < i; ++j) offsets.values.push_back(static_cast<double>(i + j * n));
-  }
-  return graph.constant(std::move(offsets));
-}
-
-void add_correlation_factors(Functions& functions) {
-  functions.add("_below_diagonal", 1, [](const Call& x) {
-    return gather(x[0], below_diagonal(x.graph, x.square_matrix(0)->shape[0]));
-  });
-  functions.add("_strictly_lower", 1, [](const Call& x) {
-    const auto n = static_cast<std::size_t>(std::sqrt(2.0 * static_cast<double>(x[0]->size))) + 1;
-    return replace(zeros(x.graph, {n, n}), below_diagonal(x.graph, n), x[0]);
-  });
-  // The partial correlations are tanh(u). Each takes its share of what is left of its row's unit length.
-  functions.define("_log_sech", {"u"}, "log(2) - u - log1p_exp(-2 * u)");
-  functions.define("_sums_before", {"A"}, "cumulative_sum(A) - A");
-  functions.define("_log_lengths_left", {"u"}, "_sums_before(_strictly_lower(_log_sech(u)))");
-  functions.define("_correlation_factor", {"u"},
-                   "add_diag(_strictly_lower(tanh(u)), 1) * exp(_log_lengths_left(u))");
-  functions.define("_atanh", {"z"}, "(log1p(z) - log1m(z)) / 2");
-  functions.define("_is_correlation_factor", {"L"},
-                   "all(_below_diagonal(transpose(L)) == 0) && all(diagonal(L) > 0) && "
-                   "all(abs(row_sums(L^2) - 1) < 1e-8)");
-}
-
 }  // namespace
 
 void add_triangular(Functions& functions) {
@@ -195,7 +167,6 @@ void add_triangular(Functions& functions) {
     return call("@",
                 {x[0], divide<Job::over_upper>(call("identity_matrix", {call("rows", {lower})}), lower)});
   });
-  add_correlation_factors(functions);
 }
 
 }  // namespace mixwell::formula

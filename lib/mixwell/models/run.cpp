@@ -1,8 +1,7 @@
 #include "mixwell/models/run.h"
 
-#include <bit>
-
 #include "mixwell/formula/compiler.h"
+#include "mixwell/models/batch_size.h"
 
 namespace mixwell::models {
 namespace {
@@ -28,27 +27,6 @@ bool is_final(std::string_view name) {
   return name == "step" || name == "seconds" || name == "inverse_metric" || name.starts_with("warmup_");
 }
 
-constexpr std::size_t vector_width = 8;
-
-/// As many chains as keep a batch's arrays in the first-level cache, and its state in the second. Chains that
-/// are too wide for that still come a vector at a time, as their draws are then stored in whole cache lines.
-std::size_t fitting_chains(const Sampler& sampler, std::size_t state_size) {
-  constexpr std::size_t numbers_in_array = 1024;
-  constexpr std::size_t numbers_in_state = std::size_t{1} << 20U;
-  constexpr std::size_t most = 256;
-  const std::size_t widest = std::max<std::size_t>(sampler.widest, 1);
-  if (sampler.one_chain_only || widest > 2 * numbers_in_array) return 1;
-  const std::size_t fitting = std::min(numbers_in_array / widest, numbers_in_state / (state_size + 1));
-  return std::clamp(fitting / vector_width * vector_width, vector_width, most);
-}
-
-std::size_t choose_batch_size(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
-  // One wide chain fills the vectors by itself.
-  constexpr std::size_t wide = 128;
-  if (chains < vector_width && sampler.widest > wide) return 1;
-  return std::min(fitting_chains(sampler, state_size), chains);
-}
-
 }  // namespace
 
 Run::Run(const Definition& definition, Scope& constants,
@@ -58,7 +36,7 @@ Run::Run(const Definition& definition, Scope& constants,
       start_(model_, definition.start, lengths_.chains, definition.place),
       sampler_scope_(model_),
       sampler_(make_sampler(sampler_scope_)),
-      batch_size_(choose_batch_size(sampler_, model_.state_size(), lengths_.chains)),
+      batch_size_(chains_in_a_batch(sampler_, model_.state_size(), lengths_.chains)),
       statistics_(&sampler_scope_.without_state()),
       records_(model_.scope_at(model_.inputs(), statistics_)) {
   sources_.push_back({model_.inputs(), [](Chains& chains) { return chains.batch().state.data(); }});
@@ -79,12 +57,7 @@ Run::Run(const Definition& definition, Scope& constants,
 }
 
 std::size_t Run::most_together() const {
-  constexpr std::size_t most = 16;
-  constexpr std::size_t numbers_in_array = 256;
-  if (sampler_.foreign || lengths_.restart > 0) return 1;
-  const std::size_t lanes = std::min(fitting_chains(sampler_, model_.state_size()),
-                                     numbers_in_array / std::max<std::size_t>(sampler_.widest, 2));
-  return std::clamp<std::size_t>(std::bit_floor(lanes / lengths_.chains), 1, most);
+  return lengths_.restart > 0 ? 1 : replicates_in_a_batch(sampler_, model_.state_size(), lengths_.chains);
 }
 
 bool Run::is_timing(Value stored) const {

@@ -62,7 +62,6 @@ class Run {
     bool final = false;  // it is stored once, after the last draw
   };
 
-  /// How many replicates are worth running in one batch, when each has too few chains to fill it.
   [[nodiscard]] std::size_t most_together() const;
   [[nodiscard]] bool is_timing(Value stored) const;
 

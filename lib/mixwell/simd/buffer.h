@@ -8,8 +8,8 @@ namespace mixwell::simd {
 [[nodiscard]] void* allocate_for_vectors(std::size_t bytes);
 void release_for_vectors(void* memory, std::size_t bytes);
 
-/// Starts an array on a cache line, so that no vector load straddles two, and asks for huge pages for a large
-/// one, whose page faults would cost more than filling it.
+/// Starts an array on a cache line, so that no vector load straddles two. It asks for no huge pages: in a
+/// virtual machine, a first touch of those has cost three times as much.
 template <class T>
 struct Allocator {
   using value_type = T;
