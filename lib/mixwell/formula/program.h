@@ -26,7 +26,7 @@ class Program {
   std::size_t widest_ = 0;
 };
 
-/// A program made ready for a batch of chains. Running it allocates nothing.
+/// A program made ready for a batch of chains. Only its first run may allocate.
 class Tape {
  public:
   Tape(const Program& program, std::size_t chains);
