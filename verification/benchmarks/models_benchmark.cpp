@@ -30,10 +30,9 @@ void chains(benchmark::State& state) {
   const Value stored = run.stored("x");
   const models::Recording recording(run, {stored});
   simd::Buffer draws(stored->size);
-  for ([[maybe_unused]] auto _ : state) {
-    for (std::size_t batch = 0; batch < run.batches(); ++batch)
-      recording.run_batch(batch, Seed(1), std::array{draws.data()});
-  }
+  const std::array arrays{draws.data()};
+  for ([[maybe_unused]] auto _ : state)
+    recording.run_replicates(std::array{models::Recording::Replicate{{Seed(1)}, arrays}});
 }
 BENCHMARK(chains);
 

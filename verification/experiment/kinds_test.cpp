@@ -41,7 +41,8 @@ class Sampling {
     const models::Recording recording(run_, {stored});
     const auto work = [&](std::size_t first) {
       for (std::size_t batch = first; batch < run_.batches(); batch += threads)
-        recording.run_batch(batch, Seed(1), std::array{values.data()});
+        recording.run_batch(batch,
+                            std::array{models::Recording::Replicate{{Seed(1)}, std::array{values.data()}}});
     };
     {
       std::vector<std::jthread> others;

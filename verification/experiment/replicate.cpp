@@ -30,7 +30,7 @@ ReplicatePlan::ReplicatePlan(Names& names, const Definition& definition, const P
       own += static_cast<double>(array->size);
       stored_numbers += static_cast<double>(array->size);
     }
-    together_ = std::max(together_, runs_.back().recording.most_together());
+    together_ = std::max(together_, runs_.back().recording.together());
     if (own > numbers) largest_part_ = "runs." + runs_.back().name;
     numbers += own;
   }

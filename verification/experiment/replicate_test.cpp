@@ -65,10 +65,20 @@ TEST(Replicates, DoNotDependOnWhichOthersShareTheirBatch) {
   }
 }
 
-TEST(Replicates, RunApartIfTheyAreTimedOrTheSamplerIsNotTheLibrarys) {
+TEST(Replicates, DoNotDependOnWhetherTheyAreTimed) {
+  const Registry registry;
+  const std::string hmc = R"({"kind": "hmc", "step": 0.2, "leapfrogs": 9})";
+  const std::array<std::size_t, 16> replicates{};
+  EXPECT_EQ(Planned(hmc, 1, "mean(r.x^2)", registry).run(replicates)[0],
+            Planned(hmc, 1, "mean(r.x^2) + 0 * sum(r.seconds)", registry).run(replicates)[0]);
+}
+
+TEST(Replicates, RunApartWhereSharingABatchCouldShow) {
   const std::string walk = R"({"kind": "random_walk", "step": 0.5})";
   Registry registry;
   EXPECT_EQ(Planned(walk, 1, "mean(r.seconds)", registry).job.plan->together(), 1);
+  const std::string product = R"j({"kind": "steps", "updates": ["x = outer(x, x) @ x / 99"]})j";
+  EXPECT_EQ(Planned(product, 1, "mean(r.x)", registry).job.plan->together(), 1);
   registry.add("mine", [](const SamplerRequest& request) {
     return request.registry.build(Field::parse(R"({"kind": "mala", "step": 1})", ""), request.scope,
                                   request.lengths);

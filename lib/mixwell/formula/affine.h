@@ -33,8 +33,4 @@ void for_design(std::span<const Argument> design, std::size_t rows, Store store)
   }
 }
 
-namespace operations {
-extern const Operation matrix_product, gathering;
-}  // namespace operations
-
 }  // namespace mixwell::formula

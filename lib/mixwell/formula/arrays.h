@@ -47,6 +47,7 @@ Value fit(Value value, const Shape& shape);
 namespace operations {
 // A program runs these by placing arrays, not by copying them.
 extern const Operation view, join;
+extern const Operation gathering, matrix_product;
 }  // namespace operations
 
 }  // namespace mixwell::formula

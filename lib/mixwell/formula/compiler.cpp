@@ -167,6 +167,8 @@ class Compiler {
     // In a loop, the branch not taken may well index out of range.
     if (condition->constant && condition->scalar()) return value(parts[condition->is(0) ? 2 : 1], scope);
     const Values branches = values(parts.subspan(1), scope);
+    if (graph_.widening && condition->scalar() && branches[0]->shape != branches[1]->shape)
+      fail("the shape of this choice may depend on the turn");
     return select(condition, branches[0], branches[1]);
   }
 

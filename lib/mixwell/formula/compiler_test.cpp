@@ -55,6 +55,7 @@ TEST(Formula, HasTheValuesWorkedOutByHand) {
       {"concat(mdivide_left_tri_low([[2, 9], [1, 3]], [2, 7]), mdivide_right_tri_low([4, 6], [[2, 9], [1, "
        "3]]))",
        {1, 2, 1, 2}},
+      {"multiply_lower_tri_self_transpose([[1, 5], [2, 3]])", {1, 2, 2, 13}},
       // The factor of min(i, j) is a triangle of ones, and dividing by it takes differences.
       {"max(abs(cholesky_decompose([min(i, 1:70) for i in 1:70]) - [i >= (1:70) for i in 1:70]))", {0}},
       {"max(abs(mdivide_left_tri_low([i >= (1:70) for i in 1:70], (1:70)^2) - (2 * (1:70) - 1)))", {0}},

@@ -35,7 +35,7 @@ void add_correlation_factors(Functions& functions) {
                    "add_diag(_strictly_lower(tanh(u)), 1) * exp(_log_lengths_left(u))");
   functions.define("_atanh", {"z"}, "(log1p(z) - log1m(z)) / 2");
   functions.define("_is_correlation_factor", {"L"},
-                   "all(_below_diagonal(transpose(L)) == 0) && all(diagonal(L) > 0) && "
+                   "is_lower_triangular(L) && all(diagonal(L) > 0) && "
                    "all(abs(row_sums(L^2) - 1) < 1e-8)");
 }
 

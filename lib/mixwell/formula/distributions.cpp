@@ -55,6 +55,9 @@ void add_ingredients(Functions& functions) {
   });
   functions.add("_row_totals", 1,
                 [](const Call& x) { return call(x[0]->shape.size() == 2 ? "row_sums" : "sum", {x[0]}); });
+  functions.define("_normal_by_factor", {"y", "mu", "L"},
+                   "-_row_totals(_whiten(_deviations(y, mu), L)^2) / 2 - sum(log(diagonal(L))) - rows(L) * "
+                   "log(2 * pi) / 2");
   functions.define("_log_multisets", {"n", "k"}, "lgamma(n + k) - lgamma(n) - lgamma(k + 1)");
   functions.define("_t_tail", {"t", "nu"}, "inc_beta(nu / 2, 0.5, nu / (nu + t^2)) / 2");
 }

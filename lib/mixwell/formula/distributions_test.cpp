@@ -179,6 +179,13 @@ TEST(Distribution, TheGammaFunctionOfDensitiesMatchesBoost) {
   }
 }
 
+TEST(Distribution, AnUpperFactorIsRefused) {
+  for (const std::string use : {"_lpdf([1, 2], ", "_rng("}) {
+    EXPECT_THAT(error_of([&] { Bench()("multi_normal_cholesky" + use + "[0, 0], [[1, 0.5], [0, 1]])"); }),
+                ::testing::HasSubstr("needs is_lower_triangular(L)"));
+  }
+}
+
 TEST(Distribution, NoFamilyIsLeftOut) {
   for (const auto& family : families()) {
     const bool over_vectors = family.name == "dirichlet" || family.name.starts_with("multi_normal") ||

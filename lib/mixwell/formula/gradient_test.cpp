@@ -62,7 +62,7 @@ const std::vector<std::string> formulas{
     "M[:2] @ u + (u @ M[:, :2])",
     "matrix_power(M, 3) + diag_pre_multiply(u, M) + diag_post_multiply(M, v) + add_diag(M, a)",
     "row_sums(M) * column_sums(M) + trace(M)",
-    "cholesky_decompose(S) + multiply_lower_tri_self_transpose(M)",
+    "cholesky_decompose(S) + multiply_lower_tri_self_transpose(M) + is_lower_triangular(M)",
     "mdivide_left_tri_low(S, M) + mdivide_right_tri_low(M, S)",
     "mdivide_left_tri_low(S, u) + mdivide_right_tri_low(v, S) + "
     "lkj_corr_cholesky_lpdf(_correlation_factor(u), a)",

@@ -109,6 +109,11 @@ Value Graph::add(const Operation& operation, Shape shape, Values arguments) {
   return result;
 }
 
+bool Graph::has_since(const Operation& operation, Value first) const {
+  return std::any_of(nodes_.begin() + static_cast<std::ptrdiff_t>(first->id), nodes_.end(),
+                     [&](const Node& node) { return node.is(operation); });
+}
+
 void Graph::remark(const std::string& sentence) {
   constexpr std::size_t most = 20;
   const std::string placed = origin.formula == nullptr ? sentence : origin.formula->place() + ": " + sentence;

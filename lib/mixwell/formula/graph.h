@@ -156,6 +156,9 @@ class Graph {
   Value input(Shape shape) { return input(std::move(shape), {}); }
   Value add(const Operation& operation, Shape shape, Values arguments);
 
+  /// Whether this operation has been added since the node `first`.
+  [[nodiscard]] bool has_since(const Operation& operation, Value first) const;
+
   /// Gives the graph's lifetime to something that its nodes point to.
   template <class T>
   const T& keep(T object) {
@@ -171,6 +174,8 @@ class Graph {
   /// While set, products may be regrouped and divisions become products, which changes rounding. It is set
   /// for built-in densities and for gradients, never for arithmetic that a user wrote.
   bool regrouping = false;
+  /// Set while a loop's body is compiled for all of its turns at once.
+  bool widening = false;
   /// Given to new nodes.
   Origin origin;
   /// The compiler's depth of recursion and count of steps, which it keeps within limits.

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <limits>
 
-#include "mixwell/formula/affine.h"
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 

@@ -1,6 +1,5 @@
 #include <Eigen/LU>
 
-#include "mixwell/formula/affine.h"
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 #include "mixwell/formula/functions.h"
@@ -133,6 +132,15 @@ const Operation log_determinant{
     .prepare = prepare_with_lu<log_determinant_from>,
     .adjoint = [](const Backward& at) { return at.adjoint * transpose(call("inverse", {at[0]})); }};
 
+/// A constant that is not finite spoils the value, unless a guard leaves it out. Then its adjoint is 0, and
+/// it must not spoil the gradient.
+Value without_missing(Value factor) {
+  const auto& values = factor->values;
+  if (std::ranges::all_of(values, [](double x) { return std::isfinite(x); })) return factor;
+  return factor->graph->constant(factor->shape,
+                                 [&](std::size_t i) { return std::isfinite(values[i]) ? values[i] : 0; });
+}
+
 Value matrix_power(const Call& call) {
   Value square = call.square_matrix(0);
   Value result;
@@ -151,14 +159,15 @@ const Operation operations::matrix_product{
     .batched = true,
     .tiling = tiling_of_product,
     .adjoint = [](const Backward& at) {
+      const Value other = without_missing(at[1 - at.index]);
       const bool row_on_left = at[0]->shape.size() == 1;
       const bool column_on_right = at[1]->shape.size() == 1;
       if (at.index == 0) {
-        if (column_on_right) return outer(at.adjoint, at[1]);
-        return row_on_left ? product(at[1], at.adjoint) : product(at.adjoint, transpose(at[1]));
+        if (column_on_right) return outer(at.adjoint, other);
+        return row_on_left ? product(other, at.adjoint) : product(at.adjoint, transpose(other));
       }
-      if (row_on_left) return outer(at[0], at.adjoint);
-      return column_on_right ? product(at.adjoint, at[0]) : product(transpose(at[0]), at.adjoint);
+      if (row_on_left) return outer(other, at.adjoint);
+      return column_on_right ? product(at.adjoint, other) : product(transpose(other), at.adjoint);
     }};
 
 void add_linear_algebra(Functions& functions) {

@@ -108,7 +108,11 @@ TEST(Turns, GiveWhatEachTurnGivesAlone) {
            {"(b * x[t])[[3, 1]]", true},
            {"normal_lpdf(x[t], b[1], t) + log_mix(0.3, x[t], x[h[t]])", true},
            {"x[t > 0 ? 1 + (x[t] > 0) : 1]", true},
+           {"t > n ? digamma(x[t]) : x[t]", true},
+           {"t == 3 ? 0 : (X[t] * (t - 3) / (t - 3)) @ b", true},
+           {"t == 3 ? 0 : (X[t] * (t - 3) / (t - 3) + x[t]) @ b", true},
            {"sum(t > n ? b : x[t])", false},
+           {"size(t > 3 ? 1 : b) * x[t]", false},
            {"sum(x[1:t])", false},
            {"max([x[t], b[1]])", false},
        }) {
@@ -121,6 +125,18 @@ TEST(Turns, GiveWhatEachTurnGivesAlone) {
     Arrays longer(1000);
     EXPECT_EQ(dependencies({longer("[" + body + " for t in 1:n]")}).size() < 1000, at_once);
   }
+}
+
+TEST(Turns, AreNotWidenedIfEachIsWideAlready) {
+  Arrays bench(3000);
+  const Value counts = bench("[sum(x < q) for q in 1:100]");
+  EXPECT_EQ(Program(bench.graph, {{bench.x}}, {{counts}}).widest(), 3000);
+}
+
+TEST(Gradient, IgnoresMissingRowsThatAGuardLeavesOut) {
+  Arrays bench(3);
+  const Value total = bench("sum([1, 0] ? [[1, 2, 3], [0 / 0, inf, 1]] @ x : 0)");
+  EXPECT_EQ(bench.run({bench.x}, gradient(total, {bench.x}), point(3)), (Numbers{1, 2, 3}));
 }
 
 TEST(Turns, StillRefuseAConstantOutOfRangeAndDrawAfresh) {

@@ -159,7 +159,9 @@ void add_triangular(Functions& functions) {
   functions.add("mdivide_left_tri_low", 2, [](const Call& x) {
     return transpose(divide<Job::over_upper>(transpose(x[1]), x.square_matrix(0)));
   });
-  functions.define("multiply_lower_tri_self_transpose", {"L"}, "L @ transpose(L)");
+  functions.add("_lower_part", 1, [](const Call& x) { return lower_part(x.square_matrix(0)); });
+  functions.define("is_lower_triangular", {"L"}, "all(L == _lower_part(L))");
+  functions.define("multiply_lower_tri_self_transpose", {"L"}, "_lower_part(L) @ transpose(_lower_part(L))");
   // Each row times inv(L'). A product is faster than a division, where the inverse need be found only once.
   functions.add("_whiten", 2, [](const Call& x) {
     const Value lower = x.square_matrix(1);

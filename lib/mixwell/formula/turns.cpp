@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <set>
+#include <unordered_set>
 
-#include "mixwell/formula/affine.h"
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 #include "mixwell/formula/functions.h"
@@ -19,9 +19,6 @@ class Widener {
 
   /// False if it cannot be done.
   bool add(Value node) {
-    if (node->operation == nullptr) return true;
-    if (node->operation->random) return false;
-    if (std::ranges::none_of(node->arguments, [&](Value argument) { return varies(argument); })) return true;
     const Scoped origin(graph_.origin, node->origin);
     const Value result = widen(node);
     if (result) wide_[node->id] = result;
@@ -67,8 +64,12 @@ class Widener {
   Value widen_sum(const Values& factors) {
     const Value first = factors.front();
     const Value last = factors.back();
-    if (varies(first) != varies(last))
-      return call("@", {as_matrix(varies(first) ? first : last), as_vector(varies(first) ? last : first)});
+    if (varies(first) != varies(last)) {
+      const Value matrix = as_matrix(varies(first) ? first : last);
+      const Value vector = as_vector(varies(first) ? last : first);
+      // Only of a constant can a product keep a NaN out of the gradient, where a guard has left its row out.
+      if (matrix->constant || vector->constant) return call("@", {matrix, vector});
+    }
     return call("row_sums", {factors.size() == 1 ? as_matrix(first) : as_matrix(first) * as_matrix(last)});
   }
 
@@ -86,8 +87,10 @@ class Widener {
     if (node->is(operations::multiply)) return arguments[0] * arguments[1];
     const auto loop = node->operation->loop;
     if (loop == Op::select && arguments[0]->constant) {
-      // A constant choice takes the shape of its branch, which would differ between turns.
-      if (node->operation->gates && node->arguments[1]->shape != node->arguments[2]->shape) return {};
+      const auto& conditions = arguments[0]->values;
+      const auto untaken = static_cast<std::size_t>(std::ranges::count(conditions, 0.0));
+      if (node->operation->gates && (untaken == 0 || untaken == conditions.size()))
+        return broadcast(arguments[untaken == 0 ? 1 : 2], shape);
       const Value otherwise = arguments[2];
       if (otherwise->constant && otherwise->scalar() && !std::isfinite(otherwise->values[0]))
         mark(arguments[0], [](double condition) { return condition == 0; });
@@ -109,6 +112,23 @@ class Widener {
   std::set<std::size_t> irregular_;
 };
 
+/// The nodes of a body that depend on its row, in order. Empty if it draws, or if one turn is wide enough to
+/// fill the vectors by itself, when widening would only cost memory.
+std::optional<Values> nodes_to_widen(Value body, Value row) {
+  constexpr std::size_t widest_turn = 64;
+  Values nodes;
+  std::unordered_set<std::size_t> varying{row->id};
+  for (const Value node : dependencies({body}, row->id)) {
+    if (node->operation != nullptr && node->operation->random) return std::nullopt;
+    if (std::ranges::none_of(node->arguments, [&](Value each) { return varying.contains(each->id); }))
+      continue;
+    if (node->size > widest_turn) return std::nullopt;
+    varying.insert(node->id);
+    nodes.push_back(node);
+  }
+  return row->size > widest_turn ? std::nullopt : std::optional(nodes);
+}
+
 struct AllTurns {
   Value value;
   /// The turns with a constant index or parameter out of range. Only compiling them one by one can tell an
@@ -120,9 +140,12 @@ std::optional<AllTurns> all_at_once(Value rows, const std::function<Value(Value)
   const Value row =
       rows->graph->input({rows->shape.begin() + 1, rows->shape.end()}, {rows->random, rows->logical});
   try {
+    const Scoped widening(rows->graph->widening, true);
     const Value each = body(row);
+    const auto nodes = nodes_to_widen(each, row);
+    if (!nodes) return std::nullopt;
     Widener widener(row, rows);
-    for (const Value node : dependencies({each}, row->id)) {
+    for (const Value node : *nodes) {
       if (!widener.add(node)) return std::nullopt;
     }
     return AllTurns{widener.all(each), widener.irregular()};

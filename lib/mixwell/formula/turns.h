@@ -6,8 +6,8 @@
 
 namespace mixwell::formula {
 
-/// Stacks `body` of each of `rows`. It is unrolled if it is short or draws, if a shape depends on the turn,
-/// or if one of its operations has no form for many turns.
+/// Stacks `body` of each of `rows`. It is unrolled if it is short or draws, if one turn is wide, if a shape
+/// depends on the turn, or if one of its operations has no form for many turns.
 [[nodiscard]] Value loop(Value rows, const std::function<Value(Value row)>& body);
 
 }  // namespace mixwell::formula

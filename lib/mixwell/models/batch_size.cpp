@@ -28,13 +28,17 @@ std::size_t chains_in_a_batch(const Sampler& sampler, std::size_t state_size, st
   return std::min(fitting_chains(sampler, state_size), chains);
 }
 
-std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
+std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t state_size, std::size_t chains,
+                                  std::size_t replicates) {
   constexpr std::size_t most = 16;
   constexpr std::size_t numbers_in_array = 256;
   if (sampler.foreign) return 1;
   const std::size_t lanes = std::min(fitting_chains(sampler, state_size),
                                      numbers_in_array / std::max<std::size_t>(sampler.widest, 2));
-  return std::clamp<std::size_t>(std::bit_floor(lanes / chains), 1, most);
+  const std::size_t together =
+      std::clamp<std::size_t>(std::bit_floor(lanes / chains), 1, std::min(most, replicates));
+  // One chain fills the vectors along its elements, and a few side by side would not.
+  return chains == 1 && together < vector_width && sampler.widest >= vector_width ? 1 : together;
 }
 
 }  // namespace mixwell::models

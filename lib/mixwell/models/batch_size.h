@@ -9,8 +9,8 @@ namespace mixwell::models {
 [[nodiscard]] std::size_t chains_in_a_batch(const Sampler& sampler, std::size_t state_size,
                                             std::size_t chains);
 
-/// More than 1 where a replicate has too few chains to fill a batch.
+/// How many of these replicates are best run side by side: more than 1 where each has too few chains.
 [[nodiscard]] std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t state_size,
-                                                std::size_t chains);
+                                                std::size_t chains, std::size_t replicates);
 
 }  // namespace mixwell::models

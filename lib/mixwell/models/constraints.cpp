@@ -11,18 +11,23 @@ namespace mixwell::models {
 
 /// Each formula sees its argument as x, and the ends of an interval as a and b.
 struct Constraint::Transform {
-  Transform(std::string type, bool sized, const char* forward, const char* jacobian, const char* inverse,
-            const char* inside)
+  /// How many unconstrained values a type of size n has.
+  using FreeSize = std::size_t (*)(std::size_t n);
+
+  Transform(std::string type, const char* forward, const char* jacobian, const char* inverse,
+            const char* inside, FreeSize free = nullptr, bool matrix = false)
       : name(std::move(type)),
-        one_size(sized),
         constrain(forward, ""),
         log_jacobian(jacobian, ""),
         unconstrain(inverse, ""),
-        contains(inside, "") {}
+        contains(inside, ""),
+        free_size(free),
+        square(matrix) {}
 
   std::string name;
-  bool one_size;
   Formula constrain, log_jacobian, unconstrain, contains;
+  FreeSize free_size;  // null if it works by element, in any shape
+  bool square;
 };
 
 namespace {
@@ -32,26 +37,27 @@ using Transform = Constraint::Transform;
 
 /// A name with a space is chosen by mixwell, never written.
 const std::vector<Transform>& transforms() {
+  const auto same = [](std::size_t n) { return n; };
   static const std::vector<Transform> all{
-      {"real", false, "x", "0", "x", "true"},
-      {"integer", false, "x", "0", "x", "all(x == floor(x))"},
-      {"positive", false, "exp(x)", "x", "log(x)", "all(x > 0)"},
-      {"interval", false, "a + (b - a) * inv_logit(x)", "log(b - a) + x - 2 * log1p_exp(x)",
+      {"real", "x", "0", "x", "true"},
+      {"integer", "x", "0", "x", "all(x == floor(x))"},
+      {"positive", "exp(x)", "x", "log(x)", "all(x > 0)"},
+      {"interval", "a + (b - a) * inv_logit(x)", "log(b - a) + x - 2 * log1p_exp(x)",
        "log(x - a) - log(b - x)", "all(x > a && x < b)"},
-      {"interval above", false, "a + exp(x)", "x", "log(x - a)", "all(x > a)"},
-      {"interval below", false, "b - exp(x)", "x", "log(b - x)", "all(x < b)"},
-      {"ordered", true, "cumulative_sum(concat(x[1], exp(x[2:])))", "x[2:]",
-       "concat(x[1], log(x[2:] - x[:size(x) - 1]))", "all(x[2:] > x[:size(x) - 1])"},
-      {"positive_ordered", true, "cumulative_sum(exp(x))", "x", "log(x - concat(0, x[:size(x) - 1]))",
-       "all(x > concat(0, x[:size(x) - 1]))"},
+      {"interval above", "a + exp(x)", "x", "log(x - a)", "all(x > a)"},
+      {"interval below", "b - exp(x)", "x", "log(b - x)", "all(x < b)"},
+      {"ordered", "cumulative_sum(concat(x[1], exp(x[2:])))", "x[2:]",
+       "concat(x[1], log(x[2:] - x[:size(x) - 1]))", "all(x[2:] > x[:size(x) - 1])", same},
+      {"positive_ordered", "cumulative_sum(exp(x))", "x", "log(x - concat(0, x[:size(x) - 1]))",
+       "all(x > concat(0, x[:size(x) - 1]))", same},
       // Stick breaking, shifted so that zeros give equal parts. The Jacobian is the product of the parts.
-      {"simplex", true, "exp(_log_breaks(x - log(reverse(1:size(x)))))",
-       "_log_breaks(x - log(reverse(1:size(x))))",
+      {"simplex", "exp(_log_breaks(x - log(reverse(1:size(x)))))", "_log_breaks(x - log(reverse(1:size(x))))",
        "log(x[:size(x) - 1] * reverse(1:size(x) - 1) / reverse(cumulative_sum(reverse(x[2:]))))",
-       "all(x > 0) && abs(sum(x) - 1) < 1e-8"},
-      {"cholesky_factor_corr", true, "_correlation_factor(x)",
+       "all(x > 0) && abs(sum(x) - 1) < 1e-8", [](std::size_t n) { return n - 1; }},
+      {"cholesky_factor_corr", "_correlation_factor(x)",
        "2 * _log_sech(x) + _below_diagonal(_log_lengths_left(x))",
-       "_atanh(_below_diagonal(x / sqrt(1 - _sums_before(x^2))))", "_is_correlation_factor(x)"},
+       "_atanh(_below_diagonal(x / sqrt(1 - _sums_before(x^2))))", "_is_correlation_factor(x)",
+       [](std::size_t n) { return n * (n - 1) / 2; }, true},
   };
   return all;
 }
@@ -81,33 +87,33 @@ TypeSyntax split(const Formula& type) {
   return {base, sized ? std::span<const Syntax>(root.children[1].children) : std::span<const Syntax>()};
 }
 
-Shape extents_of(const Formula& type, Scope& scope) {
-  Shape shape;
-  for (const Syntax& extent : split(type).extents) {
-    const Value value = compile(type, extent, scope);
-    shape.push_back(blame(type, [&] { return to_count(value, "a parameter's size", 1); }));
-  }
-  return shape;
+const Transform& transform_of(const Formula& type) {
+  return *blame(type, [&] { return &find_transform(split(type).base.text); });
 }
 
 }  // namespace
 
 Shape Constraint::shape_of(const Formula& type, Scope& scope) {
-  Shape shape = extents_of(type, scope);
-  if (split(type).base.text == "cholesky_factor_corr" && shape.size() == 1) shape.push_back(shape[0]);
+  Shape shape;
+  for (const Syntax& extent : split(type).extents) {
+    const Value value = compile(type, extent, scope);
+    shape.push_back(blame(type, [&] { return to_count(value, "a parameter's size", 1); }));
+  }
+  const Transform& transform = transform_of(type);
+  if (transform.free_size != nullptr && shape.size() != 1)
+    type.fail(fmt::format("write {}[n]", transform.name));
+  if (transform.square) shape.push_back(shape[0]);
   return shape;
 }
 
-Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(extents_of(type, scope)) {
+Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(shape_of(type, scope)) {
   const Syntax& base = split(type).base;
-  transform_ = blame(type, [&] { return &find_transform(base.text); });
+  transform_ = &transform_of(type);
   if (base.children.size() != (base.text == "interval" ? 2 : 0)) {
     type.fail(base.text == "interval" ? "interval takes its two ends, as in interval(0, 1)"
                                       : "a size goes in square brackets, as in real[3]");
   }
-  if (transform_->one_size && free_shape_.size() != 1) type.fail(fmt::format("write {}[n]", base.text));
-  if (base.text == "simplex") --free_shape_[0];
-  if (base.text == "cholesky_factor_corr") free_shape_[0] = free_shape_[0] * (free_shape_[0] - 1) / 2;
+  if (transform_->free_size != nullptr) free_shape_ = {transform_->free_size(free_shape_[0])};
   for (const Syntax& end : base.children) {
     ends_.push_back(compile(type, end, scope));
     blame(type, [&] { return fit(ends_.back(), free_shape_); });

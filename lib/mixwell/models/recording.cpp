@@ -1,5 +1,7 @@
 #include "mixwell/models/recording.h"
 
+#include "mixwell/models/batch_size.h"
+
 namespace mixwell::models {
 
 Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
@@ -74,7 +76,6 @@ class Recording::Writer {
 
   void flush() {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (columns_[i] == nullptr) continue;
       const double* source = rows_.data() + i * count_;
       double* out = columns_[i] + written_ * spacing_;
       if (count_ == 1) {
@@ -104,34 +105,32 @@ Recording::Recording(const Run& run, const Values& wanted)
     : run_(run),
       each_draw_(run, wanted, false),
       at_end_(run, wanted, true),
-      most_together_(std::ranges::any_of(wanted, [&](Value each) { return run.is_timing(each); })
-                         ? 1
-                         : run.most_together()) {}
+      timed_(std::ranges::any_of(wanted, [&](Value each) { return run.is_timing(each); })) {}
 
-void Recording::run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const {
-  run_side_by_side(batch, std::array{Replicate{{seed}, arrays}}, 1);
+std::size_t Recording::together(std::size_t replicates) const {
+  if (timed_ || !run_.shares_batches_) return 1;
+  const Sampler& sampler = run_.sampler_;
+  const Sampler with_records{.widest = std::max(sampler.widest, each_draw_.program.value().widest()),
+                             .one_chain_only = sampler.one_chain_only,
+                             .foreign = sampler.foreign};
+  return replicates_in_a_batch(with_records, run_.model().state_size(), run_.lengths().chains, replicates);
 }
 
 void Recording::run_replicates(std::span<const Replicate> replicates) const {
-  // A batch of one chain adds up in another order, so a chain that may have company always gets some.
-  const std::size_t least = most_together_ > 1 && run_.batch_size_ == 1 ? 2 : 1;
-  for (std::size_t first = 0; first < replicates.size(); first += most_together_) {
-    const auto some = replicates.subspan(first, std::min(most_together_, replicates.size() - first));
-    for (std::size_t batch = 0; batch < run_.batches(); ++batch) run_side_by_side(batch, some, least);
+  while (!replicates.empty()) {
+    const std::size_t count = together(replicates.size());
+    for (std::size_t batch = 0; batch < run_.batches(); ++batch) run_batch(batch, replicates.first(count));
+    replicates = replicates.subspan(count);
   }
 }
 
-void Recording::run_side_by_side(std::size_t batch, std::span<const Replicate> replicates,
-                                 std::size_t least) const {
+void Recording::run_batch(std::size_t batch, std::span<const Replicate> replicates) const {
   const std::size_t chains = run_.lengths().chains;
-  const auto destination = [&](std::size_t r, std::size_t array, std::size_t element,
-                               std::size_t draws) -> double* {
-    if (r >= replicates.size()) return nullptr;
+  const auto destination = [&](std::size_t r, std::size_t array, std::size_t element, std::size_t draws) {
     return replicates[r].arrays[array] + element * draws * chains + batch * run_.batch_size_;
   };
   std::vector<Seeds> seeds;
-  for (std::size_t r = 0; r < std::max(replicates.size(), least); ++r)
-    seeds.push_back(replicates[r % replicates.size()].seeds);
+  for (const Replicate& replicate : replicates) seeds.push_back(replicate.seeds);
   run(batch, std::move(seeds), destination, chains);
 }
 
@@ -167,7 +166,7 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
 
 std::size_t Recording::working_size() const {
   constexpr std::size_t arrays_in_a_kernel = 16;
-  const std::size_t chains = run_.batch_size_ * most_together_;
+  const std::size_t chains = run_.batch_size_ * together();
   const std::size_t rows =
       std::min(run_.lengths().draws, Writer::rows_to_hold(each_draw_.row_size * chains, run_.batch_size_));
   return chains * (arrays_in_a_kernel * std::max(run_.sampler_.widest, run_.model().state_size()) +

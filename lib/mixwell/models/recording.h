@@ -10,19 +10,17 @@ class Recording {
   /// `wanted` are values of `run.stored`.
   Recording(const Run& run, const Values& wanted);
 
-  /// Writes this batch's chains into `arrays`, which has one for each of `wanted`. The draws depend on the
-  /// seed and the batch, and not on what is wanted.
-  void run_batch(std::size_t batch, Seed seed, std::span<double* const> arrays) const;
-
   struct Replicate {
     Seeds seeds;
-    std::span<double* const> arrays;
+    std::span<double* const> arrays;  // one for each of `wanted`
   };
-  /// Runs all the chains of each. Its draws do not depend on which others run with it.
+  /// Runs all the chains of each. Its draws depend on its seeds, and not on what is wanted or on the others.
   void run_replicates(std::span<const Replicate> replicates) const;
-  /// How many replicates take hardly longer than one.
-  [[nodiscard]] std::size_t most_together() const { return most_together_; }
+  /// How many of so many replicates are best run at once.
+  [[nodiscard]] std::size_t together(std::size_t replicates = SIZE_MAX) const;
 
+  /// Runs one batch of each, side by side.
+  void run_batch(std::size_t batch, std::span<const Replicate> replicates) const;
   /// The same for a batch of one chain, with a place of its own for each element of each of `wanted`, where
   /// its draws lie together.
   void run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const;
@@ -44,18 +42,17 @@ class Recording {
     std::optional<formula::Program> program;
   };
   class Writer;
-  /// Where the first draw of an element of one of the wanted goes; null if it is not kept.
+  /// Where the first draw of an element of one of the wanted goes.
   using Destination = std::function<double*(std::size_t replicate, std::size_t array, std::size_t element,
                                             std::size_t draws)>;
 
   /// A chain's draws are put `spacing` apart.
   void run(std::size_t batch, std::vector<Seeds> replicates, const Destination& destination,
            std::size_t spacing) const;
-  void run_side_by_side(std::size_t batch, std::span<const Replicate> replicates, std::size_t least) const;
 
   const Run& run_;
   Group each_draw_, at_end_;
-  std::size_t most_together_;
+  bool timed_;
 };
 
 }  // namespace mixwell::models

@@ -54,10 +54,14 @@ Run::Run(const Definition& definition, Scope& constants,
 
   add_records(definition.model.record);
   add_records(definition.record);
-}
-
-std::size_t Run::most_together() const {
-  return lengths_.restart > 0 ? 1 : replicates_in_a_batch(sampler_, model_.state_size(), lengths_.chains);
+  // A matrix product is the one operation that adds in another order for a batch of one chain.
+  const auto multiplies = [&] {
+    return !model_.variables().empty() &&
+           model_.graph().has_since(
+               formula::operations::matrix_product,
+               std::ranges::min(model_.inputs(), {}, [](Value input) { return input->id; }));
+  };
+  shares_batches_ = lengths_.restart == 0 && (lengths_.chains > 1 || !multiplies());
 }
 
 bool Run::is_timing(Value stored) const {

@@ -62,7 +62,6 @@ class Run {
     bool final = false;  // it is stored once, after the last draw
   };
 
-  [[nodiscard]] std::size_t most_together() const;
   [[nodiscard]] bool is_timing(Value stored) const;
 
   void add_records(const NamedFormulas& records);
@@ -78,6 +77,7 @@ class Run {
   SamplerScope sampler_scope_;
   Sampler sampler_;
   std::size_t batch_size_;
+  bool shares_batches_ = false;  // with other replicates, which leaves its draws as they are
   Scope statistics_;
   std::unique_ptr<Scope> records_;
   std::vector<Source> sources_;

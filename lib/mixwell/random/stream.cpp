@@ -1,6 +1,7 @@
 #include "mixwell/random/stream.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace mixwell {
 namespace {
@@ -43,6 +44,7 @@ Streams::Streams(std::size_t replicates, std::size_t chains, const std::function
 }
 
 void Stream::refill(Variate variate) {
+  if (!strands_.empty()) throw std::logic_error("a single variate was drawn for several replicates");
   Reserve& reserve = reserves_[static_cast<std::size_t>(variate)];
   simd::draw(generator_, variate, reserve.values);
   reserve.used = 0;

@@ -119,10 +119,11 @@ HWY_INLINE V add_term(const R& row, D d, std::size_t i, V total) {
   }
 }
 
+constexpr std::size_t group = 8;
+
 /// Adds up one row in 32 partial sums, whatever the width of a vector.
 template <Op op>
 void reduce_row(const Loop& loop) {
-  constexpr std::size_t group = 8;
   constexpr std::size_t vectors = group / widest;
   const hn::CappedTag<double, widest> d;
   const hn::CappedTag<double, 1> single;
@@ -151,16 +152,41 @@ void reduce_row(const Loop& loop) {
   hn::StoreU(total, single, loop.out);
 }
 
+/// Adds up each column in the order of `reduce_row`, so that a chain's sums do not depend on its batch.
 template <Op op, unsigned moving>
 struct ReduceColumns {
   const Loop& loop;
 
+  template <class D, class V>
+  [[nodiscard]] HWY_INLINE V add_row(D d, std::size_t row, std::size_t i, V total) const {
+    return add_term<op>(Row<arity(op), moving>(loop, row), d, i, total);
+  }
+
+  /// The four partial sums that start at this row of the first group.
+  template <class D>
+  [[nodiscard]] HWY_INLINE auto partial_sums(D d, std::size_t row, std::size_t i) const {
+    const std::size_t fours = loop.rows / (4 * group) * (4 * group);
+    std::array<hn::Vec<D>, 4> sums;
+    for (auto& sum : sums) sum = hn::Zero(d);
+    for (; row < fours; row += 4 * group) {
+      for (std::size_t k = 0; k < 4; ++k) sums[k] = add_row(d, row + k * group, i, sums[k]);
+    }
+    for (; row < loop.rows / group * group; row += group) sums[0] = add_row(d, row, i, sums[0]);
+    return hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]));
+  }
+
   template <class D>
   HWY_INLINE void operator()(D d, std::size_t i) const {
     auto total = hn::Zero(d);
-    for (std::size_t row = 0; row < loop.rows; ++row) {
-      total = add_term<op>(Row<arity(op), moving>(loop, row), d, i, total);
+    if (loop.rows >= group) {
+      std::array<hn::Vec<D>, group> p;
+#pragma GCC unroll 1
+      for (std::size_t row = 0; row < group; ++row) p[row] = partial_sums(d, row, i);
+      total = hn::Add(hn::Add(hn::Add(p[0], p[4]), hn::Add(p[2], p[6])),
+                      hn::Add(hn::Add(p[1], p[5]), hn::Add(p[3], p[7])));
     }
+    for (std::size_t row = loop.rows / group * group; row < loop.rows; ++row)
+      total = add_row(d, row, i, total);
     hn::StoreU(total, d, loop.out + i);
   }
 };

@@ -148,6 +148,25 @@ TEST(Loop, BroadcastsAndSumsOnAnyGrid) {
   });
 }
 
+TEST(Loop, SumsAChainAloneAsInABatch) {
+  on_each_instruction_set([](const std::string&) {
+    constexpr std::size_t chains = 11;
+    for (std::size_t count = 1; count < 110; ++count) {
+      Numbers alone(count);
+      Numbers batch(count * chains);
+      for (std::size_t i = 0; i < batch.size(); ++i) batch[i] = alone[i / chains] = std::tan(i / chains + 1);
+      for (const Op op : {Op::sum, Op::dot}) {
+        Numbers sums(chains);
+        double sum = 0;
+        Loop(op, {count, chains}, sums.data(), each(batch.data()),
+             op == Op::dot ? each(batch.data()) : Operand{})();
+        Loop(op, {count, 1}, &sum, each(alone.data()), op == Op::dot ? each(alone.data()) : Operand{})();
+        EXPECT_EQ(sums, Numbers(chains, sum)) << count;
+      }
+    }
+  });
+}
+
 TEST(Loop, GivesTheSameBitsAtEveryWidthWithFma) {
   std::vector<Numbers> results;
   on_each_instruction_set([&](const std::string& name) {
