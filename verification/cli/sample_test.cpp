@@ -228,6 +228,10 @@ TEST(Sample, SaysPlainlyWhenDrawsCannotBeTrusted) {
   const Outcome ridge =
       sample(scratch.write("ridge.json", model_text(R"("x": "real[2]")", "sum(x) ~ normal(0, 1)")));
   EXPECT_THAT(ridge.out + ridge.err, HasSubstr("improper"));
+  const Outcome flat = sample(scratch.write("flat.json", model_text(R"("x": "positive")", "0 * x")),
+                              {"--sampler", "slice", "--strict"});
+  EXPECT_EQ(flat.status, 1);
+  EXPECT_THAT(flat.out + flat.err, HasSubstr("improper"));
 }
 
 // In the mock model, centre - mu is half-normal.

@@ -56,8 +56,13 @@ void check_values(Diagnosis& diagnosis) {
        above(diagnosis, 0, &Summary::infinities,
              [](const Summary& s) { return counted(s.infinities, "draw"); }),
        "There are infinite values in {}, so only quantiles and ranks mean anything there. Look for an "
-       "overflow "
-       "or a division by zero.");
+       "overflow or a division by zero.");
+  // A chain that has run off can mix well against the largest double.
+  const auto reach = [](const Summary& s) {
+    return s.infinities > 0 ? 0 : std::max(-s.q5.value, s.q95.value);
+  };
+  tell(diagnosis.warnings, above(diagnosis, 1e250, reach),
+       "The draws of {} are close to overflow, so the target may be improper. Look for a missing prior.");
   const Names constants = above(diagnosis, 0, &Summary::constant);
   if (constants.size() == diagnosis.summaries.size()) {
     diagnosis.warnings.emplace_back(
