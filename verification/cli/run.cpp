@@ -31,68 +31,83 @@ bool is_worth_a_trial_figure(const std::vector<Definition>& definitions, const E
          std::ranges::any_of(definitions, [](const Definition& each) { return !each.figures.empty(); });
 }
 
-/// What running the experiments in `search` makes of the report in `directory`.
-struct Renewal {
-  report::Folder folder;
-  std::size_t kept_pages;
+struct Request {
+  std::string directory;
+  std::optional<std::string> junit;
+  report::ExtraFormats formats;
+  bool check, publish;
 };
 
-Renewal renew(const report::Directory& directory, std::vector<ExperimentResult> results,
-              const report::Search& search, report::ExtraFormats formats) {
-  std::vector<report::EarlierPage> kept = report::keep_other_pages(results, search, directory);
-  const std::size_t count = kept.size();
-  return {report::report_of(std::move(results), formats, std::move(kept)), count};
-}
-
-Status run(const Invocation& call) {
-  const std::string directory = call.text("out").value_or("reports");
-  const auto junit = call.text("junit");
+Request read_request(const Invocation& call) {
   const bool check = call.has("check");
   if (check && call.has("only"))
     fail("--check compares the whole report, so it cannot go with --only; drop one");
-  // A report of a few claims must not take the place of the whole one unasked.
+  // A page of a few claims must not take the place of the whole one unasked.
   const bool publish = !check && (call.has("out") || !call.has("only"));
-  const report::ExtraFormats formats = formats_of(call);
   if (call.has("also") && !check && !publish)
     fail("--only writes no report for --also to add to; give --out DIR");
-
+  const auto junit = call.text("junit");
   if (junit && (junit->ends_with(".json") || junit->ends_with(".md")))
     fail("--junit writes XML, which would replace '{}'; give a name that ends in .xml", *junit);
   if (junit) report::require_writable_file(*junit);
+  return {call.text("out").value_or("reports"), junit, formats_of(call), check, publish};
+}
 
-  const auto saved = publish ? std::make_unique<SavedWork>(directory) : nullptr;
+struct Renewal {
+  std::string summary;
+  bool is_whole = true;  // no page of another experiment is in the report
+  bool up_to_date = true;
+};
+
+/// Puts `results` into the report, or checks that they are in it.
+Renewal renew(const Request& request, std::vector<ExperimentResult> results, const report::Search& search) {
+  report::Directory directory(request.directory,
+                              request.check ? report::Turn::To::read : report::Turn::To::write);
+  std::vector<report::EarlierPage> kept = report::keep_other_pages(results, search, directory);
+  Renewal renewal{.is_whole = kept.empty()};
+  if (!kept.empty())
+    renewal.summary = fmt::format("Pages of other experiments, which were not run: {}\n", kept.size());
+  const report::Folder folder = report::report_of(std::move(results), request.formats, std::move(kept));
+  if (request.check) {
+    const auto differences = folder.differences(directory);
+    renewal.summary += report::summary_of(differences, request.directory);
+    renewal.up_to_date = differences.empty();
+    return renewal;
+  }
+  const std::size_t removed = folder.publish(directory).size();
+  if (removed > 0)
+    renewal.summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
+  renewal.summary += report_line(request.directory);
+  return renewal;
+}
+
+Status run(const Invocation& call) {
+  const Request request = read_request(call);
+  const bool has_report = request.check || request.publish;
+  const auto saved = request.publish ? std::make_unique<SavedWork>(request.directory) : nullptr;
   const std::vector<Definition> definitions = read_experiments(call.operands, call.registry);
   report::Search search{call.operands};
   for (const Definition& definition : definitions) search.found.push_back(definition.file);
   Experiments experiments = compile_chosen(definitions, call.registry,
                                            {.seed = call.whole_number("seed").value_or(1),
                                             .only = call.text("only").value_or("*"),
-                                            .views = check || publish,
+                                            .views = has_report,
                                             .sharing = {call.cluster, saved.get()}});
-  if (publish) report::require_publishable(directory);
-  if (publish && is_worth_a_trial_figure(definitions, experiments)) report::require_gnuplot(formats);
+  if (request.publish) {
+    report::require_publishable(request.directory);
+    if (is_worth_a_trial_figure(definitions, experiments)) report::require_gnuplot(request.formats);
+  }
   std::vector<ExperimentResult> results = run_showing_progress(std::move(experiments), call.err);
 
   std::string summary = report::summary_of(results);
   bool holds_all = report::Tally(results).failed() == 0;
-  const auto write_report = [&] {
-    report::Directory earlier(directory, check ? report::Turn::To::read : report::Turn::To::write);
-    const auto [folder, kept] = renew(earlier, std::move(results), search, formats);
-    if (check) {
-      const auto differences = folder.differences(earlier);
-      summary += report::summary_of(differences, directory);
-      holds_all = holds_all && differences.empty();
-    } else {
-      const std::size_t removed = folder.publish(earlier).size();
-      call.err << saved->finish(kept == 0);
-      summary += report_line(directory);
-      if (removed > 0) summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
-    }
-    if (kept > 0) summary += fmt::format("Pages of other experiments, which were not run: {}\n", kept);
-  };
   const auto write = [&] {
-    if (junit) report::write_file(*junit, report::junit_of(results));
-    if (check || publish) write_report();
+    if (request.junit) report::write_file(*request.junit, report::junit_of(results));
+    if (!has_report) return;
+    const Renewal renewal = renew(request, std::move(results), search);
+    if (saved) call.err << saved->finish(renewal.is_whole);
+    summary += renewal.summary;
+    holds_all = holds_all && renewal.up_to_date;
   };
   write_and_print(write, call, summary, [&] { return report::json_of(results); });
   return holds_all ? holds : does_not_hold;

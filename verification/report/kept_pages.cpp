@@ -25,7 +25,7 @@ bool is_there(const fs::path& file) {
 
 /// A page names its file from where its run was started: here or, most likely, in a folder above the report.
 fs::path file_of(const EarlierPage& page, const Directory& directory) {
-  const fs::path here = fs::absolute(page.experiment.file);
+  fs::path here = fs::absolute(page.experiment.file);
   if (is_there(here)) return here;
   for (fs::path start = real_path(directory.place());; start = start.parent_path()) {
     if (is_there(start / page.experiment.file)) return start / page.experiment.file;
@@ -76,6 +76,9 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
   std::map<fs::path, const ExperimentResult*> earlier_of;  // for each file that was run
   for (const ExperimentResult& experiment : experiments) earlier_of[real_path(experiment.file)] = nullptr;
 
+  std::vector<std::string> folders = search.paths;
+  std::erase_if(folders, [](const std::string& path) { return !fs::is_directory(path); });
+
   std::vector<EarlierPage> pages = read_pages(directory);
   std::vector<EarlierPage> kept;
   std::set<fs::path> roots;
@@ -88,7 +91,7 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
     }
     const auto held_it = [&](const std::string& path) { return is_below(file, path); };
     const auto is_successor = [&](const ExperimentResult& now) { return succeeds(now, page.experiment); };
-    const bool gone = !found.contains(real_path(file)) && std::ranges::any_of(search.paths, held_it);
+    const bool gone = !found.contains(real_path(file)) && std::ranges::any_of(folders, held_it);
     const bool moved = !is_there(file) && std::ranges::any_of(experiments, is_successor);
     if (!gone && !moved) kept.push_back(std::move(page));
   }

@@ -11,6 +11,24 @@ namespace {
 constexpr std::size_t most_values = 2000;
 constexpr double columns = 1000;  // more than the figure has pixels across
 
+/// Of the values from `first` up to `end`: the lowest, the highest, and one gap if there is any.
+void add_extremes(const Figure& figure, const Series& curve, std::size_t first, std::size_t end,
+                  std::vector<std::size_t>& kept) {
+  std::pair lowest(HUGE_VAL, first);
+  std::pair highest(-HUGE_VAL, first);
+  std::size_t gap = end;
+  for (std::size_t i = first; i < end; ++i) {
+    if (!is_shown(figure, curve, i)) {
+      gap = i;
+      continue;
+    }
+    if (curve.y[i] < lowest.first) lowest = {curve.y[i], i};
+    if (curve.y[i] > highest.first) highest = {curve.y[i], i};
+  }
+  kept.insert(kept.end(), {lowest.second, highest.second});
+  if (gap < end) kept.push_back(gap);
+}
+
 /// The lowest and highest value in each column draw the same picture as all of them. Its first and last count
 /// too where the curve comes from afar or goes there.
 std::vector<std::size_t> outline_of(const Figure& figure, const Series& curve, const Scale& x) {
@@ -21,20 +39,7 @@ std::vector<std::size_t> outline_of(const Figure& figure, const Series& curve, c
     const double edge = column < columns ? x.value_at((column + 1) / columns) : HUGE_VAL;
     end =
         std::lower_bound(curve.x.begin() + std::ptrdiff_t(first) + 1, curve.x.end(), edge) - curve.x.begin();
-    std::size_t lowest = first;
-    std::size_t highest = first;
-    std::size_t gap = lowest;
-    for (std::size_t i = first; i < end; ++i) {
-      if (!is_shown(figure, curve, i)) {
-        gap = i;
-        continue;
-      }
-      if (!is_shown(figure, curve, lowest)) lowest = highest = i;
-      if (curve.y[i] < curve.y[lowest]) lowest = i;
-      if (curve.y[i] > curve.y[highest]) highest = i;
-    }
-    kept.insert(kept.end(), {lowest, highest});
-    if (!is_shown(figure, curve, gap)) kept.push_back(gap);
+    add_extremes(figure, curve, first, end, kept);
     const bool leaps = end == curve.x.size() || column < 0 ||
                        curve.x[end] >= x.value_at(std::min((column + 2) / columns, 1.0));
     if (leaps) kept.insert(kept.end(), {end - 1, std::min(end, curve.x.size() - 1)});
