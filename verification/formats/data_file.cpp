@@ -29,6 +29,15 @@ constexpr const char* not_an_object = R"(data must be one JSON object, as in {"N
 /// Collects one field's numbers as they are written, and checks that they fill an array.
 class ArrayBuilder {
  public:
+  /// Starts again in the same memory, with room for `most` numbers, as growing would touch twice as much.
+  void restart(std::size_t most) {
+    ArrayBuilder fresh;
+    fresh.values_.swap(values_);
+    *this = std::move(fresh);
+    values_.clear();
+    values_.reserve(most);
+  }
+
   void open() {
     count_item();
     if (axes_ && counts_.size() >= *axes_) refuse("numbers and lists stand side by side");
@@ -93,14 +102,15 @@ class ArrayBuilder {
   std::vector<std::size_t> counts_;  // of the items so far in each open list
   std::vector<std::optional<std::size_t>> extents_;
   std::optional<std::size_t> axes_;
-  simd::Buffer values_;
+  std::vector<double> values_;
   std::string complaint_;
 };
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON chooses the names
 class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
  public:
-  explicit Handler(std::string file) : file_(std::move(file)) {}
+  explicit Handler(const Input& input)
+      : file_(input.name), most_numbers_(std::ranges::count(input.bytes, ',') + 1) {}
 
   bool StartObject() {
     if (objects_++ == 1) array_.other("an object or tuple");
@@ -123,6 +133,7 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   bool Key(const char* text, rapidjson::SizeType length, bool /*copy*/) {
     if (objects_ > 1) return true;
     finish_field();
+    array_.restart(most_numbers_);
     name_.assign(text, length);
     if (!seen_.insert(name_).second)
       fail("{}: {}: duplicate key; keep one of the two", file_, excerpt(name_));
@@ -162,20 +173,20 @@ class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> 
   }
 
   void finish_field() {
-    const ArrayBuilder array = std::exchange(array_, {});
     if (!formula::is_plain_name(name_)) return;
     const std::string place = file_ + ": " + name_;
-    if (array.complaint().empty()) {
+    if (array_.complaint().empty()) {
       data.values.push_back(
-          {name_, formula::Formula(at_place(place, [&] { return array.finish(); }), place)});
+          {name_, formula::Formula(at_place(place, [&] { return array_.finish(); }), place)});
     } else {
       data.unusable.push_back(
-          {name_,
-           place + array.complaint() + "; data that a model uses must be numbers, in lists of equal length"});
+          {name_, place + array_.complaint() +
+                      "; data that a model uses must be numbers, in lists of equal length"});
     }
   }
 
   std::string file_, name_;
+  std::size_t most_numbers_;
   std::set<std::string> seen_;
   ArrayBuilder array_;
   std::size_t objects_ = 0;
@@ -188,7 +199,7 @@ Data parse(const Input& input) {
       rapidjson::kParseCommentsFlag | rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag;
   rapidjson::MemoryStream bytes(input.bytes.data(), input.bytes.size());
   rapidjson::EncodedInputStream<rapidjson::UTF8<>, rapidjson::MemoryStream> text(bytes);
-  Handler handler(input.name);
+  Handler handler(input);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(text, handler);
   if (!result.IsError()) return std::move(handler.data);
   const std::string_view before = std::string_view(input.bytes).substr(0, result.Offset());

@@ -41,7 +41,7 @@ class Reader {
   Reader(std::string_view text, Banner banner) : text_(text), banner_(banner) {}
 
   void read(const Delimited& table, const Line& line) {
-    line_ = line.text;
+    line_ = &line;
     if (states_ == 0) return read_sizes(table);
     if (++found_ > promised_) return;
     banner_.coordinate ? read_coordinates(table) : read_array(table);
@@ -59,13 +59,13 @@ class Reader {
 
  private:
   [[noreturn]] void refuse(std::string_view expected) const {
-    const std::string_view before(text_.data(), line_.data());
+    const std::string_view before(text_.data(), line_->text.data());
     const auto ends = std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-    fail("line {}: expected {}, not {}", ends + 1, expected, excerpt(line_));
+    fail("line {}: expected {}, not {}", ends + 1, expected, excerpt(line_->text));
   }
 
   void read_numbers(const Delimited& table, std::size_t count, std::string_view meaning) {
-    if (!table.numbers({line_, 0}, values_) || values_.size() != count) refuse(meaning);
+    if (!table.numbers(*line_, values_) || values_.size() != count) refuse(meaning);
   }
 
   void read_sizes(const Delimited& table) {
@@ -89,7 +89,7 @@ class Reader {
     read_numbers(table, banner_.pattern ? 2 : 3,
                  banner_.pattern ? "a row and a column" : "a row, a column and a value");
     for (const double index : {values_[0], values_[1]}) {
-      if (!is_whole(index) || index < 1 || index > states_)
+      if (!(index >= 1 && index <= states_) || index != static_cast<int>(index))
         refuse(fmt::format("a row and a column from 1 to {}", states_));
     }
     entries_.add(static_cast<int>(values_[0]) - 1, static_cast<int>(values_[1]) - 1,
@@ -105,7 +105,8 @@ class Reader {
     row_ = banner_.symmetric ? column_ : 0;
   }
 
-  std::string_view text_, line_;
+  std::string_view text_;
+  const Line* line_ = nullptr;  // the one being read
   Banner banner_;
   int states_ = 0;
   Entries entries_{0};

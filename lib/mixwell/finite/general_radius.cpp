@@ -18,7 +18,7 @@ constexpr double negligible = 1e-14;
 constexpr Index most_basis_entries = 16'000'000;
 
 struct Standard {
-  double residual, agreement;
+  double error, agreement;  // of the modulus
   int most_powers;
 };
 constexpr Standard thorough{1e-9, 1e-8, 40};
@@ -132,7 +132,8 @@ class Search {
   void judge(const Arnoldi& run, int side) {
     const auto [modulus, residual, rival] = run.estimate();
     const double root = powers_.root(modulus, side);
-    const double limit = modulus * residual_limit(std::pow(root, powers_.exponent()), standard_.residual);
+    const double usual = std::min(standard_.error * powers_.exponent() / root, thorough.error);
+    const double limit = modulus * residual_limit(std::pow(root, powers_.exponent()), usual);
     moduli_[side] = modulus;
     if (run.complete() && root <= negligible) {
       found_[side] = 0;

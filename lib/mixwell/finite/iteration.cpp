@@ -84,6 +84,39 @@ struct Sweep {
   double work;
 };
 
+void sweep_sparse(const SparseMatrix& arrivals, Laws& laws) {
+  for (Index i = 0; i < laws.cols(); ++i) {
+    Eigen::Array2d sum = Eigen::Array2d::Zero();
+    along_row(
+        arrivals, i, [&](int j) { return &laws(0, j); },
+        [&](int j, double chance) { sum += chance * laws.col(j); });
+    laws.col(i) = sum;
+  }
+}
+
+/// Takes a few columns at a time from memory, and then the moves among their states one by one.
+void sweep_dense(const Dense& moves, const Vector& leaving, Laws& laws) {
+  constexpr Index panel = 8;
+  Matrix weights = laws.transpose().colwise() / leaving.array();
+  Matrix arriving(panel, 2);
+  for (Index first = 0; first < moves.cols(); first += panel) {
+    const Index count = std::min(panel, moves.cols() - first);
+    weights.middleRows(first, count).setZero();
+    arriving.setZero();
+    for (const Index law : {0, 1}) {
+      add_product(Matrix::Map(&arriving(0, law), 1, count), as_row(weights.col(law)),
+                  moves.middleCols(first, count));
+    }
+    for (Index i = first; i < first + count; ++i) {
+      laws.col(i) = arriving.row(i - first).transpose();
+      for (Index j = first; j < first + count; ++j) {
+        if (j != i) laws.col(i) += laws.col(j) * (moves(j, i) / leaving[j]);
+      }
+      weights.row(i) = laws.col(i).transpose() / leaving[i];
+    }
+  }
+}
+
 /// Neither may be stationary already, or BiCGSTAB would divide by zero.
 Laws two_starts(Index size) { return scattered(2 * size).reshaped(2, size); }
 
@@ -180,17 +213,7 @@ std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMat
       move.valueRef() = move.col() == i ? 0 : move.value() / leaving[move.col()];
     }
   }
-  const Sweep sweep{[&](Laws& laws) {
-                      for (Index i = 0; i < size; ++i) {
-                        Eigen::Array2d sum = Eigen::Array2d::Zero();
-                        along_row(
-                            arrivals, i, [&](int j) { return &laws(0, j); },
-                            [&](int j, double chance) { sum += chance * laws.col(j); });
-
-                        laws.col(i) = sum;
-                      }
-                    },
-                    step_work(arrivals)};
+  const Sweep sweep{[&](Laws& laws) { sweep_sparse(arrivals, laws); }, step_work(arrivals)};
   Laws laws = two_starts(size);
   const bool settled = settle_by_sweeps(sweep, laws, sweep_tolerance, budget) ||
                        settle_by_krylov(sweep, laws, krylov_tolerance, budget);
@@ -200,17 +223,7 @@ std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMat
 std::optional<Weights> weights_by_iteration(const Dense& moves) {
   const Index size = moves.rows();
   const Vector leaving = chances_of_moving(moves);
-  const Sweep sweep{[&](Laws& laws) {
-                      Matrix weights = laws.transpose().colwise() / leaving.array();
-                      for (Index i = 0; i < size; ++i) {
-                        weights.row(i).setZero();  // leaves out staying put
-                        Eigen::Matrix<double, 1, 2> arriving(0, 0);
-                        add_product(Matrix::Map(arriving.data(), 1, 2), as_row(moves.col(i)), weights);
-                        laws.col(i) = arriving.transpose();
-                        weights.row(i) = laws.col(i).transpose() / leaving[i];
-                      }
-                    },
-                    step_work(moves)};
+  const Sweep sweep{[&](Laws& laws) { sweep_dense(moves, leaving, laws); }, step_work(moves)};
   Laws laws = two_starts(size);
   // Elimination costs as much as a sweep for every ten to thirty states.
   Budget krylov = Budget::of(sweep.work * std::min(static_cast<double>(size) / 16, 40.0));
