@@ -135,7 +135,7 @@ Analysis analyse(SparseMatrix&& walk, Effort effort) {
   const Matrix dense =
       converges && classes.irreducible() && is_large_and_full(walk) ? to_dense(walk) : Matrix();
   const std::vector<Weights> weights =
-      find_equilibria(walk, analysis, effort.budget.times(4), dense);  // the main question
+      find_equilibria(walk, analysis, effort.budget.times(8), dense);  // the main question
   // Where the second modulus is known to be 1, the next is worth only a little work.
   analysis.largest_modulus_below_one = attempt([&] {
     if (!effort.spectrum) throw Unsolved(not_asked_for);

@@ -156,8 +156,11 @@ bool settle_by_sweeps(const Sweep& sweep, Laws& laws, double tolerance, Budget& 
   return false;
 }
 
-/// BiCGSTAB on laws - sweep(laws) = 0, which removes a few slow modes far sooner than sweeps do.
-bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& budget) {
+enum class Outcome { settled, stalled, failed };
+
+/// BiCGSTAB on laws - sweep(laws) = 0, which removes a few slow modes far sooner than sweeps do. It has
+/// stalled if it made headway, and then none for a while.
+Outcome run_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& budget) {
   using Pair = Eigen::Array2d;
   const auto apply = [&](const Laws& x, Laws& result) {
     sweep.apply(result = x);
@@ -173,6 +176,7 @@ bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& 
   Laws smoothed;
   Pair overlap = dot(shadow, residual);
   constexpr int patience = 200;
+  const double first = gap_between(laws).mean;
   double best = 4;
   for (int step = 1, last_gain = 0; step <= 2 * last_gain + patience && budget.spend(2 * sweep.work);
        ++step) {
@@ -190,7 +194,8 @@ bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& 
     const bool checks_are_cheap = sweep.work > 50 * static_cast<double>(laws.cols());
     if (step % steps_between_checks != 0 && !checks_are_cheap) continue;
     const Gap gap = gap_between(laws);
-    if (gap.worst < tolerance) return true;
+    if (gap.worst < tolerance) return Outcome::settled;
+    if (best < first / 1e4 && step > last_gain + last_gain / 8 + 20) return Outcome::stalled;
     if (gap.mean < rounding_tolerance / 10) break;  // only rare states are left, which it does not see
     if (gap.mean < best / 2) {
       best = gap.mean;
@@ -199,7 +204,14 @@ bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& 
     // Past this, it would be fitting the rounding errors.
     if ((dot(residual, residual) < 1e-34 * dot(laws, laws)).all()) break;
   }
-  return gap_between(laws).worst < tolerance;
+  return gap_between(laws).worst < tolerance ? Outcome::settled : Outcome::failed;
+}
+
+/// Over hundreds of steps, rounding wears BiCGSTAB's recurrences down. Starting afresh from there mends them.
+bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& budget) {
+  Outcome outcome = Outcome::stalled;
+  while (outcome == Outcome::stalled) outcome = run_krylov(sweep, laws, tolerance, budget);
+  return outcome == Outcome::settled;
 }
 
 }  // namespace
