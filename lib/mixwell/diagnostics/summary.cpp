@@ -50,6 +50,9 @@ Summary summarise(Chains chains, Analysis& workspace, std::size_t superchains, S
   workspace.reset(chains);
   Summary summary;
   add_faults(chains, workspace, summary);
+  for (const Diagnostic& each : catalogue()) {
+    if (each.shown != Shown::in_formulas) summary.further.emplace_back(&each, each.compute(chains));
+  }
   const std::array quantiles{std::pair(tail_probability, &summary.q5), std::pair(0.5, &summary.q50),
                              std::pair(1 - tail_probability, &summary.q95)};
   std::array<bool, 2> capped{};
@@ -75,9 +78,6 @@ Summary summarise(Chains chains, Analysis& workspace, std::size_t superchains, S
   summary.ess_capped = capped[0] || capped[1];
   summary.ess_tail = least(summary.q5.ess, summary.q95.ess);
   if (superchains > 0) summary.rhat_nested = workspace.values(Split::no).rhat_nested(superchains);
-  for (const Diagnostic& each : catalogue()) {
-    if (each.shown != Shown::in_formulas) summary.further.emplace_back(&each, each.compute(chains));
-  }
   return summary;
 }
 

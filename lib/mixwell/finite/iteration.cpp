@@ -1,7 +1,6 @@
 #include "mixwell/finite/iteration.h"
 
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "mixwell/finite/matrices.h"
@@ -9,24 +8,12 @@
 namespace mixwell::finite {
 namespace {
 
-// Both iterations follow the chain's jumps, so a state that is seldom left does not slow them. The series
-// stays put with this chance, as its bounds need a chain with no period.
-constexpr double stay = 0.1;
 constexpr int steps_between_checks = 4;
 constexpr double sweep_tolerance = 1e-12;
 constexpr double krylov_tolerance = 1e-9;
 constexpr double rounding_tolerance = 2e-14;
-constexpr double total_tolerance = 1e-8;
 
-Vector chances_of_moving(const SparseMatrix& moves) {
-  Vector sums = Vector::Zero(moves.rows());
-  for (Index i = 0; i < moves.rows(); ++i) {
-    for (Move move(moves, i); move; ++move) sums[i] += move.col() == i ? 0 : move.value();
-  }
-  return sums;
-}
-
-Vector chances_of_moving(const Dense& moves) {
+Vector dense_chances_of_moving(const Dense& moves) {
   Vector sums = Vector::Zero(moves.rows());
   // In blocks of columns, as one long sum would lose a digit.
   constexpr Index block = 64;
@@ -39,39 +26,6 @@ Vector chances_of_moving(const Dense& moves) {
     sums += part;
   }
   return sums;
-}
-
-/// Sums reward + Q reward + Q² reward + ... When one step scales every entry of a term by a factor within
-/// [low, high], so do all later steps, which bounds the rest of the series on both sides.
-std::optional<Vector> sum_series(const SparseMatrix& moves, const Vector& leaving, const Vector& reward,
-                                 Budget& budget) {
-  Vector term = (1 - stay) * reward.cwiseQuotient(leaving);
-  Vector total = term;
-  Vector next(term.size());
-  while (budget.spend(step_work(moves))) {
-    double low = std::numeric_limits<double>::infinity();
-    double high = 0;
-    for (Index i = 0; i < moves.rows(); ++i) {
-      double sum = 0;
-      for (Move move(moves, i); move; ++move) sum += move.col() == i ? 0 : move.value() * term[move.col()];
-      next[i] = stay * term[i] + (1 - stay) * sum / leaving[i];
-      if (next[i] == 0) continue;
-      low = std::min(low, next[i] / term[i]);
-      high = std::max(high, next[i] / term[i]);
-    }
-    term.swap(next);
-    total += term;
-    if (high == 0) return total;
-    low -= std::numeric_limits<double>::epsilon();
-    high += std::numeric_limits<double>::epsilon();
-    if (high >= 1) continue;
-    const double least = low / (1 - low);
-    const double most = high / (1 - high);
-    if (((most - least) * term.array() <= total_tolerance * (total + least * term).array()).all()) {
-      return total + (least + most) / 2 * term;
-    }
-  }
-  return std::nullopt;
 }
 
 /// Two laws side by side, from different starts. A chain of two parts that barely communicate has a tiny
@@ -216,6 +170,14 @@ bool settle_by_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& 
 
 }  // namespace
 
+Vector chances_of_moving(const SparseMatrix& moves) {
+  Vector sums = Vector::Zero(moves.rows());
+  for (Index i = 0; i < moves.rows(); ++i) {
+    for (Move move(moves, i); move; ++move) sums[i] += move.col() == i ? 0 : move.value();
+  }
+  return sums;
+}
+
 std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMatrix&& arrivals,
                                             Budget& budget) {
   const Index size = moves.rows();
@@ -234,7 +196,7 @@ std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMat
 
 std::optional<Weights> weights_by_iteration(const Dense& moves) {
   const Index size = moves.rows();
-  const Vector leaving = chances_of_moving(moves);
+  const Vector leaving = dense_chances_of_moving(moves);
   const Sweep sweep{[&](Laws& laws) { sweep_dense(moves, leaving, laws); }, step_work(moves)};
   Laws laws = two_starts(size);
   // Elimination costs as much as a sweep for every ten to thirty states.
@@ -243,17 +205,6 @@ std::optional<Weights> weights_by_iteration(const Dense& moves) {
   const bool settled = settle_by_krylov(sweep, laws, rounding_tolerance, krylov) ||
                        settle_by_sweeps(sweep, laws, rounding_tolerance, sweeps);
   return settled ? std::optional(weights_from(laws, leaving)) : std::nullopt;
-}
-
-std::optional<Matrix> totals_by_iteration(const SparseMatrix& moves, const Matrix& steps, Budget& budget) {
-  const Vector leaving = chances_of_moving(moves) + steps.row(0).transpose();
-  Matrix totals(steps.rows() - 1, steps.cols());
-  for (Index row = 0; row < totals.rows(); ++row) {
-    const std::optional<Vector> total = sum_series(moves, leaving, steps.row(row + 1).transpose(), budget);
-    if (!total) return std::nullopt;
-    totals.row(row) = *total;
-  }
-  return totals;
 }
 
 }  // namespace mixwell::finite

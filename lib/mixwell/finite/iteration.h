@@ -8,6 +8,9 @@
 
 namespace mixwell::finite {
 
+/// The iterations follow only the jumps to other states, so one that is seldom left does not slow them.
+[[nodiscard]] Vector chances_of_moving(const SparseMatrix& moves);
+
 /// `arrivals` is the transpose of `moves`, and is spoilt.
 [[nodiscard]] std::optional<Weights> weights_by_iteration(const SparseMatrix& moves, SparseMatrix&& arrivals,
                                                           Budget& budget);
