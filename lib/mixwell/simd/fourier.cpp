@@ -9,6 +9,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "mixwell/simd/buffer.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mixwell/simd/fourier.cpp"
 #include <hwy/foreach_target.h>
@@ -104,7 +106,7 @@ namespace {
 
 /// The table of a longer transform begins with that of every shorter one.
 struct Turns {
-  std::vector<double> cosines{0}, sines{0};
+  Buffer cosines{0}, sines{0};
 
   void extend(std::size_t size) {
     cosines.reserve(size);
@@ -125,10 +127,10 @@ std::vector<double> all_lagged_products(std::span<const std::span<const double>>
   const std::size_t size = std::bit_ceil(2 * length);  // so that no product wraps round
   static thread_local Turns turns;
   turns.extend(size);
-  std::vector<double> real(size);
-  std::vector<double> imaginary(size);
-  std::vector<double> power(size);
-  const auto load = [](std::span<const double> from, std::vector<double>& to) {
+  Buffer real(size);
+  Buffer imaginary(size);
+  Buffer power(size);
+  const auto load = [](std::span<const double> from, Buffer& to) {
     std::fill(std::ranges::copy(from, to.begin()).out, to.end(), 0);
   };
   // Two series share a transform as its real and imaginary parts; their cross terms end up imaginary.
@@ -142,9 +144,9 @@ std::vector<double> all_lagged_products(std::span<const std::span<const double>>
   load({}, imaginary);
   HWY_DYNAMIC_DISPATCH(transform)
   (false, power.data(), imaginary.data(), size, turns.cosines.data(), turns.sines.data());
-  power.resize(length);
-  for (double& sum : power) sum *= 1 / static_cast<double>(size);
-  return power;
+  std::vector<double> sums(length);
+  for (std::size_t lag = 0; lag < length; ++lag) sums[lag] = power[lag] * (1 / static_cast<double>(size));
+  return sums;
 }
 
 }  // namespace mixwell::simd
