@@ -12,7 +12,7 @@ import scipy.io
 import table
 from checked import Array, Inputs, Peer
 from diagnostics_jobs import as_stan_csv, autoregressions, many_variables
-from finite_jobs import digraph, noise, read_walk
+from finite_jobs import Rows, digraph, noise, read_walk
 from scipy import sparse
 
 
@@ -93,7 +93,7 @@ VARIABLES = "variables", (3, 100, 1000)
 NODES = "nodes", (100, 30_000, 300_000)
 FRAME: dict[str, Peer] = {"pandas": partial(pd.read_csv, index_col=0)}
 # The job, its case in readers_benchmark.cpp, the sizes, what is saved and how, and the peers.
-READERS = (
+READERS: Rows = (
     (
         "Stan CSV",
         "draws",

@@ -50,13 +50,11 @@ void tidy_rows(finite::SparseMatrix& matrix) {
 
 }  // namespace
 
-Entries::Entries(std::size_t expected) { list_.reserve(expected); }
-
 void Entries::renumber(const std::vector<int>& state_of) {
   for (Entry& entry : list_) entry = {state_of[entry.from], state_of[entry.to], entry.weight};
 }
 
-void Entries::assemble(int states, finite::SparseMatrix& matrix) const {
+void Entries::assemble(finite::SparseMatrix& matrix) const {
   matrix.resize(states, states);
   matrix.resizeNonZeros(std::ssize(list_));
   int* const starts = matrix.outerIndexPtr();

@@ -25,8 +25,7 @@ inline void check_entries(std::size_t count) {
 /// The entries of a matrix, in any order. Repeated ones add up.
 class Entries {
  public:
-  explicit Entries(std::size_t expected);
-
+  void reserve(std::size_t count) { list_.reserve(count); }
   void add(int from, int to, double weight, bool both_ways = false) {
     if (weight == 0) return;
     check_entries(list_.size() + 1);
@@ -35,7 +34,9 @@ class Entries {
   }
   void renumber(const std::vector<int>& state_of);
   /// Does what Eigen's setFromTriplets does, in a fraction of the time and with no second copy of the matrix.
-  void assemble(int states, finite::SparseMatrix& matrix) const;
+  void assemble(finite::SparseMatrix& matrix) const;
+
+  int states = 0;
 
  private:
   struct Entry {
@@ -43,6 +44,12 @@ class Entries {
     double weight;
   };
   std::vector<Entry> list_;
+};
+
+/// A table goes straight into the walk. A list waits in `entries`, so that the text can be freed first.
+struct Reading {
+  ChainFile& chain;
+  Entries entries;
 };
 
 /// A number, a fraction such as 1/3, or a percentage.
@@ -53,14 +60,14 @@ class Entries {
 }
 
 /// False if the text does not begin as Matrix Market does.
-[[nodiscard]] bool read_matrix_market(std::string_view text, ChainFile& chain);
+[[nodiscard]] bool read_matrix_market(std::string_view text, Reading& reading);
 
 /// False unless one of the first rows names the columns as an edge list does.
-[[nodiscard]] bool read_headed_edges(const Delimited& table, ChainFile& chain);
+[[nodiscard]] bool read_headed_edges(const Delimited& table, Reading& reading);
 /// Two or three columns, from the row `first` on.
-void read_plain_edges(const Delimited& table, std::size_t first, ChainFile& chain);
+void read_plain_edges(const Delimited& table, std::size_t first, Reading& reading);
 
 /// A square table, or else an edge list.
-void read_chain_table(const Delimited& table, ChainFile& chain);
+void read_chain_table(const Delimited& table, Reading& reading);
 
 }  // namespace mixwell

@@ -12,9 +12,11 @@ namespace {
 using finite::Index;
 using finite::SparseMatrix;
 
-void read_entries(std::string bytes,
-                  ChainFile& chain) {  // NOLINT(performance-unnecessary-value-param): freed on return
-  if (!read_matrix_market(bytes, chain)) read_chain_table(Delimited(bytes, "#%"), chain);
+void read_entries(std::string& bytes, ChainFile& chain) {
+  Reading reading{chain, {}};
+  if (!read_matrix_market(bytes, reading)) read_chain_table(Delimited(bytes, "#%"), reading);
+  std::string().swap(bytes);
+  if (reading.entries.states > 0) reading.entries.assemble(chain.walk);
 }
 
 /// Links that already have their equal reverses stay as they are.
@@ -83,7 +85,7 @@ void make_walk(ChainFile& chain, const ChainOptions& options) {
 ChainFile read_chain(Input input, const ChainOptions& options) {
   ChainFile chain;
   at_place(input.name, [&] {
-    read_entries(std::move(input.bytes), chain);
+    read_entries(input.bytes, chain);
     if (options.transpose) finite::transposed(chain.walk).swap(chain.walk);
     if (options.undirected) make_undirected(chain.walk);
     chain.graph = chain.graph || options.graph || options.undirected;

@@ -23,20 +23,20 @@ class Table {
     width_ = std::max({top_.size(), last_.size(), text_.filled_cells(rows_[rows_.size() / 2]).size()});
   }
 
-  void read(ChainFile& chain) {
+  void read(Reading& reading) {
     const std::size_t titles = text_.rows().size() - rows_.size();
     const bool edges = !is_numbered_matrix() && could_be_edges();
     if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
-      return read_plain_edges(text_, titles, chain);
+      return read_plain_edges(text_, titles, reading);
     find_names();
     const std::size_t states = rows_.size() - (headed_ ? 1 : 0);
-    if (edges && !named_ && states != width_) return read_plain_edges(text_, titles, chain);
+    if (edges && !named_ && states != width_) return read_plain_edges(text_, titles, reading);
     if (states == 0)
       fail("line {}: there are no numbers; expected a matrix or a list of edges", rows_.front().number);
     // A fault in the rows explains one in the header, so the first row is tried first.
     std::vector<double> values;
     read_row(rows_.last(states).front(), states, values);
-    read_numbers(rows_.last(states), name_states(states, chain), chain.walk);
+    read_numbers(rows_.last(states), name_states(states, reading), reading.chain.walk);
   }
 
  private:
@@ -182,7 +182,7 @@ class Table {
 
   /// Where both rows and columns have names, a column goes with the row of its name, wherever that is.
   /// Returns the place of each state's column.
-  std::vector<int> name_states(std::size_t states, ChainFile& chain) const {
+  std::vector<int> name_states(std::size_t states, Reading& reading) const {
     std::vector<int> places(states);
     std::iota(places.begin(), places.end(), 0);
     if (headed_ && (top_.size() < states || top_.size() > states + (named_ ? 1 : 0))) {
@@ -196,7 +196,7 @@ class Table {
       if (!state_of.try_emplace(name, static_cast<int>(state_of.size())).second)
         fail("two states are called {}; rename one", excerpt(name));
     }
-    chain.names.assign(names.begin(), names.end());
+    reading.chain.names.assign(names.begin(), names.end());
     if (!headed_ || !named_) return places;
     std::vector<int> columns;
     for (const std::string& name : std::span(top_).last(states)) {
@@ -205,8 +205,8 @@ class Table {
                                                    return boost::iequals(name, other);
                                                  });
       columns.push_back(static_cast<int>(row == names.end() ? std::ssize(columns) : row - names.begin()));
-      if (row == names.end() && chain.notes.empty()) {
-        chain.notes.push_back(fmt::format(
+      if (row == names.end() && reading.chain.notes.empty()) {
+        reading.chain.notes.push_back(fmt::format(
             "No row is called {}; such columns are taken to be in the order of the rows.", excerpt(name)));
       }
     }
@@ -228,7 +228,7 @@ class Table {
 
 }  // namespace
 
-void read_chain_table(const Delimited& table, ChainFile& chain) {
+void read_chain_table(const Delimited& table, Reading& reading) {
   const auto is_filled = [&](const Line& row) { return !table.filled_cells(row).empty(); };
   if (table.rows().empty() || !is_filled(table.rows().back()))
     fail("there are no numbers; expected a matrix or a list of edges");
@@ -238,7 +238,7 @@ void read_chain_table(const Delimited& table, ChainFile& chain) {
     fail("line {}: remove the brackets, and put each row of the matrix on a line",
          table.rows().front().number);
   }
-  if (!read_headed_edges(table, chain)) Table(table).read(chain);
+  if (!read_headed_edges(table, reading)) Table(table).read(reading);
 }
 
 }  // namespace mixwell

@@ -72,8 +72,9 @@ Column find_column(const Cells& header, std::initializer_list<std::string_view> 
 }
 
 /// The quick way, for nodes that are small whole numbers. They keep their numerical order.
-bool read_numbered(const Delimited& table, Rows rows, const Columns& columns, ChainFile& chain) {
-  Entries entries(rows.size());
+bool read_numbered(const Delimited& table, Rows rows, const Columns& columns, Reading& reading) {
+  Entries entries;
+  entries.reserve(rows.size());
   std::vector<bool> is_node;
   std::vector<double> values;
   for (const Line& row : rows) {
@@ -88,18 +89,20 @@ bool read_numbered(const Delimited& table, Rows rows, const Columns& columns, Ch
                 columns.weight ? values[*columns.weight] : 1);
   }
   std::vector<int> state_of(is_node.size());
-  chain.names.reserve(std::min(is_node.size(), 2 * rows.size()));
+  reading.chain.names.reserve(std::min(is_node.size(), 2 * rows.size()));
   for (std::size_t node = 0; node < is_node.size(); ++node) {
-    state_of[node] = static_cast<int>(chain.names.size());
-    if (is_node[node]) chain.names.push_back(std::to_string(node));
+    state_of[node] = static_cast<int>(reading.chain.names.size());
+    if (is_node[node]) reading.chain.names.push_back(std::to_string(node));
   }
-  if (chain.names.size() < is_node.size()) entries.renumber(state_of);
-  entries.assemble(static_cast<int>(chain.names.size()), chain.walk);
+  if (reading.chain.names.size() < is_node.size()) entries.renumber(state_of);
+  entries.states = static_cast<int>(reading.chain.names.size());
+  reading.entries = std::move(entries);
   return true;
 }
 
-void read_named(const Delimited& table, Rows rows, const Columns& columns, ChainFile& chain) {
-  Entries entries(rows.size());
+void read_named(const Delimited& table, Rows rows, const Columns& columns, Reading& reading) {
+  Entries& entries = reading.entries;
+  entries.reserve(rows.size());
   Numbering nodes;
   CellViews views;
   for (const Line& row : rows) {
@@ -118,28 +121,28 @@ void read_named(const Delimited& table, Rows rows, const Columns& columns, Chain
         columns.type && *columns.type < cells.size() && boost::iequals(cells[*columns.type], "undirected"));
     if (nodes.names.size() > most_chain_states) fail("a chain may have up to {} states", most_chain_states);
   }
-  entries.assemble(static_cast<int>(nodes.names.size()), chain.walk);
+  entries.states = static_cast<int>(nodes.names.size());
   // Genotypes do differ by case, so these are not merged.
   for (const std::string& name : nodes.names) {
     const std::string lower = boost::to_lower_copy(name, std::locale::classic());
     if (lower == name || !nodes.contains(lower)) continue;
-    chain.notes.push_back(
+    reading.chain.notes.push_back(
         fmt::format("{} and {} are two nodes, as case counts.", excerpt(name), excerpt(lower)));
     break;
   }
-  chain.names = std::move(nodes.names);
+  reading.chain.names = std::move(nodes.names);
 }
 
-void read_edges(const Delimited& table, std::size_t first, const Columns& columns, ChainFile& chain) {
+void read_edges(const Delimited& table, std::size_t first, const Columns& columns, Reading& reading) {
   const Rows rows = Rows(table.rows()).subspan(first);
   if (rows.empty()) fail("the edge list has a header but no edges");
-  if (!read_numbered(table, rows, columns, chain)) read_named(table, rows, columns, chain);
-  chain.graph = !columns.weight;
+  if (!read_numbered(table, rows, columns, reading)) read_named(table, rows, columns, reading);
+  reading.chain.graph = !columns.weight;
 }
 
 }  // namespace
 
-bool read_headed_edges(const Delimited& table, ChainFile& chain) {
+bool read_headed_edges(const Delimited& table, Reading& reading) {
   constexpr std::size_t most_titles = 8;
   for (std::size_t row = 0; row < std::min(table.rows().size(), most_titles); ++row) {
     const Cells header = simplified(table.filled_cells(table.rows()[row]));
@@ -161,22 +164,22 @@ bool read_headed_edges(const Delimited& table, ChainFile& chain) {
       fail("line {}: the column {} may or may not hold weights; name it 'weight', or remove it",
            table.rows()[row].number, excerpt(header[i]));
     }
-    read_edges(table, row + 1, columns, chain);
+    read_edges(table, row + 1, columns, reading);
     return true;
   }
   return false;
 }
 
-void read_plain_edges(const Delimited& table, std::size_t first, ChainFile& chain) {
+void read_plain_edges(const Delimited& table, std::size_t first, Reading& reading) {
   const Cells top = table.filled_cells(table.rows()[first]);
   const Cells last = table.filled_cells(table.rows().back());
   const auto is_number = [&](const std::string& cell) { return chain_number(table, cell).has_value(); };
   const bool headed = std::ranges::none_of(top, is_number) && std::ranges::any_of(last, is_number);
   const bool weighted = top.size() > 2;
   read_edges(table, first + (headed ? 1 : 0),
-             {.weight = weighted ? Column(2) : std::nullopt, .count = weighted ? 3U : 2U}, chain);
+             {.weight = weighted ? Column(2) : std::nullopt, .count = weighted ? 3U : 2U}, reading);
   const Line& line = table.rows()[first + (headed ? 1 : 0)];
-  chain.notes.push_back(
+  reading.chain.notes.push_back(
       fmt::format("Read as a list of edges, the first on line {}: {}.", line.number, excerpt(line.text)));
 }
 

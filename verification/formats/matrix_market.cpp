@@ -42,19 +42,19 @@ class Reader {
 
   void read(const Delimited& table, const Line& line) {
     line_ = &line;
-    if (states_ == 0) return read_sizes(table);
+    if (entries_.states == 0) return read_sizes(table);
     if (++found_ > promised_) return;
     banner_.coordinate ? read_coordinates(table) : read_array(table);
   }
 
-  void finish(ChainFile& chain) const {
-    if (states_ == 0) fail("the line with the matrix's size is missing");
+  void finish(Reading& reading) {
+    if (entries_.states == 0) fail("the line with the matrix's size is missing");
     if (found_ != promised_) {
       fail("the size line promises {} entries, but {} follow; the file may be cut short or edited", promised_,
            found_);
     }
-    entries_.assemble(states_, chain.walk);
-    chain.graph = banner_.pattern;
+    reading.entries = std::move(entries_);
+    reading.chain.graph = banner_.pattern;
   }
 
  private:
@@ -80,17 +80,17 @@ class Reader {
     promised_ = banner_.coordinate ? values_[2] : in_array;
     if (!is_whole(promised_) || promised_ < 0 || promised_ > most_chain_entries)
       refuse(fmt::format("up to {} entries", most_chain_entries));
-    states_ = static_cast<int>(states);
-    entries_ =
-        Entries(std::min(static_cast<std::size_t>(promised_), text_.size()) * (banner_.symmetric ? 2 : 1));
+    entries_.states = static_cast<int>(states);
+    entries_.reserve(std::min(static_cast<std::size_t>(promised_), text_.size()) *
+                     (banner_.symmetric ? 2 : 1));
   }
 
   void read_coordinates(const Delimited& table) {
     read_numbers(table, banner_.pattern ? 2 : 3,
                  banner_.pattern ? "a row and a column" : "a row, a column and a value");
     for (const double index : {values_[0], values_[1]}) {
-      if (!(index >= 1 && index <= states_) || index != static_cast<int>(index))
-        refuse(fmt::format("a row and a column from 1 to {}", states_));
+      if (!(index >= 1 && index <= entries_.states) || index != static_cast<int>(index))
+        refuse(fmt::format("a row and a column from 1 to {}", entries_.states));
     }
     entries_.add(static_cast<int>(values_[0]) - 1, static_cast<int>(values_[1]) - 1,
                  banner_.pattern ? 1 : values_[2], banner_.symmetric);
@@ -100,7 +100,7 @@ class Reader {
   void read_array(const Delimited& table) {
     read_numbers(table, 1, "one value");
     entries_.add(row_, column_, values_[0], banner_.symmetric);
-    if (++row_ < states_) return;
+    if (++row_ < entries_.states) return;
     ++column_;
     row_ = banner_.symmetric ? column_ : 0;
   }
@@ -108,8 +108,7 @@ class Reader {
   std::string_view text_;
   const Line* line_ = nullptr;  // the one being read
   Banner banner_;
-  int states_ = 0;
-  Entries entries_{0};
+  Entries entries_;
   std::vector<double> values_;
   double promised_ = 0, found_ = 0;
   int row_ = 0, column_ = 0;
@@ -120,7 +119,7 @@ std::string_view first_piece(std::string_view text) { return text.substr(0, text
 
 }  // namespace
 
-bool read_matrix_market(std::string_view text, ChainFile& chain) {
+bool read_matrix_market(std::string_view text, Reading& reading) {
   constexpr std::size_t searched = 64;
   if (boost::to_lower_copy(std::string(text.substr(0, searched))).find("%matrixmarket") ==
       std::string::npos) {
@@ -135,7 +134,7 @@ bool read_matrix_market(std::string_view text, ChainFile& chain) {
     for (const Line& line : table.rows()) reader.read(table, line);
     text.remove_prefix(piece.size());
   }
-  reader.finish(chain);
+  reader.finish(reading);
   return true;
 }
 

@@ -1,8 +1,5 @@
 #include "mixwell/finite/evolution.h"
 
-#include <limits>
-#include <utility>
-
 #include "mixwell/finite/absorption.h"
 #include "mixwell/finite/matrices.h"
 #include "mixwell/finite/stationary.h"
@@ -22,12 +19,7 @@ Vector distribution_after(const Dense& transitions, const Vector& start, std::ui
     const Vector sums = squared.rowwise().sum();
     squared.array().colwise() /= sums.array();
   }
-  for (; steps > 0; --steps) {
-    const Matrix before = std::exchange(law, product(law, power()));
-    // The few steps that are left would then move it no further than their own rounding.
-    if (((law - before).array().abs() <= 2 * std::numeric_limits<double>::epsilon() * law.array()).all())
-      break;
-  }
+  for (; steps > 0; --steps) law = product(law, power());
   return law.transpose();
 }
 

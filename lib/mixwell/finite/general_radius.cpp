@@ -81,7 +81,7 @@ class Arnoldi {
   bool complete_ = false;
 };
 
-/// Runs the iteration on the matrix and on its transpose side by side, so that both read it in one pass.
+/// Runs the iteration on the matrix, on its transpose, or on both side by side, which reads a dense one once.
 class Search {
  public:
   Search(Powers powers, Standard standard) : powers_(std::move(powers)), standard_(standard) {
@@ -93,10 +93,16 @@ class Search {
     next_[1] = next_[0].reverse();
   }
 
-  double radius(Budget& budget) {
+  Search& without(int side) {
+    finish(side, 0);
+    return *this;
+  }
+
+  std::array<double, 2> radii(Budget& budget) {
     for (int power = 0; power < standard_.most_powers && run(budget); ++power) {
-      if (found_[0] && found_[1]) return agreed_modulus(*found_[0], *found_[1], standard_.agreement);
+      if (found_[0] && found_[1]) return {*found_[0], *found_[1]};
       if (!powers_.square(moduli_, steps_, budget)) break;
+      if (Budget trial = budget; !trial.spend(static_cast<double>(steps_) * powers_.work())) break;
     }
     throw Unsolved("Arnoldi's iteration did not converge within its limit");
   }
@@ -114,7 +120,7 @@ class Search {
       for (const int side : {0, 1}) {
         if (running(side)) runs[side].extend(next_[side]);
       }
-      Sides images = next_;
+      Sides images{running(0) ? next_[0] : Vector(), running(1) ? next_[1] : Vector()};
       powers_.apply(images);
       // A look at the estimates costs the cube of the steps, which may be more than the products do.
       unchecked += work;
@@ -136,12 +142,16 @@ class Search {
     const double limit = modulus * residual_limit(std::pow(root, powers_.exponent()), usual);
     moduli_[side] = modulus;
     if (run.complete() && root <= negligible) {
-      found_[side] = 0;
+      finish(side, 0);
     } else if (residual <= limit && (run.complete() || rival <= modulus + 10 * limit)) {
-      found_[side] = root;
+      finish(side, root);
     }
     if (run.complete() && !found_[side]) next_[side] = run.better_start();
-    if (found_[side]) next_[side].setZero();
+  }
+
+  void finish(int side, double radius) {
+    found_[side] = radius;
+    moduli_[side] = 0;
   }
 
   Powers powers_;
@@ -161,19 +171,28 @@ double agreed_modulus(double first, double second, double tolerance) {
 }
 
 double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right, Budget& budget) {
-  if (matrix.nonZeros() * 4 <= matrix.size()) return Search({&matrix, left, right}, thorough).radius(budget);
-  const Matrix entries = to_dense(matrix);
-  const Dense dense = entries;
-  return Search({&dense, left, right}, thorough).radius(budget);
+  if (matrix.nonZeros() * 4 > matrix.size()) {
+    const Matrix entries = to_dense(matrix);
+    const Dense dense = entries;
+    const auto [first, second] = Search({&dense, left, right}, thorough).radii(budget);
+    return agreed_modulus(first, second, thorough.agreement);
+  }
+  // The check costs about as much again, and must not fail for lack of what the first run used.
+  Budget checking = budget;
+  const double first = Search({&matrix, left, right}, thorough).without(1).radii(budget)[0];
+  const double second = Search({&matrix, left, right}, thorough).without(0).radii(checking)[1];
+  return agreed_modulus(first, second, thorough.agreement);
 }
 
 std::optional<double> quick_second_modulus(const Dense& transitions, Budget budget) {
   const Index size = transitions.rows();
   try {
     // Taking the uniform law from every row turns the eigenvalue 1 into 0.
-    return Search({&transitions, Vector::Ones(size), Vector::Constant(size, 1 / static_cast<double>(size))},
-                  quick)
-        .radius(budget);
+    const auto [first, second] =
+        Search({&transitions, Vector::Ones(size), Vector::Constant(size, 1 / static_cast<double>(size))},
+               quick)
+            .radii(budget);
+    return agreed_modulus(first, second, quick.agreement);
   } catch (const Unsolved&) {
     return std::nullopt;
   }

@@ -7,7 +7,7 @@
 
 namespace mixwell::finite {
 
-/// A vector for a matrix, and one for its transpose.
+/// A vector for a matrix, and one for its transpose. An empty one is passed over.
 using Sides = std::array<Vector, 2>;
 
 /// A power of B = A - left rightᵀ and the same power of Bᵀ, each scaled to stay in range. They are stored
@@ -25,7 +25,8 @@ class Powers {
   /// That of `apply`, for a Budget.
   [[nodiscard]] double work() const;
 
-  /// `moduli` are rough values of the present radii, and `products` is how often the result will be applied.
+  /// `moduli` are rough values of the present radii, or 0 for a side that is done with, and `products` is how
+  /// often the result will be applied.
   [[nodiscard]] bool square(std::array<double, 2> moduli, Index products, Budget& budget);
   /// The modulus for B that corresponds to one for a side's power.
   [[nodiscard]] double root(double modulus, int side) const;
@@ -33,7 +34,7 @@ class Powers {
  private:
   [[nodiscard]] bool is_stored() const { return stored_[0].size() > 0; }
   [[nodiscard]] double step_scale(int side) const;
-  void store();
+  void store(std::array<double, 2> moduli);
 
   std::variant<const SparseMatrix*, const Dense*> matrix_;
   Vector left_, right_;
