@@ -52,8 +52,8 @@ void print_aside(const char* text, std::size_t size) { std::ignore = std::fwrite
 }  // namespace
 
 struct StanLibrary::Interface {
-  using Model = void;
-  using Rng = void;
+  using Model = bs_model;
+  using Rng = bs_rng;
 
   Symbols in;
   Function<Model*(const char* data, unsigned seed, char** error)> construct{in, "bs_model_construct"};
@@ -136,7 +136,7 @@ double StanLibrary::log_density(const double* unconstrained, std::span<double> g
 
 StanLibrary::Generator StanLibrary::generator(unsigned seed) const {
   char* error = nullptr;
-  void* rng = calls_->construct_rng.call(seed, &error);
+  bs_rng* rng = calls_->construct_rng.call(seed, &error);
   if (rng != nullptr) return {rng, calls_->destruct_rng.call};
   note_error(error);
   throw Error(last_error());

@@ -11,6 +11,11 @@
 
 #include "verification/formats/input.h"
 
+// NOLINTBEGIN(readability-identifier-naming): BridgeStan chooses the names
+class bs_model;
+class bs_rng;
+// NOLINTEND(readability-identifier-naming)
+
 namespace mixwell {
 
 /// Whether the path ends as that of a shared library does.
@@ -33,7 +38,7 @@ class StanLibrary {
   double log_density(const double* unconstrained, std::span<double> gradient) const;
 
   /// Draws generated quantities for one thread.
-  using Generator = std::shared_ptr<void>;
+  using Generator = std::shared_ptr<bs_rng>;
   [[nodiscard]] Generator generator(unsigned seed) const;
   /// The values of `names`, with the generated ones if there is a generator. NaN where Stan throws.
   void constrain(const double* unconstrained, const Generator& generator, std::span<double> values) const;
@@ -49,7 +54,7 @@ class StanLibrary {
   void note_error(char* message) const;
 
   std::unique_ptr<const Interface> calls_;
-  std::unique_ptr<void, void (*)(void*)> model_;
+  std::unique_ptr<bs_model, void (*)(bs_model*)> model_;
   bool concurrent_ = false;
   mutable std::mutex error_mutex_;
   mutable std::string last_error_;

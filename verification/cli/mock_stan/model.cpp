@@ -16,18 +16,24 @@
 #include <cstring>
 #include <string_view>
 
-namespace {
-
-struct Model {
+// NOLINTBEGIN(readability-identifier-naming): BridgeStan chooses the names
+struct bs_model {
   double centre;
   bool threads;
 };
+
+struct bs_rng {
+  std::uint64_t state;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
 
 void (*print)(const char*, std::size_t) = nullptr;
 std::atomic<int> callers = 0;
 
 struct Call {
-  explicit Call(const Model& model) {
+  explicit Call(const bs_model& model) {
     if (++callers > 1 && !model.threads) std::abort();
   }
   Call(const Call&) = delete;
@@ -46,7 +52,7 @@ extern "C" {
 
 extern const int bs_major_version = MAJOR_VERSION;
 
-Model* bs_model_construct(const char* data, unsigned /*seed*/, char** error) {
+bs_model* bs_model_construct(const char* data, unsigned /*seed*/, char** error) {
   const char* key = data != nullptr ? std::strstr(data, "\"centre\":") : nullptr;
   if (key == nullptr) {
     refuse("variable does not exist; variable name=centre\n", error);
@@ -55,10 +61,11 @@ Model* bs_model_construct(const char* data, unsigned /*seed*/, char** error) {
   constexpr std::string_view greeting = "The model prints this.\n";
   if (print == nullptr) std::abort();  // it would go to standard output
   print(greeting.data(), greeting.size());
-  return new Model{std::strtod(std::strchr(key, ':') + 1, nullptr), std::strstr(data, "threads") != nullptr};
+  return new bs_model{std::strtod(std::strchr(key, ':') + 1, nullptr),
+                      std::strstr(data, "threads") != nullptr};
 }
 
-void bs_model_destruct(Model* model) { delete model; }
+void bs_model_destruct(bs_model* model) { delete model; }
 void bs_free_error_msg(char* message) { std::free(message); }
 
 int bs_set_print_callback(void (*callback)(const char*, std::size_t), char** /*error*/) {
@@ -66,23 +73,23 @@ int bs_set_print_callback(void (*callback)(const char*, std::size_t), char** /*e
   return 0;
 }
 
-const char* bs_model_info(const Model* model) {
+const char* bs_model_info(const bs_model* model) {
   return model->threads ? "Defines:\n\tSTAN_THREADS=true\n" : "Defines:\n\tSTAN_THREADS=false\n";
 }
 
-const char* bs_param_names(const Model* /*model*/, bool transformed, bool generated) {
+const char* bs_param_names(const bs_model* /*model*/, bool transformed, bool generated) {
   if (!transformed) return generated ? "mu,s,u" : "mu,s";
   return generated ? "mu,s,m.1.1,m.2.1,m.1.2,m.2.2,m.1.3,m.2.3,t:1,t:2,u"
                    : "mu,s,m.1.1,m.2.1,m.1.2,m.2.2,m.1.3,m.2.3,t:1,t:2";
 }
 
-int bs_param_unc_num(const Model* /*model*/) { return 2; }
+int bs_param_unc_num(const bs_model* /*model*/) { return 2; }
 
-std::uint64_t* bs_rng_construct(unsigned seed, char** /*error*/) { return new std::uint64_t(seed); }
-void bs_rng_destruct(const std::uint64_t* rng) { delete rng; }
+bs_rng* bs_rng_construct(unsigned seed, char** /*error*/) { return new bs_rng{seed}; }
+void bs_rng_destruct(bs_rng* rng) { delete rng; }
 
-int bs_param_constrain(const Model* model, bool transformed, bool generated, const double* x, double* out,
-                       std::uint64_t* rng, char** error) {
+int bs_param_constrain(const bs_model* model, bool transformed, bool generated, const double* x, double* out,
+                       bs_rng* rng, char** error) {
   const Call call(*model);
   if (generated && rng == nullptr) return refuse("include_gq=true but rng=nullptr", error);
   const auto put_parameters = [&] {
@@ -93,11 +100,12 @@ int bs_param_constrain(const Model* model, bool transformed, bool generated, con
   for (int i = 0; transformed && i < 6; ++i) *out++ = x[0] + i;
   if (transformed) put_parameters();
   if (generated)
-    *out = static_cast<double>(*rng = *rng * 6364136223846793005U + 1442695040888963407U) * 0x1p-64;
+    *out =
+        static_cast<double>(rng->state = rng->state * 6364136223846793005U + 1442695040888963407U) * 0x1p-64;
   return 0;
 }
 
-int bs_log_density_gradient(const Model* model, bool /*propto*/, bool jacobian, const double* x,
+int bs_log_density_gradient(const bs_model* model, bool /*propto*/, bool jacobian, const double* x,
                             double* value, double* gradient, char** error) {
   const Call call(*model);
   if (x[0] > model->centre || model->centre < -100) return refuse("Exception: mu is too large\n", error);
