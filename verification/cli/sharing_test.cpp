@@ -146,10 +146,11 @@ class OnRanks : public Sharing {
     return spread;
   }
 
-  // Shared memory alone, and a time limit so that a deadlock fails the test.
+  // Shared memory alone, and a time limit so that a deadlock fails the test. Open MPI leaks, in plug-ins
+  // that it unloads before the sanitizer could tell them from mixwell.
   std::string mpirun = report::shell_word(MIXWELL_MPIRUN) +
                        " --allow-run-as-root --oversubscribe --timeout 200 --mca pml ob1 --mca btl self,vader"
-                       " --mca oob_tcp_if_include lo";
+                       " --mca oob_tcp_if_include lo -x ASAN_OPTIONS=detect_leaks=0";
   std::string program = report::shell_word(program_file().string());
   std::string walk = R"({"kind": "random_walk", "step": "s"})";
 };
