@@ -60,11 +60,12 @@ void Entries::assemble(finite::SparseMatrix& matrix) const {
   int* const starts = matrix.outerIndexPtr();
   for (const Entry& entry : list_) ++starts[entry.from];
   std::partial_sum(starts, starts + states + 1, starts);
-  for (auto entry = list_.rbegin(); entry != list_.rend(); ++entry) {
-    const int place = --starts[entry->from];
-    matrix.innerIndexPtr()[place] = entry->to;
-    matrix.valuePtr()[place] = entry->weight;
-  }
+  // Backwards, so that entries that came in order stay so.
+  std::for_each(list_.rbegin(), list_.rend(), [&](const Entry& entry) {
+    const int place = --starts[entry.from];
+    matrix.innerIndexPtr()[place] = entry.to;
+    matrix.valuePtr()[place] = entry.weight;
+  });
   tidy_rows(matrix);
 }
 
