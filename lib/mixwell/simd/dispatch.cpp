@@ -19,6 +19,9 @@ int64_t chosen_target = 0;
 
 std::string name_of(int64_t target) {
   if (target == HWY_SCALAR || target == HWY_EMU128) return "portable";
+#ifdef HWY_SSE2
+  if (target == HWY_SSE2) return "portable";  // later versions of Highway fall back on this
+#endif
   return target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target);
 }
 
