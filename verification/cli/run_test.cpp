@@ -118,6 +118,20 @@ TEST_F(RunCommand, TellsElementsThatAreConstantFromThoseThatLookIt) {
       {"id": "inconclusive: against a rare bound", "that": "pair", "above": "tiny - 1"}]})json");
 }
 
+// b is 0 once in 10^6 replicates, so each of these claims is false.
+TEST_F(RunCommand, DoesNotTakeATestForARareNanToBeConstant) {
+  expect_verdicts_of_ids(
+      R"json({"title": "", "let": {"b": "bernoulli_rng(1 - 1e-6)", "w": "1 / b", "y": "normal_rng([0, 0, 0, 0], 1) * b"},
+    "measures": {"ratio": "is_nan(b / b)", "difference": "w - w != 0", "product": "is_nan(1 + 0 * w)",
+                 "stuck": "is_nan(autocorrelation(y, 0))", "rare": "1 - b"},
+    "claims": [
+      {"id": "inconclusive: 0 / 0", "that": "ratio", "equals": 0, "within": 1e-9},
+      {"id": "inconclusive: inf - inf", "that": "difference", "equals": 0, "within": 1e-9},
+      {"id": "inconclusive: 0 * inf", "that": "product", "equals": 0, "within": 1e-9},
+      {"id": "inconclusive: a stuck chain", "that": "stuck", "equals": 0, "within": 1e-9},
+      {"id": "inconclusive: an average that is 0 so far", "that": "fmax(rare / rare, 0)", "equals": 0, "within": 0.1}]})json");
+}
+
 TEST_F(RunCommand, FoldsAndStacksTheSweep) {
   const Json results =
       claims(Json::parse(R"json({"title": "", "sweep": {"a": "1:3", "b": [10, 20]}, "let": {"c": "2 * a"},

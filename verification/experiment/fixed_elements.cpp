@@ -11,8 +11,9 @@ namespace {
 namespace operations = formula::operations;
 using simd::Op;
 
-/// One for each element. Two elements with the same tag other than `fixed` are copies of one number. They are
-/// doubles so that the operations that rearrange arrays can rearrange them.
+/// One for each element. Two elements with the same tag other than `fixed` are copies of one number. A tag is
+/// negative where the draws cancel, as in x / x: that is constant unless it is NaN. They are doubles so that
+/// the operations that rearrange arrays can rearrange them.
 using Tags = simd::Buffer;
 constexpr double fixed = 0;
 
@@ -24,6 +25,13 @@ bool rearranges(Value node) {
 bool is_by_element(Value node) {
   const auto fits = [&](Value argument) { return argument->scalar() || argument->shape == node->shape; };
   return (node->operation->loop || node->operation->partial) && std::ranges::all_of(node->arguments, fits);
+}
+
+/// Any other operation might turn a rare NaN into a number, as `is_nan` and `fmax` do.
+bool keeps_nan(std::optional<Op> op) {
+  constexpr std::array ops{Op::add,  Op::subtract, Op::multiply, Op::divide, Op::abs,
+                           Op::sqrt, Op::exp,      Op::expm1,    Op::log,    Op::log1p};
+  return std::ranges::count(ops, op) > 0;
 }
 
 class Tagger {
@@ -66,7 +74,7 @@ class Tagger {
     } else if (rearranges(node)) {
       rearrange(node, tags);
     } else {
-      for (std::size_t i = 0; i < tags.size(); ++i) tags[i] = tag_of_element(node, i).value_or(tags[i]);
+      for (std::size_t i = 0; i < tags.size(); ++i) tags[i] = tag_of_element(node, i, tags[i]);
     }
     return tags;
   }
@@ -75,7 +83,7 @@ class Tagger {
     if (node->operation == nullptr || node->operation->name != "autocorrelation") return;
     const simd::Buffer& lags = node->arguments[1]->values;
     for (std::size_t i = 0; !lags.empty() && i < tags.size(); ++i) {
-      if (lags[i % lags.size()] == 0) tags[i] = fixed;
+      if (lags[i % lags.size()] == 0) tags[i] = -tags[i];
     }
   }
 
@@ -88,8 +96,7 @@ class Tagger {
     node->operation->prepare (*node)(frame);
   }
 
-  /// Empty if it is a new random number.
-  [[nodiscard]] std::optional<double> tag_of_element(Value node, std::size_t element) const {
+  [[nodiscard]] double tag_of_element(Value node, std::size_t element, double unused_tag) const {
     const auto at = [&](Value argument) { return argument->scalar() ? 0 : element; };
     const auto tag = [&](Value argument) { return tags_.at(argument->id)[at(argument)]; };
     const auto is_zero = [&](Value argument) {
@@ -101,8 +108,11 @@ class Tagger {
     if (op == Op::select && in[0]->constant) return tag(in[is_zero(in[0]) ? 2 : 1]);
     const bool cancels = ((op == Op::divide || op == Op::subtract) && tag(in[0]) == tag(in[1])) ||
                          (op == Op::multiply && std::ranges::any_of(in, is_zero));
-    if (cancels || std::ranges::all_of(in, [&](Value each) { return tag(each) == fixed; })) return fixed;
-    return std::nullopt;
+    if (std::ranges::all_of(in, [&](Value each) { return tag(each) == fixed; })) return fixed;
+    // 0 * x has the sign of x, which a division by it would show.
+    const bool stays = keeps_nan(op) && (op != Op::divide || tag(in[1]) == fixed) &&
+                       std::ranges::all_of(in, [&](Value each) { return tag(each) <= fixed; });
+    return cancels || stays ? -unused_tag : unused_tag;
   }
 
   Names& names_;
@@ -115,7 +125,7 @@ class Tagger {
 std::vector<bool> fixed_elements(Value quantity, Names& names) {
   Tagger tagger(names);
   std::vector<bool> result;
-  for (const double tag : tagger.tags_of(quantity)) result.push_back(tag == fixed);
+  for (const double tag : tagger.tags_of(quantity)) result.push_back(tag <= fixed);
   return result;
 }
 
