@@ -16,7 +16,8 @@ Outcome audit_walk(const std::string& claim) {
     "let": {"P": [[0.8, 0.2], [0.4, 0.6]], "law": "stationary(P)"},
     "runs": {"w": {"target": {"parameters": {"x": "real"}, "log_density": "-x^2 / 2"}, "chains": 64, "draws": 200,
                    "sampler": {"kind": "random_walk", "step": 2.4}, "start": {"x": "normal_rng(0, 1)"}}},
-    "measures": {"rate": "mean(w.accepted)", "chance": "mean(w.accept_prob)", "centre": "mean(w.x)"},
+    "measures": {"rate": "mean(w.accepted)", "chance": "mean(w.accept_prob)", "centre": "mean(w.x)",
+                 "right": "mean(w.x > 0)", "twice": "2 * mean(w.accepted)"},
     "claims": [{"id": "the-claim", )j" + claim + "}]}")});
 }
 
@@ -29,6 +30,7 @@ TEST(Audit, FailsClaimsThatSayNothing) {
            {R"("that": "centre", "above": -50, "below": 50)", "bound is so far off"},
            {R"("that": "centre", "above": -1e9)", "bound is so far off"},
            {R"("that": "rate", "above": -1, "below": 2)", "bound is so far off"},
+           {R"("that": "right", "below": 1.5)", "bound is so far off"},
            {R"("that": "chance", "below": 1.5)", "bound is so far off"},
            {R"("that": "rate", "equals": "rate", "within": 0.001, "always": true)", "the same formula"},
            {R"j("that": "law", "equals": "stationary( P )", "within": 1e-12)j", "the same formula"},
@@ -43,7 +45,8 @@ TEST(Audit, FailsClaimsThatSayNothing) {
 TEST(Audit, FindsNoWeaknessInSoundClaims) {
   for (const char* claim :
        {R"("that": "centre", "equals": 0, "within": 0.05)", R"("that": "rate", "above": 0.15, "below": 0.5)",
-        R"("that": "rate", "above": 0)", R"j("that": "abs(rate - 0.234)", "above": 0.1)j",
+        R"("that": "rate", "above": 0)", R"("that": "twice", "below": 1.5)",
+        R"j("that": "abs(rate - 0.234)", "above": 0.1)j",
         R"("that": "law", "equals": ["2/3", "1/3"], "within": 1e-12)",
         R"j("that": "rows(P)", "equals": 2, "within": 0)j", R"("that": "1e30 * law[1]", "above": 1e6)",
         R"j("that": "sum(law) - 1", "below": 1e-10)j"}) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/functions.h"
 
 namespace mixwell {
 namespace {
@@ -69,22 +70,16 @@ bool ignores_its_measures(Value quantity, Names& names) {
 bool is_probability(Value quantity, Names& names) {
   const Measure* measure = names.measure_of(quantity);
   if (measure == nullptr) return false;
-  // A mean is a sum over a constant, or times its inverse.
-  const Value mean = names.compile({measure->name, ""}, Stage::replicate, measure->point);
-  if (mean->arguments.size() != 2) return false;
-  const bool product = mean->is(formula::operations::multiply);
-  const bool factor_first = product && mean->arguments[0]->constant;
-  const Value total = mean->arguments[factor_first ? 1 : 0];
-  const Value factor = mean->arguments[factor_first ? 0 : 1];
-  if (total->operation == nullptr || (!product && mean->operation->name != "/")) return false;
-  if (total->operation->name != "sum" && total->operation->name != "mean") return false;
-  const Value terms = total->arguments[0];
-  const double count = static_cast<double>(terms->size) / static_cast<double>(total->size);
-  const auto is_acceptance = [&](const auto& run) {
-    return run->stores(terms) && run->stored("accept_prob") == terms;
-  };
-  return factor->is(product ? 1 / count : count) &&
-         (terms->logical || std::ranges::any_of(names.runs_at(measure->point), is_acceptance));
+  const Value value = names.compile({measure->name, ""}, Stage::replicate, measure->point);
+  // Equal nodes are shared, so the mean of the right terms is the measure itself, however a mean is built.
+  return std::ranges::any_of(formula::dependencies({value}), [&](Value terms) {
+    const auto is_acceptance = [&](const auto& run) {
+      return run->stores(terms) && run->stored("accept_prob") == terms;
+    };
+    return terms->size > value->size &&
+           (terms->logical || std::ranges::any_of(names.runs_at(measure->point), is_acceptance)) &&
+           formula::call("mean", {terms}) == value;
+  });
 }
 
 bool is_too_wide(const Case& checked, std::optional<Range> range) {
