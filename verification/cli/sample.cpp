@@ -79,7 +79,12 @@ void publish(const Posterior& posterior, const report::Diagnosis& diagnosis, con
   });
   for (std::size_t chain = 0; chain < files.size(); ++chain)
     folder.add(posterior.draws.origins[chain], std::move(files[chain]));
-  folder.publish(out);
+  const std::string failure = std::move(folder).publish_despite_gnuplot(out);
+  if (failure.empty()) return;
+  fail(
+      "{0}\nThe draws and the report's text are written. For its figures, mend Gnuplot and run: mixwell "
+      "diagnose {1}/draws/*.csv --out {1}",
+      failure, report::shell_word(out));
 }
 
 void print(const Posterior& posterior, const report::Diagnosis& diagnosis, double seconds,

@@ -40,8 +40,7 @@ Paths Folder::stale_in(const Directory& directory) const {
   return stale;
 }
 
-Paths Folder::publish(Directory& directory) const {
-  const std::vector<std::string> drawn = draw_all(drawings_);
+Paths Folder::write(Directory& directory, const std::vector<std::string>& drawn) const {
   std::map<std::string, std::string_view> files(texts_.begin(), texts_.end());
   for (std::size_t i = 0; i < drawn.size(); ++i) files[drawings_[i].name] = drawn[i];
   Paths stale = stale_in(directory);
@@ -49,9 +48,26 @@ Paths Folder::publish(Directory& directory) const {
   return stale;
 }
 
+Paths Folder::publish(Directory& directory) const { return write(directory, draw_all(drawings_)); }
+
 Paths Folder::publish(const std::filesystem::path& place) const {
   Directory directory(place, Turn::To::write);
   return publish(directory);
+}
+
+std::string Folder::publish_despite_gnuplot(const std::filesystem::path& place) && {
+  std::vector<std::string> drawn;
+  std::string failure;
+  try {
+    drawn = draw_all(drawings_);
+  } catch (const Error& error) {
+    failure = error.what();
+    // An earlier report's figures must not stand beside the new text.
+    for (const Drawing& drawing : drawings_) paths_.erase(drawing.name);
+  }
+  Directory directory(place, Turn::To::write);
+  write(directory, drawn);
+  return failure;
 }
 
 std::vector<Difference> Folder::differences(const Directory& directory) const {

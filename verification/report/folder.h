@@ -43,11 +43,15 @@ class Folder {
   /// that mixwell did not write are never touched. Returns the earlier report's files that it removed.
   Paths publish(Directory& directory) const;                // NOLINT(*-use-nodiscard)
   Paths publish(const std::filesystem::path& place) const;  // NOLINT(*-use-nodiscard)
+  /// For texts that took long to make: if Gnuplot fails, they are published without the figures. Returns that
+  /// failure, or nothing.
+  [[nodiscard]] std::string publish_despite_gnuplot(const std::filesystem::path& place) &&;
 
   /// How `directory` differs from this report. Draws nothing.
   [[nodiscard]] std::vector<Difference> differences(const Directory& directory) const;
 
  private:
+  Paths write(Directory& directory, const std::vector<std::string>& drawn) const;  // NOLINT(*-use-nodiscard)
   [[nodiscard]] Paths stale_in(const Directory& directory) const;
 
   Stems stems_;
