@@ -97,6 +97,54 @@ TEST_F(Renewal, FilesOfOneNameKeepAPageEach) {
   EXPECT_THAT(report()["top-2.md"], HasSubstr("other/top.json"));
 }
 
+TEST_F(Renewal, RunsFromTwoFoldersKeepOneAnothersPages) {
+  fs::remove_all(scratch.path("reports"));
+  scratch.write("one/top.json", R"({"title": "First", )" + claim("first") + "}");
+  scratch.write("one/more.json", R"({"title": "More", )" + claim("more") + "}");
+  scratch.write("two/top.json", R"({"title": "Second", )" + claim("second") + "}");
+  for (const char* folder : {"one", "two", "two", "one", "two"}) run(". --out ../reports", folder);
+  EXPECT_THAT(report()["README.md"], HasSubstr("in 3 experiments"));
+  EXPECT_THAT(report()["top.md"], HasSubstr("From `top.json`"));
+  EXPECT_THAT(report()["top-2.md"], HasSubstr("From `../two/top.json`"));
+  for (const char* folder : {"one", "two"}) EXPECT_EQ(run(". --out ../reports --check", folder).status, 0);
+  fs::remove(scratch.path("one/more.json"));
+  run(". --out ../reports", "two");
+  EXPECT_TRUE(report().contains("more.md"));
+  run(". --out ../reports", "one");
+  EXPECT_FALSE(report().contains("more.md"));
+}
+
+TEST_F(Renewal, AReportWithNoOriginNotedLosesNoPageToAnotherFolder) {
+  fs::remove_all(scratch.path("reports"));
+  run(". --out ../../reports", "'course/Part 2'");
+  scratch.write("reports/.mixwell-files", "README.md\nc.md\nresults.json\n");
+  scratch.write("two/d.json", R"({"title": "D", )" + claim("d") + "}");
+  for (int time = 0; time < 2; ++time) run(". --out ../reports", "two");
+  EXPECT_THAT(report()["README.md"], HasSubstr("in 2 experiments"));
+}
+
+TEST_F(Renewal, AMovedReportIsStillRenewedInPlace) {
+  fs::create_directory(scratch.path("docs"));
+  fs::rename(scratch.path("reports"), scratch.path("docs/reports"));
+  fs::remove(scratch.path("course/Part 1/b.json"));
+  run("'course/Part 1' --out docs/reports");
+  fs::rename(scratch.path("docs/reports"), scratch.path("reports"));
+  run("course/top.json");
+  expect_as_one_whole_run();
+}
+
+TEST_F(Renewal, CheckFailsOnAPageThatNothingCanRenew) {
+  fs::remove(scratch.path("course/top.json"));
+  const Outcome outcome = run("'course/Part 2' --check");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("top.md is of course/top.json, which is missing"));
+  EXPECT_THAT(outcome.out, ::testing::Not(HasSubstr("up to date")));
+  EXPECT_EQ(run("'course/Part 2'").status, 0);
+  fs::remove(scratch.path("reports/top.md"));
+  run("'course/Part 2'");
+  EXPECT_EQ(run("'course/Part 2' --check").status, 0);
+}
+
 TEST_F(Renewal, ReadsAReportWithOtherLineEnds) {
   for (const auto& [path, bytes] : report()) {
     if (path.find("/a/") == std::string::npos)

@@ -12,6 +12,7 @@
 #include "verification/report/results_json.h"
 #include "verification/report/run_report.h"
 #include "verification/report/summary.h"
+#include "verification/report/text.h"
 #include "verification/report/wording.h"
 
 namespace mixwell::cli {
@@ -67,11 +68,19 @@ Renewal renew(const Request& request, std::vector<ExperimentResult> results, con
   Renewal renewal{.is_whole = kept.empty()};
   if (!kept.empty())
     renewal.summary = fmt::format("Pages of other experiments, which were not run: {}\n", kept.size());
+  for (const report::EarlierPage& page : kept) {
+    if (!page.has_lost_its_file) continue;
+    renewal.summary +=
+        fmt::format("  {}.md is of {}, which is missing; restore that, or delete the page and run again\n",
+                    page.stem, report::printable(page.experiment.file));
+    renewal.up_to_date = !request.check;
+  }
   const report::Folder folder = report::report_of(std::move(results), request.formats, std::move(kept));
   if (request.check) {
     const auto differences = folder.differences(directory);
-    renewal.summary += report::summary_of(differences, request.directory);
-    renewal.up_to_date = differences.empty();
+    if (renewal.up_to_date || !differences.empty())
+      renewal.summary += report::summary_of(differences, request.directory);
+    renewal.up_to_date = renewal.up_to_date && differences.empty();
     return renewal;
   }
   const std::size_t removed = folder.publish(directory).size();

@@ -8,6 +8,7 @@
 #include "mixwell/error.h"
 #include "verification/formats/input.h"
 #include "verification/report/signals.h"
+#include "verification/report/text.h"
 
 namespace mixwell::report {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* manifest_name = ".mixwell-files";
+constexpr std::string_view origin_words = "# Pages name their experiments from: ";
 // New files are written into the first. One rename makes it the second, and from then on they are the report.
 constexpr const char* staging_name = ".mixwell-staging";
 constexpr const char* ready_name = ".mixwell-ready";
@@ -30,15 +32,20 @@ fs::file_type type_at(fs::path place, const std::string& path) {
   return type;
 }
 
+std::vector<std::string> lines_of(const Directory& directory, const std::string& path) {
+  std::vector<std::string> lines;
+  if (!directory.has(path)) return lines;
+  std::istringstream text(read_file(directory.place() / path).bytes);
+  for (std::string line; std::getline(text, line); lines.push_back(line)) {
+    if (line.ends_with('\r')) line.pop_back();
+  }
+  return lines;
+}
+
 /// What the manifest at `path` lists.
 Paths listed_in(const Directory& directory, const std::string& path) {
   Paths paths;
-  if (!directory.has(path)) return paths;
-  std::istringstream manifest(read_file(directory.place() / path).bytes);
-  for (std::string line; std::getline(manifest, line);) {
-    if (line.ends_with('\r')) line.pop_back();
-    if (is_report_path(line)) paths.insert(line);
-  }
+  std::ranges::copy_if(lines_of(directory, path), std::inserter(paths, paths.end()), is_report_path);
   return paths;
 }
 
@@ -57,6 +64,11 @@ void remove_with_empty_folders(const fs::path& place, const std::string& path) {
 }
 
 }  // namespace
+
+fs::path real_path(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path), ignored);
+}
 
 bool is_report_path(const std::string& path) {
   constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
@@ -84,6 +96,18 @@ bool Directory::holds(const std::string& path, std::string_view bytes) const {
   return has(path) && fs::file_size(place_ / path) == bytes.size() && read_file(place_ / path).bytes == bytes;
 }
 
+fs::path Directory::origin() const {
+  for (const std::string& line : lines_of(*this, manifest_name)) {
+    if (line.starts_with(origin_words)) return real_path(place_ / line.substr(origin_words.size()));
+  }
+  return {};
+}
+
+void Directory::note_origin(const fs::path& folder) {
+  origin_line_ =
+      fmt::format("{}{}\n", origin_words, printable(folder.lexically_relative(real_path(place_)).string()));
+}
+
 void Directory::require_room(const std::string& path) const {
   const fs::file_type type = type_at(place_, path);
   const bool own = files_.contains(path) || path == manifest_name;
@@ -106,7 +130,7 @@ void Directory::replace(const std::map<std::string, std::string_view>& fresh, co
     paths.insert(path);
     if (!files_.contains(path) || !holds(path, bytes)) changed.emplace(path, bytes);
   }
-  const std::string manifest = manifest_of(paths);
+  const std::string manifest = manifest_of(paths) + origin_line_;
   changed.emplace(manifest_name, manifest);
 
   // What could stop the renames is ruled out while nothing has changed.

@@ -13,6 +13,9 @@ namespace mixwell::report {
 
 using Paths = std::set<std::string>;
 
+/// Absolute and without links, whether or not it exists.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path);
+
 /// Whether `path` is one that a report could hold: below its folder, and not hidden.
 [[nodiscard]] bool is_report_path(const std::string& path);
 
@@ -32,6 +35,11 @@ class Directory {
   [[nodiscard]] bool has(const std::string& path) const;
   [[nodiscard]] bool holds(const std::string& path, std::string_view bytes) const;
 
+  /// The folder from which the report's pages name their experiments; empty if that was not noted.
+  [[nodiscard]] std::filesystem::path origin() const;
+  /// Has `replace` note it. The way there is stored, so that the two can move together.
+  void note_origin(const std::filesystem::path& folder);
+
   /// Fails if something that mixwell did not write is in the way of `path`.
   void require_room(const std::string& path) const;
 
@@ -45,6 +53,7 @@ class Directory {
   std::filesystem::path place_;
   Turn turn_;
   Paths files_;
+  std::string origin_line_;
 };
 
 }  // namespace mixwell::report

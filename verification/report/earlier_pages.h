@@ -16,6 +16,7 @@ struct EarlierPage {
   ExperimentResult experiment;       // as much of it as the index shows
   std::vector<std::string> figures;  // stems
   Paths files;                       // in the folder `stem`
+  bool has_lost_its_file = false;    // so nothing can renew its verdicts
 };
 
 /// The experiments' pages in `directory`. Their claims have no verdicts yet.

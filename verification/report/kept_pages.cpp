@@ -7,11 +7,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path real_path(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path), ignored);
-}
-
 /// A file that is a link belongs to the folder that holds the link.
 bool is_below(const fs::path& file, const fs::path& folder) {
   const fs::path way = real_path(file.parent_path()).lexically_relative(real_path(folder));
@@ -23,14 +18,30 @@ bool is_there(const fs::path& file) {
   return fs::exists(file, error) || error;  // one that cannot be seen is not known to be gone
 }
 
-/// A page names its file from where its run was started: here or, most likely, in a folder above the report.
-fs::path file_of(const EarlierPage& page, const Directory& directory) {
-  fs::path here = fs::absolute(page.experiment.file);
-  if (is_there(here)) return here;
-  for (fs::path start = real_path(directory.place());; start = start.parent_path()) {
-    if (is_there(start / page.experiment.file)) return start / page.experiment.file;
-    if (!start.has_relative_path()) return here;
+/// The folder from which all of a report's pages name their files.
+struct Origin {
+  fs::path folder;
+  bool is_sure;  // so that a file that is missing from it is gone
+};
+
+/// A report may have none noted, or have been moved. Then it is most likely here, or above the report.
+Origin origin_of(const std::vector<EarlierPage>& pages, const Directory& directory) {
+  std::vector<fs::path> files;
+  for (const EarlierPage& page : pages) {
+    if (fs::path(page.experiment.file).is_relative()) files.emplace_back(page.experiment.file);
   }
+  const auto count_in = [&](const fs::path& folder) {
+    return std::ranges::count_if(files, [&](const fs::path& file) { return is_there(folder / file); });
+  };
+  const fs::path here = fs::current_path();
+  const fs::path noted = directory.origin();
+  if (noted == here || (!noted.empty() && count_in(noted) > 0)) return {noted, true};
+  const fs::path report = real_path(directory.place());
+  for (fs::path above = report; count_in(here) == 0 && above.has_relative_path();
+       above = above.parent_path()) {
+    if (count_in(above) > 0) return {above, true};
+  }
+  return {here, is_below(report / "README.md", here) || count_in(here) == std::ssize(files)};
 }
 
 /// Whether `now` is `earlier` after its file was renamed or moved.
@@ -52,13 +63,15 @@ fs::path root_of(fs::path file, const std::string& name) {
 
 /// A run of a file or an inner folder names its experiments from there. The report's names say more.
 void take_place(ExperimentResult& experiment, const ExperimentResult* earlier,
-                const std::set<fs::path>& roots) {
+                const std::set<fs::path>& roots, const fs::path& origin) {
   const fs::path file = fs::absolute(experiment.file);
   std::string name;
   if (earlier != nullptr) {
     name = earlier->name;
     experiment.file = earlier->file;
   } else {
+    if (origin != fs::current_path() && fs::path(experiment.file).is_relative())
+      experiment.file = file.lexically_normal().lexically_relative(origin);
     for (const fs::path& root : roots) {  // the innermost comes last
       if (is_below(file, root))
         name = (real_path(file.parent_path()) / file.stem()).lexically_relative(real_path(root));
@@ -70,7 +83,7 @@ void take_place(ExperimentResult& experiment, const ExperimentResult* earlier,
 }  // namespace
 
 std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experiments, const Search& search,
-                                          const Directory& directory) {
+                                          Directory& directory) {
   std::set<fs::path> found;
   for (const std::string& file : search.found) found.insert(real_path(file));
   std::map<fs::path, const ExperimentResult*> earlier_of;  // for each file that was run
@@ -80,10 +93,11 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
   std::erase_if(folders, [](const std::string& path) { return !fs::is_directory(path); });
 
   std::vector<EarlierPage> pages = read_pages(directory);
+  const Origin origin = origin_of(pages, directory);
   std::vector<EarlierPage> kept;
   std::set<fs::path> roots;
   for (EarlierPage& page : pages) {
-    const fs::path file = file_of(page, directory);
+    const fs::path file = origin.folder / page.experiment.file;
     if (depth_of(page.experiment.name) > 0) roots.insert(root_of(file, page.experiment.name));
     if (const auto rerun = earlier_of.find(real_path(file)); rerun != earlier_of.end()) {
       rerun->second = &page.experiment;
@@ -91,14 +105,20 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
     }
     const auto held_it = [&](const std::string& path) { return is_below(file, path); };
     const auto is_successor = [&](const ExperimentResult& now) { return succeeds(now, page.experiment); };
-    const bool gone = !found.contains(real_path(file)) && std::ranges::any_of(folders, held_it);
-    const bool moved = !is_there(file) && std::ranges::any_of(experiments, is_successor);
+    page.has_lost_its_file = !is_there(file);
+    const bool gone = (origin.is_sure || !page.has_lost_its_file) && !found.contains(real_path(file)) &&
+                      std::ranges::any_of(folders, held_it);
+    const bool moved = page.has_lost_its_file && std::ranges::any_of(experiments, is_successor);
     if (!gone && !moved) kept.push_back(std::move(page));
   }
-  if (kept.empty()) return kept;
+  if (kept.empty()) {
+    directory.note_origin(fs::current_path());
+    return kept;
+  }
+  if (origin.is_sure) directory.note_origin(origin.folder);
   read_verdicts(kept, directory);
   for (ExperimentResult& experiment : experiments)
-    take_place(experiment, earlier_of.at(real_path(experiment.file)), roots);
+    take_place(experiment, earlier_of.at(real_path(experiment.file)), roots, origin.folder);
   return kept;
 }
 

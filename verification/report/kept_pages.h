@@ -17,8 +17,8 @@ struct Search {
 
 /// The pages in `directory` whose experiments were neither run again nor are gone from a folder that was
 /// searched. If there are any, `experiments` take the names and files that give them their places among
-/// those.
+/// those. Notes in `directory` from where the files are named.
 [[nodiscard]] std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experiments,
-                                                        const Search& search, const Directory& directory);
+                                                        const Search& search, Directory& directory);
 
 }  // namespace mixwell::report
