@@ -114,6 +114,17 @@ TEST_F(Sharing, AShortRunWritesNothingAndASecondRunLeavesTheFirstsWork) {
   EXPECT_FALSE(fs::exists(saved));
 }
 
+TEST_F(Sharing, ARunThatStartsWhileAKilledOneHoldsTheFileStillSavesItsWork) {
+  auto dying = std::make_unique<SavedWork>(saved.parent_path(), 0ms);
+  dying->add(1, std::vector{1.0});
+  fs::resize_file(saved, fs::file_size(saved) - 1);
+  auto next = std::make_unique<SavedWork>(saved.parent_path(), 0ms);
+  dying.reset();
+  next->add(2, std::vector{2.0});
+  next.reset();
+  EXPECT_EQ(SavedWork(saved.parent_path()).find(2), std::vector{2.0});
+}
+
 TEST_F(Sharing, ARunOfPartOfTheReportLeavesTheWorkOfTheRest) {
   SavedWork(saved.parent_path(), 0ms).add(1, std::vector{1.0});
   SavedWork(saved.parent_path(), 0ms).finish(false);

@@ -72,6 +72,8 @@ void SavedWork::write_pending() {
   if (descriptor_ < 0) {
     std::filesystem::create_directories(file_.parent_path(), ignored);
     saving_ = open_file(O_CREAT);
+    // A run that held the file until now may have left half a record, which would hide all that follows it.
+    if (saving_) load();
   }
   if (!room_) room_ = std::filesystem::space(file_, ignored).available / 2;
   Packet records;
