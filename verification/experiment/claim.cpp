@@ -6,7 +6,6 @@
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
-#include "verification/experiment/weakness.h"
 
 namespace mixwell {
 namespace {
@@ -121,16 +120,6 @@ void refuse_empty_or_endless(const ClaimDefinition& claim, const Values& quantit
       !std::ranges::equal(quantities[1]->values, quantities[2]->values, std::less{})) {
     claim.above->fail("no value is both above this and below 'below'; exchange the two");
   }
-}
-
-/// For a single bound it is the signed distance to the estimate. An exact claim gets a rounding error's
-/// worth.
-double tolerance_of(const Case& checked) {
-  constexpr double rounding = 1e-12;
-  if (checked.expected && checked.within)
-    return std::max(*checked.within, rounding * std::max(1.0, std::abs(*checked.expected)));
-  if (checked.above && checked.below) return (*checked.below - *checked.above) / 2;
-  return checked.estimate.value - checked.above.value_or(checked.below.value_or(0));
 }
 
 }  // namespace
@@ -250,57 +239,6 @@ void Claim::judge_case(const Sample& sample, const Group& group, std::size_t ele
     judge_on_average(sample.of(0, element), sides, rare_bound ? std::nullopt : group.range,
                      rare_bound || rare, result);
   }
-}
-
-bool Claim::holds_when_moved(const Evidence& evidence, double tolerances) const {
-  bool moved_any = false;
-  for (const Group& group : groups_) {
-    Sample sample = sample_of(group, evidence);
-    const std::size_t bounds = definition_.equals ? 1 : group.quantities.size() - 1;
-    for (std::size_t i = 0; i < group.cases.size(); ++i) {
-      Case moved = group.cases[i];
-      const double shift = tolerances * tolerance_of(moved);
-      if (!std::isfinite(shift)) continue;
-      for (std::size_t bound = 1; bound <= bounds; ++bound) {
-        for (const double& value : sample.of(bound, group.elements[i]))
-          sample.values[&value - sample.values.data()] += shift;
-      }
-      judge_case(sample, group, group.elements[i], moved);
-      if (moved.verdict != Verdict::confirmed) return false;
-      moved_any = true;
-    }
-  }
-  return moved_any;
-}
-
-std::string Claim::weakness(const Evidence& evidence, Names& names) const {
-  const auto in_every_group = [&](auto test) { return std::ranges::all_of(groups_, test); };
-  const auto same_node = [](const Group& group) {
-    return group.quantities[0] == group.quantities[1] && !group.quantities[0]->constant;
-  };
-  if (definition_.equals && (in_every_group(same_node) ||
-                             same_as_written(definition_.that, *definition_.equals, names.dictionary())))
-    return "its two sides are the same formula; take the expected value from theory";
-  const auto is_blind = [&](const Group& group) {
-    const auto side_is_blind = [&](Value side) {
-      return ignores_its_measures(group.quantities[0] - side, names);
-    };
-    return side_is_blind(group.quantities[1]) &&
-           (definition_.equals || side_is_blind(group.quantities.back()));
-  };
-  if (in_every_group(is_blind)) return "it holds whatever the runs give, as its measures cancel; restate it";
-  const auto is_wide = [&](const Group& group) {
-    const auto range = !group.range && is_probability(group.quantities[0], names) ? Range{0, 1} : group.range;
-    return std::ranges::all_of(group.cases, [&](const Case& each) { return is_too_wide(each, range); });
-  };
-  if (in_every_group(is_wide)) {
-    return definition_.equals ? "its tolerance is so wide that it says nothing; narrow 'within'"
-                              : "its bound is so far off that it says nothing; bring it nearer to the value";
-  }
-  const bool two_sided = groups_[0].quantities.size() == 3;
-  if (holds_when_moved(evidence, 3) || (two_sided && holds_when_moved(evidence, -3)))
-    return "it is still confirmed with its expectation moved by three tolerances; restate it";
-  return "";
 }
 
 ClaimResult Claim::result() const {

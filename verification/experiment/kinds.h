@@ -21,11 +21,10 @@ template <class Kind>
 [[nodiscard]] Registry::Factory one_chain_kind(double acceptance,
                                                models::Gradient gradient = models::Gradient::used) {
   return [=](const SamplerRequest& request) {
-    models::Sampler sampler = with_tuning(request, {.make = make_with_step<Kind>,
-                                                    .acceptance = [=](std::size_t) { return acceptance; },
-                                                    .gradient = gradient});
-    sampler.one_chain_only = true;
-    return sampler;
+    return with_tuning(request, {.make = make_with_step<Kind>,
+                                 .acceptance = [=](std::size_t) { return acceptance; },
+                                 .gradient = gradient,
+                                 .one_chain_only = true});
   };
 }
 

@@ -1,9 +1,10 @@
-#include "verification/experiment/weakness.h"
+// Signs that a claim says nothing. docs/audit.md gives the rules.
 
 #include <cmath>
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/functions.h"
+#include "verification/experiment/claim.h"
 
 namespace mixwell {
 namespace {
@@ -32,12 +33,12 @@ bool is_remote(double outward, const Estimate& estimate) {
   return outward >= factor * std::max({1.0, std::abs(estimate.low), std::abs(estimate.high)});
 }
 
-}  // namespace
-
+/// Whether two formulas are the same but for spaces, once a bare name gives way to its definition.
 bool same_as_written(const Formula& a, const Formula& b, const Dictionary& dictionary) {
   return spelling(a, dictionary) == spelling(b, dictionary);
 }
 
+/// Whether this formula of the averages uses a measure and yet comes out the same whatever is measured.
 bool ignores_its_measures(Value quantity, Names& names) {
   Values inputs;
   simd::Buffer averages;
@@ -67,6 +68,7 @@ bool ignores_its_measures(Value quantity, Names& names) {
   return true;
 }
 
+/// Whether this is a measure that averages true-or-false values or `accept_prob`, and so lies in [0, 1].
 bool is_probability(Value quantity, Names& names) {
   const Measure* measure = names.measure_of(quantity);
   if (measure == nullptr) return false;
@@ -82,6 +84,7 @@ bool is_probability(Value quantity, Names& names) {
   });
 }
 
+/// Whether the case allows so much that its confirmation tells nothing. `range` is that of its quantity.
 bool is_too_wide(const Case& checked, std::optional<Range> range) {
   const auto& [at, element, estimate, expected, within, above, below, verdict, advice] = checked;
   if (expected && within) {
@@ -92,6 +95,69 @@ bool is_too_wide(const Case& checked, std::optional<Range> range) {
   if (about_zero && is_loose(0, std::min(-*above, *below), estimate)) return true;
   return (!above || is_remote(-*above, estimate) || (range && *above < range->low)) &&
          (!below || is_remote(*below, estimate) || (range && *below > range->high));
+}
+
+/// For a single bound it is the signed distance to the estimate. An exact claim gets a rounding error's
+/// worth.
+double tolerance_of(const Case& checked) {
+  constexpr double rounding = 1e-12;
+  if (checked.expected && checked.within)
+    return std::max(*checked.within, rounding * std::max(1.0, std::abs(*checked.expected)));
+  if (checked.above && checked.below) return (*checked.below - *checked.above) / 2;
+  return checked.estimate.value - checked.above.value_or(checked.below.value_or(0));
+}
+
+}  // namespace
+
+bool Claim::holds_when_moved(const Evidence& evidence, double tolerances) const {
+  bool moved_any = false;
+  for (const Group& group : groups_) {
+    Sample sample = sample_of(group, evidence);
+    const std::size_t bounds = definition_.equals ? 1 : group.quantities.size() - 1;
+    for (std::size_t i = 0; i < group.cases.size(); ++i) {
+      Case moved = group.cases[i];
+      const double shift = tolerances * tolerance_of(moved);
+      if (!std::isfinite(shift)) continue;
+      for (std::size_t bound = 1; bound <= bounds; ++bound) {
+        for (const double& value : sample.of(bound, group.elements[i]))
+          sample.values[&value - sample.values.data()] += shift;
+      }
+      judge_case(sample, group, group.elements[i], moved);
+      if (moved.verdict != Verdict::confirmed) return false;
+      moved_any = true;
+    }
+  }
+  return moved_any;
+}
+
+std::string Claim::weakness(const Evidence& evidence, Names& names) const {
+  const auto in_every_group = [&](auto test) { return std::ranges::all_of(groups_, test); };
+  const auto same_node = [](const Group& group) {
+    return group.quantities[0] == group.quantities[1] && !group.quantities[0]->constant;
+  };
+  if (definition_.equals && (in_every_group(same_node) ||
+                             same_as_written(definition_.that, *definition_.equals, names.dictionary())))
+    return "its two sides are the same formula; take the expected value from theory";
+  const auto is_blind = [&](const Group& group) {
+    const auto side_is_blind = [&](Value side) {
+      return ignores_its_measures(group.quantities[0] - side, names);
+    };
+    return side_is_blind(group.quantities[1]) &&
+           (definition_.equals || side_is_blind(group.quantities.back()));
+  };
+  if (in_every_group(is_blind)) return "it holds whatever the runs give, as its measures cancel; restate it";
+  const auto is_wide = [&](const Group& group) {
+    const auto range = !group.range && is_probability(group.quantities[0], names) ? Range{0, 1} : group.range;
+    return std::ranges::all_of(group.cases, [&](const Case& each) { return is_too_wide(each, range); });
+  };
+  if (in_every_group(is_wide)) {
+    return definition_.equals ? "its tolerance is so wide that it says nothing; narrow 'within'"
+                              : "its bound is so far off that it says nothing; bring it nearer to the value";
+  }
+  const bool two_sided = groups_[0].quantities.size() == 3;
+  if (holds_when_moved(evidence, 3) || (two_sided && holds_when_moved(evidence, -3)))
+    return "it is still confirmed with its expectation moved by three tolerances; restate it";
+  return "";
 }
 
 }  // namespace mixwell
