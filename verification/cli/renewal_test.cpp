@@ -59,7 +59,7 @@ TEST_F(Renewal, AnyPartGivesTheReportOfTheWhole) {
        {"course/top.json", "'course/Part 1/b.json'", "./course/Part\\ 2/", "course/P*/*.json"}) {
     SCOPED_TRACE(part);
     EXPECT_THAT(run(part).out, HasSubstr("Pages of other experiments"));
-    EXPECT_THAT(run(std::string(part) + " --check").out, HasSubstr("is up to date"));
+    EXPECT_THAT(run(std::string(part) + " --check").out, HasSubstr("that was run is up to date"));
     expect_as_one_whole_run();
   }
   EXPECT_EQ(run(". --out ../../reports", "'course/Part 2'").status, 0);
@@ -138,7 +138,6 @@ TEST_F(Renewal, CheckFailsOnAPageThatNothingCanRenew) {
   const Outcome outcome = run("'course/Part 2' --check");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("top.md is of course/top.json, which is missing"));
-  EXPECT_THAT(outcome.out, ::testing::Not(HasSubstr("up to date")));
   EXPECT_EQ(run("'course/Part 2'").status, 0);
   fs::remove(scratch.path("reports/top.md"));
   run("'course/Part 2'");

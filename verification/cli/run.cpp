@@ -78,8 +78,10 @@ Renewal renew(const Request& request, std::vector<ExperimentResult> results, con
   const report::Folder folder = report::report_of(std::move(results), request.formats, std::move(kept));
   if (request.check) {
     const auto differences = folder.differences(directory);
-    if (renewal.up_to_date || !differences.empty())
-      renewal.summary += report::summary_of(differences, request.directory);
+    // The other pages were not compared with anything.
+    renewal.summary += renewal.is_whole || !differences.empty()
+                           ? report::summary_of(differences, request.directory)
+                           : "The part of the report that was run is up to date.\n";
     renewal.up_to_date = renewal.up_to_date && differences.empty();
     return renewal;
   }
