@@ -137,7 +137,7 @@ TEST_F(Renewal, CheckFailsOnAPageThatNothingCanRenew) {
   fs::remove(scratch.path("course/top.json"));
   const Outcome outcome = run("'course/Part 2' --check");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, HasSubstr("top.md is of course/top.json, which is missing"));
+  EXPECT_THAT(outcome.out, HasSubstr("top.md is of course/top.json, which was not found"));
   EXPECT_EQ(run("'course/Part 2'").status, 0);
   fs::remove(scratch.path("reports/top.md"));
   run("'course/Part 2'");

@@ -71,7 +71,7 @@ Renewal renew(const Request& request, std::vector<ExperimentResult> results, con
   for (const report::EarlierPage& page : kept) {
     if (!page.has_lost_its_file) continue;
     renewal.summary +=
-        fmt::format("  {}.md is of {}, which is missing; restore that, or delete the page and run again\n",
+        fmt::format("  {}.md is of {}, which was not found; if it is gone, delete the page and run again\n",
                     page.stem, report::printable(page.experiment.file));
     renewal.up_to_date = !request.check;
   }
