@@ -120,7 +120,7 @@ def density_with(x: Array, i: int, value: float) -> float:
 
 @numba.njit
 def numba_slice(random: Array, shape: Shape) -> Array:
-    """With a width of 1. Like any sampler for a general target, it evaluates the whole density at each point."""
+    """With a width of 1. Like any general sampler, it evaluates the whole density at each point."""
 
     draws = np.empty((shape[2], shape[0], shape[1]))
     for chain in draws:

@@ -64,7 +64,7 @@ const std::vector<std::string> formulas{
     "row_sums(M) * column_sums(M) + trace(M)",
     "cholesky_decompose(S) + multiply_lower_tri_self_transpose(M) + is_lower_triangular(M)",
     "mdivide_left_tri_low(S, M) + mdivide_right_tri_low(M, S)",
-    "mdivide_left_tri_low(S, u) + mdivide_right_tri_low(v, S) + "
+    "mdivide_left_tri_low(S, u) + mdivide_right_tri_low(v, S)",
     "lkj_corr_cholesky_lpdf(_correlation_factor(u), a)",
     "mdivide_left(add_diag(M, 2), u) + determinant(M) + log_determinant(add_diag(M, 2))",
     "inverse(add_diag(M, 2))",

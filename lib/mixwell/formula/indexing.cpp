@@ -95,7 +95,8 @@ Step prepare_scatter(const Node& node) {
   std::vector<std::uint32_t> all = fixed_positions(node);
   std::size_t repeats = 0;
   for (std::size_t i = 1; i < all.size(); ++i) repeats += all[i] == all[i - 1] ? 1 : 0;
-  return [runs = 2 * repeats > all.size(), all = std::move(all)](const Frame& frame) {
+  const bool runs = 2 * repeats > all.size();
+  return [runs, all = std::move(all)](const Frame& frame) {
     if (all.empty() || frame.grid.chains > 1) return compute_scatter(frame);
     double* out = frame.out;
     if (frame.first == 0) std::fill_n(out, frame.grid.elements, 0);

@@ -37,8 +37,10 @@ struct Arrays : Bench {
 
 Numbers point(std::size_t n, std::size_t chains = 1) {
   Numbers numbers(n * chains);
-  for (std::size_t i = 0; i < numbers.size(); ++i)
-    numbers[i] = std::sin(i / chains + 0.5) + (i % chains + 1 < chains ? 0.1 : 0);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const std::size_t element = i / chains;
+    numbers[i] = std::sin(element + 0.5) + (i % chains + 1 < chains ? 0.1 : 0);
+  }
   return numbers;
 }
 

@@ -100,7 +100,8 @@ Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters
   if (block->target.dimension() == 0)
     fail("these parameters have only one possible value, so there is nothing to sample");
   return {.make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },
-          .widest = std::max(block->target.widest(), block->in_place ? block->target.dimension() : model.state_size())};
+          .widest = std::max(block->target.widest(),
+                             block->in_place ? block->target.dimension() : model.state_size())};
 }
 
 }  // namespace mixwell::models

@@ -19,9 +19,7 @@ constexpr unsigned arity(Op op) {
 }
 
 template <Op op, class D, class V>
-HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
-  [[maybe_unused]] const V zero = hn::Zero(d);
-  [[maybe_unused]] const V one = hn::Set(d, 1.0);
+HWY_INLINE V compute_unary([[maybe_unused]] D d, V a) {
   if constexpr (op == Op::copy) return a;
   if constexpr (op == Op::abs) return hn::Abs(a);
   if constexpr (op == Op::floor) return hn::Floor(a);
@@ -38,6 +36,13 @@ HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (op == Op::erfc) return erfc_of(d, a);
   if constexpr (op == Op::log_gamma) return log_gamma_of(d, a);
   if constexpr (op == Op::digamma) return digamma_of(d, a);
+}
+
+template <Op op, class D, class V>
+HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
+  [[maybe_unused]] const V zero = hn::Zero(d);
+  [[maybe_unused]] const V one = hn::Set(d, 1.0);
+  if constexpr (op < Op::add) return compute_unary<op>(d, a);
   if constexpr (op == Op::add) return hn::Add(a, b);
   if constexpr (op == Op::subtract) return hn::Sub(a, b);
   if constexpr (op == Op::multiply) return hn::Mul(a, b);
