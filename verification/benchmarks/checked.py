@@ -21,12 +21,6 @@ def squares(answer: Array) -> float:
     return float(np.sum(np.abs(np.asarray(answer, dtype=float)) ** 2))
 
 
-def repeated(work: Callable[[], Any]) -> tuple[float, Any]:
-    """Its CPU time, and what it returned."""
-    results: list[Any] = []
-    return timing.seconds(lambda: results.append(work())), results[-1]
-
-
 def library(case: str, path: Path) -> Timed:
     seconds, counters = timing.benchmark(case, path)
     return seconds, counters["squares"]
@@ -35,7 +29,7 @@ def library(case: str, path: Path) -> Timed:
 def command(answer: Peer, *arguments: str | Path) -> Timed:
     """Times the output for people, and takes the answer from that for programs."""
     run = partial(timing.run, timing.MIXWELL, *arguments)
-    return repeated(run)[0], squares(answer(json.loads(run("--json"))))
+    return timing.repeated(run)[0], squares(answer(json.loads(run("--json"))))
 
 
 def experiment(formulas: Mapping[str, str], data: Path) -> Timed:
@@ -43,7 +37,9 @@ def experiment(formulas: Mapping[str, str], data: Path) -> Timed:
     claim = {"id": "answer", "says": "It is not zero.", "that": "dot_self(to_vector(answer))", "above": 0}
     path = data.with_name("experiment.json")
     path.write_text(json.dumps({"title": "Timed", "data": data.name, "let": formulas, "claims": [claim]}))
-    seconds, _ = repeated(partial(timing.run, timing.MIXWELL, "run", path, "--out", path.with_suffix("")))
+    seconds, _ = timing.repeated(
+        partial(timing.run, timing.MIXWELL, "run", path, "--out", path.with_suffix(""))
+    )
     results = json.loads((path.with_suffix("") / "results.json").read_text())
     return seconds, results["claims"][0]["cases"][0]["estimate"]
 
@@ -74,7 +70,7 @@ def job(
         given = inputs.load(inputs.file(size))
         if size == inputs.sizes[0]:
             peers[peer](given)  # loads and compiles what it needs
-        seconds, answer = repeated(partial(peers[peer], given))
+        seconds, answer = timing.repeated(partial(peers[peer], given))
         if not math.isclose(squares(answer), answers[size], rel_tol=tolerance):
             raise ValueError(f"{name} at {size}: {peer} gives {squares(answer)}, mixwell {answers[size]}")
         return seconds

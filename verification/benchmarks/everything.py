@@ -32,6 +32,7 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     if not arguments.group and not arguments.only:
+        print_headline("whole_commands.py")
         print_headline("kernel_peers.py")
     if arguments.posteriors:
         print_headline("nuts_peers.py", arguments.posteriors)

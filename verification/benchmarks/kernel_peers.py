@@ -5,7 +5,6 @@ that of the whole command.
 """
 
 import json
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -72,15 +71,15 @@ def jax_seconds(sampler: Sampler, generator: str) -> float:
     return timing.cpu_seconds(lambda: jax.block_until_ready(compiled(key)), 3)
 
 
-def mixwell(name: str, threads: int) -> int:
+def mixwell(name: str) -> int:
     """Runs one file, and returns the number of replicates that it made."""
     file = KERNELS / f"{name}.json"
-    output = timing.run(timing.MIXWELL, "run", file, "--only", "*", "--json", "--threads", str(threads))
+    output = timing.run(timing.MIXWELL, "run", file, "--only", "*", "--json", "--threads", "1")
     return int(json.loads(output)["claims"][0]["cases"][0]["replicates"])
 
 
 def compare(name: str, work: int, forms: dict[str, Sampler]) -> tuple[object, ...]:
-    ours = work * mixwell(name, 1) / timing.cpu_seconds(partial(mixwell, name, 1), 3)
+    ours = work * mixwell(name) / timing.cpu_seconds(partial(mixwell, name), 3)
     theirs, form = max(
         (work / jax_seconds(sampler, generator), f"{form}, {generator}")
         for form, sampler in forms.items()
@@ -97,24 +96,7 @@ def kernel_rows() -> Iterator[tuple[object, ...]]:
     yield compare("hmc", DRAWS * LEAPFROGS, {f"unrolled by {n}": partial(hmc, n) for n in (4, LEAPFROGS)})
 
 
-def wall_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def thread_rows() -> Iterator[tuple[object, ...]]:
-    for name in ("random-walk", "gibbs", "hmc"):
-        one, two = (wall_seconds(partial(mixwell, name, threads)) for threads in (1, 2))
-        yield name, one, two, one / two
-
-
 def main() -> None:
-    timing.print_table(("experiment", "one thread, s", "two threads, s", "gain"), thread_rows())
-    print()
     timing.pin_to_one_core()
     jax.config.update("jax_enable_x64", True)
     timing.print_table(("kernel", "mixwell, M/s", "JAX's best form", "JAX, M/s", "ratio"), kernel_rows())

@@ -7,7 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MIXWELL_BUILD", ROOT / "build"))
@@ -45,24 +45,17 @@ def run(*command: str | Path) -> str:
     return finished.stdout
 
 
-def benchmark_seconds(name: str, repeats: int = 3) -> float:
-    """The least CPU time of one iteration of a case of mixwell_benchmarks."""
-    output = run(
-        BUILD / "mixwell_benchmarks",
-        f"--benchmark_filter=^{name}$",
-        f"--benchmark_repetitions={repeats}",
-        "--benchmark_format=json",
-    )
-    units = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-    cases = [case for case in json.loads(output)["benchmarks"] if case["run_type"] == "iteration"]
-    return min(float(case["cpu_time"]) * units[case["time_unit"]] for case in cases)
-
-
 def seconds(work: Callable[[], object]) -> float:
     """The least CPU time of up to five calls; a long one is made only once."""
     first = cpu_seconds(work, 1)
     repeats = min(4, int(0.5 / max(first, 1e-6)))
     return min(first, cpu_seconds(work, repeats)) if repeats else first
+
+
+def repeated(work: Callable[[], Any]) -> tuple[float, Any]:
+    """Its CPU time, and what it returned."""
+    results: list[Any] = []
+    return seconds(lambda: results.append(work())), results[-1]
 
 
 class Result(NamedTuple):

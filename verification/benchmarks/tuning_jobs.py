@@ -48,8 +48,8 @@ def sample(folder: Path, model: Json, sampler: Json, *options: object) -> tuple[
     command = partial(
         timing.run, timing.MIXWELL, "sample", *files, "--json", "--threads", "1", *map(str, options)
     )
-    printed: list[str] = []
-    return timing.seconds(lambda: printed.append(command())), json.loads(printed[0])
+    seconds, printed = timing.repeated(command)
+    return seconds, json.loads(printed)
 
 
 def our_cost(folder: Path, metric: str, dimension: int) -> float:
@@ -71,12 +71,11 @@ def numpyro_cost(dimension: int, **settings: bool) -> float:
         return state, state.z
 
     chain = jax.jit(lambda state: jax.lax.scan(advance, state, length=2 * LENGTH)[1]).lower(start).compile()
-    draws: list[Array] = []
-    seconds = timing.seconds(lambda: draws.append(np.asarray(chain(start))))
+    seconds, draws = timing.repeated(lambda: np.asarray(chain(start)))
     return (
         LENGTH
         * seconds
-        / float(arviz.ess(arviz.from_dict({"posterior": {"x": draws[0][None, LENGTH:]}}))["x"].min())
+        / float(arviz.ess(arviz.from_dict({"posterior": {"x": draws[None, LENGTH:]}}))["x"].min())
     )
 
 
