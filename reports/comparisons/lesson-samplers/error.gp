@@ -5,19 +5,20 @@ set encoding utf8
 set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set xtics offset 0, 0.4
 set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
 set errorbars 0.8
-set pointintervalbox 0
+set pointintervalbox 0.05
 set clip two
 set key below Left reverse samplen 2 width 1 height 1 maxcols 3
 set title "Error against cost"
 set xlabel "gradients of both chains, warm-up included" offset 0, 0.7
 set ylabel "log10 of the worst squared error" offset -0.5, 0
-set xrange [990.475:19743.4]
+set xrange [990.283:19805.2]
 set format x '%.6g'
 set logscale x
 set xtics (1000, 2000, 5000, 10000)
-set yrange [-3.49404:1.49398]
+set yrange [-3.44982:1.53923]
 set format y '%.6g'
 plot data index 0 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "random walk", \
      data index 1 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "MALA", \

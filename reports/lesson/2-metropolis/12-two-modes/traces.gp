@@ -5,9 +5,10 @@ set encoding utf8
 set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set xtics offset 0, 0.4
 set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
 set errorbars 0.8
-set pointintervalbox 0
+set pointintervalbox 0.05
 set clip two
 set key below Left reverse samplen 2 width 1 height 1 maxcols 4
 set title "One chain with each step"
@@ -15,7 +16,7 @@ set xlabel "draw" offset 0, 0.7
 set ylabel "x" offset -0.5, 0
 set xrange [-18.96:519.96]
 set format x '%.6g'
-set yrange [-3.07655:3.26876]
+set yrange [-3.86908:3.84119]
 set format y '%.6g'
 plot data index 0 using 1:2 with lines lw 0.9 dt 1 lc rgb '#0072B2' title "s = 0.3", \
      data index 1 using 1:2 with lines lw 0.9 dt 1 lc rgb '#D55E00' title "s = 4"

@@ -5,9 +5,10 @@ set encoding utf8
 set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set xtics offset 0, 0.4
 set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
 set errorbars 0.8
-set pointintervalbox 0
+set pointintervalbox 0.05
 set clip two
 set key below Left reverse samplen 2 width 1 height 1 maxcols 4
 set title "Lag-1 autocorrelation of x1"

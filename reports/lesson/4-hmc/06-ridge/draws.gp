@@ -5,18 +5,19 @@ set encoding utf8
 set terminal svg size 720,610 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set xtics offset 0, 0.4
 set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
 set errorbars 0.8
-set pointintervalbox 0
+set pointintervalbox 0.05
 set clip two
 set key below Left reverse samplen 2 width 1 height 1 maxcols 2
 set title "The same work: 25 moves of HMC, 400 steps of a random walk"
 set xlabel "x1" offset 0, 0.7
 set ylabel "x2" offset -0.5, 0
 set size ratio -1
-set xrange [-3.73473:3.73823]
+set xrange [-3.54951:3.2519]
 set format x '%.6g'
-set yrange [-3.85006:3.26345]
+set yrange [-3.95049:3.26731]
 set format y '%.6g'
 plot data index 0 using 1:2 with lines lw 0.9 dt 1 lc rgb '#D55E00' title "random walk", \
      data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#56B4E9' title "contours of the target", \

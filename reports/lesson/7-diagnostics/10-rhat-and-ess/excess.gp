@@ -5,9 +5,10 @@ set encoding utf8
 set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
+set xtics offset 0, 0.4
 set grid lt 1 lw 0.6 lc rgb '#E4E4E4'
 set errorbars 0.8
-set pointintervalbox 0
+set pointintervalbox 0.05
 set clip two
 set key below Left reverse samplen 2 width 1 height 1 maxcols 2
 set title "Split R-hat of four sound chains"
@@ -17,7 +18,7 @@ set xrange [337.087:8567.51]
 set format x '%.6g'
 set logscale x
 set xtics (500, 1000, 2000, 5000)
-set yrange [0.00171114:0.0677359]
+set yrange [0.00174515:0.0698982]
 set format y '%.6g'
 set logscale y
 set ytics (0.002, 0.005, 0.01, 0.02, 0.05)
