@@ -278,7 +278,8 @@ TEST(Mishaps, LeaveTheJunitFileWhole) {
       shell_word(program_file().string()) + " run e.json --only a --junit ci/junit.xml";
   EXPECT_EQ(run_shell("exec " + command, scratch, signal_at(scratch.path("ci"), IN_CREATE, SIGKILL)).status,
             128 + SIGKILL);
-  EXPECT_EQ(run_shell("ulimit -f 0; " + command, scratch).status, 2);
+  // The thread sanitizer would write to TMPDIR, and be killed, before main.
+  EXPECT_EQ(run_shell("ulimit -f 0; TMPDIR=absent " + command, scratch).status, 2);
   EXPECT_EQ(files_in(scratch.path("ci")), (Files{{"junit.xml", "earlier"}}));
   if (run_shell(without_rights() + "true", scratch).status != 0)
     GTEST_SKIP() << "root cannot give up its rights here";
