@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. The last has every job of every *_jobs.py, on one core."""
+"""Prints the tables of docs/performance.md. The last have every job of every *_jobs.py, on one core."""
 
 import timing  # isort: skip
 
@@ -7,15 +7,20 @@ import importlib
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import table
 
 
-def jobs(groups: list[str], folder: Path) -> Iterator[table.Job]:
-    for group in groups:
-        yield from importlib.import_module(f"{group}_jobs").jobs(folder)
+def print_group(group: str, only: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = importlib.import_module(f"{group}_jobs").jobs(Path(folder))
+        chosen = (job for job in jobs if re.search(only, f"{job.name} {job.interface}"))
+        if first := next(chosen, None):
+            print(f"### {group.capitalize()}\n")
+            timing.print_table(table.HEADER, map(table.row, chain([first], chosen)))
+            print()
 
 
 def print_headline(script: str, *arguments: str) -> None:
@@ -37,10 +42,8 @@ def main() -> None:
     if arguments.posteriors:
         print_headline("nuts_peers.py", arguments.posteriors)
     timing.pin_to_one_core()
-    with tempfile.TemporaryDirectory() as folder:
-        every = jobs(arguments.group or groups, Path(folder))
-        chosen = (job for job in every if re.search(arguments.only, f"{job.name} {job.interface}"))
-        timing.print_table(table.HEADER, map(table.row, chosen))
+    for group in arguments.group or groups:
+        print_group(group, arguments.only)
 
 
 if __name__ == "__main__":
