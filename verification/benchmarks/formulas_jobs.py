@@ -15,10 +15,9 @@ import peers
 from densities import Density
 from jax.nn import log_softmax, softmax
 from numpyro import distributions as law
-from peers import Array
+from peers import RANDOM, Array
 from table import Job
 
-RANDOM = np.random.Generator(np.random.SFC64(1))  # NumPy's fastest
 SIZES = (10, 1000, 10_000)
 Of = Callable[[Array, Array], Array]
 

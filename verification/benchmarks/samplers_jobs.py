@@ -7,10 +7,9 @@ from functools import cache, partial
 from pathlib import Path
 
 import jax
-import numpy as np
 import peers
 import sampler_peers as theirs
-from peers import REPLICATES, Json
+from peers import RANDOM, REPLICATES, Json
 from sampler_peers import COUPLING, LEAPFROGS, RHO, STEP, Move, Shape
 from table import Job, Timer
 
@@ -32,7 +31,6 @@ KINDS: dict[str, tuple[Move, Json]] = {
     ),
 }
 IN_NUMBA = {"random_walk": theirs.numba_walk, "slice": theirs.numba_slice}
-RANDOM = np.random.Generator(np.random.SFC64(1))  # NumPy's fastest
 
 
 def run_of(kind: str, shape: Shape) -> Json:
