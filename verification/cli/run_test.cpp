@@ -153,6 +153,19 @@ TEST_F(RunCommand, FoldsAndStacksTheSweep) {
   EXPECT_EQ(results[3]["cases"][1]["element"], Json::parse("[1, 2]"));
 }
 
+TEST_F(RunCommand, JudgesEachPointOnItsOwnReplicatesBesideASummary) {
+  // The odd points are noisy, and need more replicates than the even ones.
+  const Json results = claims(Json::parse(R"json({"title": "", "sweep": {"s": "1:400"},
+    "measures": {"m": "normal_rng(s, s % 2 ? 1 : 1e-3)"}, "summaries": [{"over": "s", "measures": {"p": "mean(m)"}}],
+    "claims": [{"id": "own", "that": "m", "equals": "s", "within": 0.5},
+               {"id": "centred", "that": "(m - p) * (1:100)", "equals": "(s - 200.5) * (1:100)", "within": "5 * (1:100)"}]})json"));
+  for (const Json& claim : results) EXPECT_EQ(claim["verdict"], "confirmed");
+  std::array<int, 2> most{};
+  for (std::size_t i = 0; i < 400; ++i)
+    most[i % 2] = std::max<int>(most[i % 2], results[0]["cases"][i]["replicates"]);
+  EXPECT_GT(most[0], most[1]);
+}
+
 TEST_F(RunCommand, StoresDrawsByChainDrawAndElement) {
   // 300 chains are two batches, and a state of 200 numbers makes batches of one.
   for (const auto& [chains, size] : {std::pair(300, 2), {3, 200}}) {

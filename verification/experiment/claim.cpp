@@ -92,11 +92,11 @@ std::optional<Range> compile_range(const Formula& formula, Names& names, const P
   return Range{ends->values[0], ends->values[1]};
 }
 
-/// Whether the value jumps with the averages, which the jackknife cannot see. A guard that only chooses
-/// between formulas of them does not count.
-bool compares_averages(Value quantity) {
+/// The ids of the nodes that jump with the averages, which the jackknife cannot see. A guard that only
+/// chooses between formulas of them does not count.
+std::set<std::size_t> comparing_averages(const Values& quantities) {
   std::set<std::size_t> stepped;
-  for (const Value node : formula::dependencies({quantity})) {
+  for (const Value node : formula::dependencies(quantities)) {
     if (!node->random || node->operation == nullptr) continue;
     const Values& arguments = node->arguments;
     const bool guards =
@@ -107,7 +107,7 @@ bool compares_averages(Value quantity) {
       stepped.insert(node->id);
     }
   }
-  return stepped.contains(quantity->id);
+  return stepped;
 }
 
 /// A check that cannot fail, or cannot pass, is a mistake in the file.
@@ -140,6 +140,13 @@ Claim::Claim(const ClaimDefinition& definition, Names& names) : definition_(defi
   }
   axes &= ~stacked;
   for (const Point& point : names.select(axes, definition.at)) add_group(names, point, axes, stacked);
+  if (definition.always) return;
+  Values quantities;
+  add_undecided(quantities);
+  const std::set<std::size_t> stepped = comparing_averages(quantities);
+  for (Group& group : groups_)
+    group.stepped =
+        std::ranges::any_of(group.quantities, [&](Value each) { return stepped.contains(each->id); });
 }
 
 void Claim::add_group(Names& names, const Point& point, Axes axes, Axes stacked) {
@@ -163,7 +170,6 @@ void Claim::add_group(Names& names, const Point& point, Axes axes, Axes stacked)
   }
   refuse_empty_or_endless(definition_, group.quantities);
   group.range = definition_.range ? compile_range(*definition_.range, names, point) : natural_range(that);
-  group.stepped = !definition_.always && std::ranges::any_of(group.quantities, compares_averages);
   group.elements = formula::reading_order(that->shape);
   group.settled.resize(that->size);
   const std::vector<Coordinate> at = names.grid().coordinates(point, axes);
@@ -184,11 +190,16 @@ Sample Claim::sample_of(const Group& group, const Evidence& evidence) const {
 }
 
 void Claim::look(const Evidence& evidence) {
+  // An identity stays open to the replicates that are made for other claims.
+  const bool always = definition_.always;
+  std::vector<Group*> open;
+  std::vector<Values> quantities;
   for (Group& group : groups_) {
-    // An identity stays open to the replicates that are made for other claims.
-    const bool always = definition_.always;
-    if (!always && std::ranges::count(group.settled, false) == 0) continue;
-    const Sample sample = sample_of(group, evidence);
+    if (always || std::ranges::count(group.settled, false) > 0)
+      quantities.push_back(open.emplace_back(&group)->quantities);
+  }
+  const auto judge_group = [&](std::size_t index, const Sample& sample) {
+    Group& group = *open[index];
     for (std::size_t i = 0; i < group.cases.size(); ++i) {
       Case& result = group.cases[i];
       if (group.settled[i] && !(always && result.verdict == Verdict::confirmed)) continue;
@@ -206,7 +217,9 @@ void Claim::look(const Evidence& evidence) {
       // More replicates cannot mend a NaN.
       group.settled[i] = decided || always || sample.replicates == 0 || is_undefined(result);
     }
-  }
+  };
+  evidence.sample_groups(quantities, always ? &Evidence::each_replicate : &Evidence::pseudo_values,
+                         judge_group);
 }
 
 void Claim::judge_case(const Sample& sample, const Group& group, std::size_t element, Case& result) const {

@@ -2,12 +2,25 @@
 
 #include <cmath>
 #include <deque>
+#include <limits>
 
 #include "verification/experiment/cluster.h"
 #include "verification/experiment/fixed_elements.h"
 #include "verification/experiment/saved_work.h"
 
 namespace mixwell {
+
+Sample Sample::part(std::size_t first, std::size_t count) const {
+  const std::size_t start = starts[first];
+  const std::size_t size = (first + count < starts.size() ? starts[first + count] : sources.size()) - start;
+  const std::size_t each = std::max<std::size_t>(replicates, 1);
+  const auto own_values = std::span(values).subspan(start * each, size * each);
+  const auto own_sources = std::span(sources).subspan(start, size);
+  Sample own{
+      replicates, {}, {own_values.begin(), own_values.end()}, {own_sources.begin(), own_sources.end()}};
+  for (std::size_t i = first; i < first + count; ++i) own.starts.push_back(starts[i] - start);
+  return own;
+}
 
 /// Evaluates quantities at chosen values of their measures.
 class Evidence::Resampler {
@@ -185,15 +198,55 @@ Sample Evidence::each_replicate(const Values& quantities) const {
   return Resampler(*this, quantities).each_replicate();
 }
 
-std::vector<Estimate> Evidence::estimates(Value quantity) const {
-  const Sample sample = pseudo_values({quantity});
-  const std::optional<Range> range = natural_range(quantity);
-  std::vector<Estimate> estimates;
-  for (std::size_t i = 0; i < quantity->size; ++i) {
-    const auto values = sample.of(0, i);
-    const bool exact = sample.replicates == 0 || sample.sources[i] == Sample::Source::fixed;
-    estimates.push_back((exact ? Interval{values[0]} : interval_of(values, range)).estimate());
+std::map<std::size_t, std::vector<std::size_t>> Evidence::by_replicates(
+    const std::vector<Values>& groups) const {
+  constexpr std::size_t exact = std::numeric_limits<std::size_t>::max();
+  std::unordered_map<std::size_t, std::size_t> made;  // by a node's id
+  const auto fewest = [&](const Values& nodes) {
+    std::size_t count = exact;
+    for (const Value node : nodes) count = std::min(count, made.at(node->id));
+    return count;
+  };
+  Values all;
+  for (const Values& group : groups) all.insert(all.end(), group.begin(), group.end());
+  for (const Value node : formula::dependencies(all)) {
+    const Measure* measure = node->random ? names_.measure_of(node) : nullptr;
+    made[node->id] =
+        measure != nullptr ? replicates_.at(measure).size() / node->size : fewest(node->arguments);
   }
+  std::map<std::size_t, std::vector<std::size_t>> indices;
+  for (std::size_t i = 0; i < groups.size(); ++i) indices[fewest(groups[i])].push_back(i);
+  return indices;
+}
+
+void Evidence::sample_groups(const std::vector<Values>& groups, Sampling sampling,
+                             const std::function<void(std::size_t, const Sample&)>& receive) const {
+  constexpr std::size_t elements_at_once = 1U << 15U;
+  for (const auto& [replicates, indices] : by_replicates(groups)) {
+    for (std::size_t next = 0, end = 0; next < indices.size();) {
+      Values quantities;
+      for (std::size_t elements = 0; end < indices.size() && elements < elements_at_once; ++end) {
+        for (const Value quantity : groups[indices[end]]) elements += quantities.emplace_back(quantity)->size;
+      }
+      const Sample sample = (this->*sampling)(quantities);
+      for (std::size_t first = 0; next < end; first += groups[indices[next++]].size())
+        receive(indices[next], sample.part(first, groups[indices[next]].size()));
+    }
+  }
+}
+
+std::vector<std::vector<Estimate>> Evidence::estimates(const Values& quantities) const {
+  std::vector<Values> groups;
+  for (const Value quantity : quantities) groups.push_back({quantity});
+  std::vector<std::vector<Estimate>> estimates(quantities.size());
+  sample_groups(groups, &Evidence::pseudo_values, [&](std::size_t index, const Sample& sample) {
+    const std::optional<Range> range = natural_range(quantities[index]);
+    for (std::size_t i = 0; i < quantities[index]->size; ++i) {
+      const auto values = sample.of(0, i);
+      const bool exact = sample.replicates == 0 || sample.sources[i] == Sample::Source::fixed;
+      estimates[index].push_back((exact ? Interval{values[0]} : interval_of(values, range)).estimate());
+    }
+  });
   return estimates;
 }
 
@@ -217,7 +270,8 @@ std::optional<Range> natural_range(Value quantity) {
   const auto computes = [](Value node) {
     return node->operation != nullptr && node->operation->loop.has_value();
   };
-  if (!quantity->logical || std::ranges::any_of(formula::dependencies({quantity}), computes))
+  if (!quantity->logical || computes(quantity) ||
+      std::ranges::any_of(formula::dependencies({quantity}), computes))
     return std::nullopt;
   return Range{0, 1};
 }

@@ -19,6 +19,8 @@ struct Sample {
     const std::size_t count = std::max<std::size_t>(replicates, 1);
     return std::span(values).subspan((starts[quantity] + element) * count, count);
   }
+  /// The sample of `count` quantities from `first`.
+  [[nodiscard]] Sample part(std::size_t first, std::size_t count) const;
 };
 
 class Cluster;
@@ -47,14 +49,27 @@ class Evidence {
   /// The quantities as each replicate alone gives them.
   [[nodiscard]] Sample each_replicate(const Values& quantities) const;
 
+  /// Gives `receive` the index of each group and its sample, in any order. What the groups share, as a
+  /// summary that is used at every sweep point, is not worked out again for each.
+  using Sampling = Sample (Evidence::*)(const Values&) const;
+  void sample_groups(const std::vector<Values>& groups, Sampling sampling,
+                     const std::function<void(std::size_t, const Sample&)>& receive) const;
+
   /// With an interval for each element, in storage order.
-  [[nodiscard]] std::vector<Estimate> estimates(Value quantity) const;
+  [[nodiscard]] std::vector<Estimate> estimates(Value quantity) const {
+    return estimates(Values{quantity})[0];
+  }
+  [[nodiscard]] std::vector<std::vector<Estimate>> estimates(const Values& quantities) const;
 
   /// Values of the replicate stage, as the first replicate gives them.
   [[nodiscard]] std::vector<double> first_replicate(const Point& point, const Values& values) const;
 
  private:
   class Resampler;
+
+  /// The indices of the groups, by the number of replicates that all the measures behind one have.
+  [[nodiscard]] std::map<std::size_t, std::vector<std::size_t>> by_replicates(
+      const std::vector<Values>& groups) const;
 
   Names& names_;
   const Definition& definition_;

@@ -6,10 +6,7 @@
 namespace mixwell {
 namespace {
 
-std::vector<Estimate> in_reading_order(const Evidence& evidence, Value value) {
-  // A large sweep has many of these, and `estimates` would compile a program for each.
-  if (value->constant && value->scalar()) return {{value->values[0], value->values[0], value->values[0]}};
-  const std::vector<Estimate> stored = evidence.estimates(value);
+std::vector<Estimate> in_reading_order(const std::vector<Estimate>& stored, Value value) {
   std::vector<Estimate> ordered;
   for (const std::size_t offset : formula::reading_order(value->shape)) ordered.push_back(stored[offset]);
   return ordered;
@@ -37,8 +34,9 @@ void TextView::add_quantities(Values& quantities) const {
 std::vector<Passage> TextView::result(const Evidence& evidence) const {
   std::vector<Passage> passages;
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    passages.push_back({passages_[i].markdown,
-                        values_[i] ? in_reading_order(evidence, values_[i]) : std::vector<Estimate>{}});
+    passages.push_back(
+        {passages_[i].markdown, values_[i] ? in_reading_order(evidence.estimates(values_[i]), values_[i])
+                                           : std::vector<Estimate>{}});
   }
   return passages;
 }
@@ -74,12 +72,16 @@ void TableView::add_quantities(Values& quantities) const {
 
 Table TableView::result(const Evidence& evidence) const {
   Table table = heading_;
+  Values quantities;
+  add_quantities(quantities);
+  const auto estimates = evidence.estimates(quantities);
+  auto next = estimates.begin();
   for (const Values& block : blocks_) {
     const std::size_t first = table.rows.size();
     table.rows.resize(first + block[0]->size);
     for (const Value column : block) {
       std::size_t row = first;
-      for (const Estimate& cell : in_reading_order(evidence, column)) table.rows[row++].push_back(cell);
+      for (const Estimate& cell : in_reading_order(*next++, column)) table.rows[row++].push_back(cell);
     }
   }
   return table;
