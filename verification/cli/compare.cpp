@@ -70,7 +70,8 @@ Status compare(const Invocation& call) {
   const auto saved = directory ? std::make_unique<SavedWork>(*directory) : nullptr;
   std::vector<Contest> contests = plan(targets, samplers, settings, call.registry);
   const auto findings =
-      hold(contests, settings, call, {.seed = settings.seed, .sharing = {call.cluster, saved.get()}});
+      hold(contests, settings, call,
+           {.seed = settings.seed, .sharing = {call.cluster, saved.get()}, .verdict_tables = true});
 
   std::vector<Generated> experiments;
   bool any_failed = false;

@@ -13,10 +13,11 @@ const Table& table_named(const ExperimentResult& result, const std::string& name
   return *std::ranges::find(result.tables, name, &Table::name);
 }
 
-std::optional<Estimate> cell(const Table& table, const std::string& heading) {
+std::optional<Estimate> cell(const Table& table, const std::string& heading,
+                             decltype(&Table::rows) rows = &Table::verdict_rows) {
   const auto column = std::ranges::find(table.columns, heading);
   if (column == table.columns.end()) return std::nullopt;
-  return table.rows[0][column - table.columns.begin()];
+  return (table.*rows)[0][column - table.columns.begin()];
 }
 
 Estimate from_log(const Estimate& log) {
@@ -52,7 +53,7 @@ void judge_bias(Standing& standing, const Table& errors, const Problem& target) 
   const std::vector<Moment> moments = moments_of(target);
   std::pair worst(false, -1.0);
   for (std::size_t i = 0; i < moments.size(); ++i) {
-    const Estimate& error = errors.rows[i][0];
+    const Estimate& error = errors.verdict_rows[i][0];
     const std::pair size(std::max(error.low, -error.high) > moments[i].tolerance, std::abs(error.value));
     if (!(size > worst)) continue;
     worst = size;
@@ -69,20 +70,23 @@ void read_standing(Standing& standing, const ExperimentResult& result, const Pro
     return;
   }
   for (const Measure& measure : measures) {
-    auto estimate = cell(table, column_of(measure));
-    if (!estimate) continue;
-    if (measure.kind == Measure::Kind::cost) estimate = from_log(*estimate);
-    estimate->low = std::max(estimate->low, 0.0);
-    standing.measures[measure.key] = *estimate;
+    for (const auto& [rows, into] :
+         {std::pair(&Table::rows, &standing.measures), std::pair(&Table::verdict_rows, &standing.judged)}) {
+      auto estimate = cell(table, column_of(measure), rows);
+      if (!estimate) continue;
+      if (measure.kind == Measure::Kind::cost) estimate = from_log(*estimate);
+      estimate->low = std::max(estimate->low, 0.0);
+      (*into)[measure.key] = *estimate;
+    }
   }
   standing.converged =
-      standing.measures["rhat"].value <= largest_rhat && standing.measures[measures[0].key].value > 0;
+      standing.judged["rhat"].value <= largest_rhat && standing.judged[measures[0].key].value > 0;
   if (!target.reference.empty())
     judge_bias(standing, table_named(result, moments_table(*standing.entry.sampler)), target);
 }
 
 bool disagree(const Table& a, const Table& b) {
-  return !std::ranges::equal(a.rows, b.rows, [](const auto& x, const auto& y) {
+  return !std::ranges::equal(a.verdict_rows, b.verdict_rows, [](const auto& x, const auto& y) {
     return !(x[0].low > y[0].high || y[0].low > x[0].high);
   });
 }
@@ -93,7 +97,7 @@ bool beats(const Standing& a, const Standing& b, const Measure& measure, double 
   if (advantage > 0) return true;
   // A sampler that never reached a small error needs more than it spent.
   const double spent = b.measures.at("warmup_gradients").value + b.measures.at("sampling_gradients").value;
-  return b.measures.at("final_error").low > small_error && a.measures.at(measure.key).high < spent;
+  return b.judged.at("final_error").low > small_error && a.judged.at(measure.key).high < spent;
 }
 
 void add_ratios(std::vector<Ratio>& ratios, const Standing& a, const Standing& b,

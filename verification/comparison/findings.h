@@ -11,7 +11,9 @@ namespace mixwell::comparison {
 
 struct Standing {
   Entry entry;
-  std::map<std::string, Estimate> measures;  // by key, with "bias" where the truth is known
+  /// By key, with 95% intervals. "bias", where the truth is known, has the interval that judged it.
+  std::map<std::string, Estimate> measures;
+  std::map<std::string, Estimate> judged;  // the same, with the verdict rule's intervals
   bool converged = false;
   bool biased = false;
   bool disputed = false;  // the truth is not known, and another sampler's moments differ from its own
@@ -29,8 +31,8 @@ enum class Outcome { better, worse, no_difference_shown };
 struct Ratio {
   const Entrant *first, *second;
   const Measure* measure;
-  Estimate estimate;
-  Outcome outcome;  // for the first
+  Estimate estimate;  // with the interval that gave the outcome
+  Outcome outcome;    // for the first
 };
 
 struct Findings {

@@ -22,7 +22,11 @@ struct Sheet {
   Row headings;
   std::vector<Row> rows;
   std::size_t text_columns = 1;  // the rest are numbers
+  std::string note;              // what its brackets hold
 };
+
+constexpr const char* usual_brackets = "Brackets hold 95% intervals.";
+constexpr const char* verdict_brackets = "Brackets hold the verdict's interval, far wider than 95%.";
 
 std::string cell(const Estimate& estimate) {
   if (std::isnan(estimate.value)) return "–";
@@ -43,6 +47,7 @@ std::string cell(const Standing& standing, const std::string& key) {
 Sheet sheet_of(const Findings& findings, const std::string& title, const Row& keys, bool with_rank = false) {
   Sheet sheet{title, with_rank ? Row{"Rank", "Sampler", "Status"} : Row{"Sampler"}};
   sheet.text_columns = sheet.headings.size();
+  sheet.note = usual_brackets;
   for (const Standing& each : findings.standings) {
     const std::string& label = each.entry.sampler->label;
     sheet.rows.push_back(
@@ -54,6 +59,7 @@ Sheet sheet_of(const Findings& findings, const std::string& title, const Row& ke
       continue;
     const auto* measure =
         std::ranges::find(measures, key, [](const Measure& each) { return std::string_view(each.key); });
+    if (key == "bias") sheet.note += " That of the bias is the verdict's, which is far wider.";
     sheet.headings.emplace_back(measure == measures.end() ? "Largest bias, in sd" : measure->heading);
     for (std::size_t i = 0; i < sheet.rows.size(); ++i)
       sheet.rows[i].push_back(cell(findings.standings[i], key));
@@ -79,7 +85,11 @@ std::vector<Sheet> sheets_of(const Findings& findings) {
       sheet_of(findings, "Convergence", {"rhat", "divergent", "bias", "final_error"})};
   std::erase_if(sheets, [](const Sheet& sheet) { return sheet.headings.size() == 1; });
   for (const Measure& measure : measures) {
-    Sheet pairs{std::string("Pairs: ") + measure.heading, {"Sampler", "Against", "Verdict", "Ratio"}, {}, 3};
+    Sheet pairs{std::string("Pairs: ") + measure.heading,
+                {"Sampler", "Against", "Verdict", "Ratio"},
+                {},
+                3,
+                verdict_brackets};
     for (const Ratio& ratio : findings.ratios) {
       if (ratio.measure == &measure)
         pairs.rows.push_back(
@@ -99,7 +109,7 @@ Sheet overall_of(const std::vector<Findings>& findings) {
 }
 
 Sheet grid_of(const std::vector<Findings>& findings) {
-  Sheet sheet{measures[0].heading, {"Target"}};
+  Sheet sheet{.title = measures[0].heading, .headings = {"Target"}, .note = usual_brackets};
   const std::vector<Overall> ranking = ranking_of(findings);
   for (const Overall& record : ranking) sheet.headings.push_back(record.sampler->label);
   for (const Findings& each : findings) {
@@ -122,7 +132,8 @@ Row notes_of(const Findings& findings) {
       notes.push_back(
           fmt::format("{} failed: {}", label, each.entry.error.substr(0, each.entry.error.find('\n'))));
     if (each.biased)
-      notes.push_back(fmt::format("{} is off in {}, by {} sd.", label, each.moment, cell(each, "bias")));
+      notes.push_back(fmt::format("{} is off in {}, by {} sd (the verdict's interval).", label, each.moment,
+                                  cell(each, "bias")));
     if (each.disputed)
       notes.push_back(label + " and another sampler disagree on a moment, so at least one is biased.");
   }
@@ -153,13 +164,13 @@ std::string aligned(Sheet sheet) {
 /// Returns the table as markdown, with a link to its LaTeX in the folder `parent`.
 std::string add_sheet(Folder& folder, Sheet sheet, const std::string& parent) {
   const std::string file = folder.unique_stem(sheet.title, parent) + ".tex";
-  folder.add(file, latex_of(sheet.headings, sheet.rows, sheet.text_columns));
+  folder.add(file, latex_of(sheet.headings, sheet.rows, sheet.text_columns, sheet.note));
   std::vector<markdown::Column> columns;
   for (const std::string& heading : sheet.headings)
     columns.push_back({escape(heading), columns.size() >= sheet.text_columns});
   for (Row& row : sheet.rows) std::ranges::transform(row, row.begin(), escape);
-  return fmt::format("## {}\n\n{}{}\n\n", escape(sheet.title), markdown::table(columns, sheet.rows),
-                     markdown::link("LaTeX", file));
+  return fmt::format("## {}\n\n{}{}{}\n\n", escape(sheet.title), markdown::table(columns, sheet.rows),
+                     sheet.note.empty() ? "" : sheet.note + ' ', markdown::link("LaTeX", file));
 }
 
 /// Returns the part of it that the index shows too.
@@ -211,8 +222,9 @@ std::string summary_of(const std::vector<Findings>& findings) {
     for (const std::string& note : notes_of(each)) text += "  " + printable(note) + '\n';
     text += '\n';
   }
+  text += fmt::format("{}\n", usual_brackets);
   if (findings.size() > 1)
-    text += fmt::format("All {} targets\n{}", findings.size(), aligned(overall_of(findings)));
+    text += fmt::format("\nAll {} targets\n{}", findings.size(), aligned(overall_of(findings)));
   return text;
 }
 
@@ -222,7 +234,8 @@ Folder report_of(const std::vector<Findings>& findings, const Settings& settings
       "# Samplers compared\n\nEach sampler ran {} replicates of {} on {}, from the same starts, with {} "
       "iterations of warm-up and then the same budget of gradients. Costs include warm-up, and a density "
       "without its gradient counts as one. ESS is the least over the variables, and over its bulk, tail and "
-      "squared-deviation forms. Brackets hold intervals over the replicates.\n\nA sampler is sound on a "
+      "squared-deviation forms. Brackets hold 95% intervals over the replicates. Those of ratios and of "
+      "bias, on which the verdicts rest, are far wider.\n\nA sampler is sound on a "
       "target if it has converged and shows no bias. Only then can it win on ESS. It is first if no other is "
       "shown to be better. An error is small below {}.\n\nEvery figure is in [measures.csv](measures.csv) "
       "and [results.json](results.json).\n\n",

@@ -4,6 +4,8 @@
 
 namespace mixwell {
 
+class Estimator;
+
 /// A claim compiled at each of its sweep points, and the verdicts that its cases have so far.
 class Claim {
  public:
@@ -17,6 +19,9 @@ class Claim {
   void look(const Evidence& evidence);
 
   [[nodiscard]] ClaimResult result() const;
+
+  /// What a page shows for its cases; see `ClaimResult::estimates`.
+  [[nodiscard]] std::vector<Estimate> estimates(Estimator& estimator) const;
 
   /// Why it says nothing though confirmed, with the remedy. Empty if it could have failed.
   [[nodiscard]] std::string weakness(const Evidence& evidence, Names& names) const;

@@ -27,25 +27,6 @@ std::vector<Field> items_of(const Field& owner, const std::string& key) {
   return found ? found->items() : std::vector<Field>{};
 }
 
-/// A list of strings is a list of paragraphs.
-std::vector<PassageDefinition> read_text(const Field& experiment) {
-  std::vector<PassageDefinition> passages;
-  for (const Field& paragraph : items_of(experiment, "text")) {
-    const std::string whole = (passages.empty() ? "" : "\n\n") + paragraph.text();
-    std::string_view rest = whole;
-    for (std::size_t open = 0; (open = rest.find("{{")) != std::string_view::npos;) {
-      const std::size_t close = rest.find("}}", open);
-      if (close == std::string_view::npos)
-        paragraph.fail("a {{ is never closed; add }}, or write { { for two braces");
-      passages.push_back({std::string(rest.substr(0, open)),
-                          Formula(std::string(rest.substr(open + 2, close - open - 2)), paragraph.place())});
-      rest.remove_prefix(close + 2);
-    }
-    passages.push_back({std::string(rest)});
-  }
-  return passages;
-}
-
 models::ModelDefinition read_target(const Field& target, const Definition& definition,
                                     const ModelOptions& options) {
   if (!target.is_text() || !formula::is_plain_name(target.text())) return read_model(target, options);
@@ -204,7 +185,7 @@ Definition read_definition(const Field& experiment, std::string name, const Regi
                         .file = experiment.place(),
                         .title = experiment["title"].text(),
                         .setup = describe_setup(experiment),
-                        .text = read_text(experiment),
+                        .text = read_passages(items_of(experiment, "text")),
                         .let = experiment.named_formulas("let"),
                         .measures = experiment.named_formulas("measures"),
                         .figures = members_of(experiment, "figures", &Field::members),

@@ -2,6 +2,7 @@
 
 // An experiment as its file writes it. Formulas are parsed, but their names are not yet resolved.
 
+#include "verification/experiment/passages.h"
 #include "verification/experiment/registry.h"
 #include "verification/experiment/results.h"
 
@@ -43,11 +44,6 @@ struct ClaimDefinition {
   /// The formulas that it compares.
   [[nodiscard]] std::vector<Formula> formulas() const;
   [[nodiscard]] std::string statement() const;
-};
-
-struct PassageDefinition {
-  std::string markdown;
-  std::optional<Formula> value;
 };
 
 struct Definition {

@@ -9,15 +9,11 @@
 #include "verification/experiment/replicate.h"
 
 namespace mixwell {
-namespace {
 
-/// A pattern that matches an id matches its parts too.
 bool selects(const std::string& pattern, const std::string& id) {
   return pattern == id || fnmatch(pattern.c_str(), id.c_str(), 0) == 0 ||
          fnmatch((pattern + ".*").c_str(), id.c_str(), 0) == 0;
 }
-
-}  // namespace
 
 Experiment::Experiment(Definition definition, const Registry& registry, Options options)
     : definition_(std::move(definition)),
@@ -26,7 +22,7 @@ Experiment::Experiment(Definition definition, const Registry& registry, Options 
       text_(definition_.text, names_) {
   for (const ClaimDefinition& written : definition_.claims) {
     Claim claim(written, names_);
-    if (!selects(options_.only, written.id)) continue;
+    if (!selects(options_.only, written.id) && !options_.also.contains(written.id)) continue;
     std::set<const models::Run*> runs = runs_behind(claim);
     const auto counts = [&](const models::Run* run) { return options_.resting_on(*run); };
     if (options_.resting_on && std::ranges::none_of(runs, counts)) continue;
@@ -139,9 +135,13 @@ ExperimentResult Experiment::run(std::size_t workers, const std::function<void(s
       checked.weakness = claim.weakness(evidence, names_);
   }
   if (!options_.views) return result;
-  result.text = text_.result(evidence);
-  for (const FigureView& figure : figures_) result.figures.push_back(figure.result(evidence));
-  for (const TableView& table : tables_) result.tables.push_back(table.result(evidence));
+  Estimator estimator(evidence, names_);
+  for (std::size_t i = 0; i < claims_.size(); ++i)
+    result.claims[i].estimates = claims_[i].estimates(estimator);
+  result.text = text_.result(estimator);
+  for (const FigureView& figure : figures_) result.figures.push_back(figure.result(estimator));
+  for (const TableView& table : tables_)
+    result.tables.push_back(table.result(estimator, options_.verdict_tables));
   return result;
 }
 

@@ -21,6 +21,8 @@ class Experiment {
     /// If given, only claims that rest on the draws of such a run are checked.
     std::function<bool(const models::Run&)> resting_on;
     Sharing sharing;
+    std::set<std::string> also;   // the ids of claims to check though `only` does not match them
+    bool verdict_tables = false;  // whether tables get the verdict rule's intervals too
   };
 
   /// Throws on any fault that can be found without running it.
@@ -54,6 +56,9 @@ class Experiment {
   std::vector<FigureView> figures_;
   double bytes_ = 0;
 };
+
+/// A pattern that matches an id matches its parts too.
+[[nodiscard]] bool selects(const std::string& pattern, const std::string& id);
 
 /// The memory that this process can count on.
 [[nodiscard]] double usable_memory();

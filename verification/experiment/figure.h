@@ -28,7 +28,8 @@ namespace styles {
 /// Measured values.
 inline constexpr Style points{
     .drawn = "1:2 with points pt {marker} ps {marker_size} lw 1.5 lc rgb '#{colour}'",
-    .with_intervals = "1:2:3:4 with yerrorbars pt {marker} ps {marker_size} lw 1.5 lc rgb '#{colour}'"};
+    .with_intervals =
+        "1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt {marker} ps {marker_size} lw 1.5 lc rgb '#{colour}'"};
 /// Theory.
 inline constexpr Style line{"1:2 with lines lw 1.75 dt {dash} lc rgb '#{colour}'", Style::Thinning::outline};
 /// A trace, an orbit.
@@ -48,8 +49,8 @@ struct Series {
   std::string label;  // plain text; empty keeps the series out of the legend
   /// Series with the same number share a colour: a measurement and its theory, say.
   std::size_t colour = 0;
-  std::vector<double> x, y;  // a value that is not finite leaves a gap
-  std::vector<double> low, high;
+  std::vector<double> x, y;       // a value that is not finite leaves a gap
+  std::vector<double> low, high;  // of 95% intervals; where they are equal there is no bar
 };
 
 struct Axis {
@@ -65,6 +66,7 @@ struct Figure {
   Axis x, y;
   bool equal_scales = false;  // circles look round
   std::vector<Series> series;
+  std::string note;  // under the title: what the figure leaves out
 };
 
 }  // namespace mixwell

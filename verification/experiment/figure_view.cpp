@@ -1,5 +1,7 @@
 #include "verification/experiment/figure_view.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
 
@@ -9,9 +11,18 @@ namespace mixwell {
 namespace {
 
 constexpr std::size_t most_series = 64;
+constexpr std::size_t most_chains = 4;
 
 std::string joined(const std::string& a, const std::string& b) {
   return a.empty() || b.empty() ? a + b : a + ", " + b;
+}
+
+void set_heights(Series& series, const std::vector<Estimate>& heights) {
+  std::ranges::transform(heights, std::back_inserter(series.y), &Estimate::value);
+  const auto has_interval = [](const Estimate& height) { return height.low < height.high; };
+  if (series.style.with_intervals.empty() || std::ranges::none_of(heights, has_interval)) return;
+  std::ranges::transform(heights, std::back_inserter(series.low), &Estimate::low);
+  std::ranges::transform(heights, std::back_inserter(series.high), &Estimate::high);
 }
 
 }  // namespace
@@ -104,8 +115,8 @@ void FigureView::add_at_point(const Layer& layer, Names& names, const Point& poi
   }
   if (y->shape.size() > 2)
     fail("a figure cannot show {}; pick one quantity, as in x[:, :, 1]", formula::describe(y->shape));
-  constexpr std::size_t most_chains = 4;
   const std::size_t rows = replicate_at ? std::min(y->shape[0], most_chains) : y->shape[0];
+  if (rows < y->shape[0]) cut_chains_.insert(y->shape[0]);
   for (std::size_t i = 0; i < rows; ++i) {
     const std::string name = rows == 1 ? "" : fmt::format("{} {}", replicate_at ? "chain" : "row", i + 1);
     const Value own_x = x ? fit(x->shape == y->shape ? row(x, i) : x, {y->shape[1]}) : x;
@@ -152,35 +163,37 @@ void FigureView::add_draws(std::map<Point, Values>& draws) const {
   }
 }
 
-Figure FigureView::result(const Evidence& evidence) const {
+Figure FigureView::result(Estimator& estimator) const {
   // One run of the replicate at each point gives all its series, in the order of `add_draws`.
   std::map<Point, Values> wanted;
   add_draws(wanted);
   std::map<Point, std::vector<double>> draws;
   std::map<Point, std::span<const double>> unread;
   for (const auto& [point, values] : wanted)
-    unread[point] = draws[point] = evidence.first_replicate(point, values);
+    unread[point] = draws[point] = estimator.evidence().first_replicate(point, values);
   const auto next_draws = [&](const Point& point, Value value) {
     const auto own = unread[point].first(value->size);
     unread[point] = unread[point].subspan(value->size);
     return std::vector(own.begin(), own.end());
   };
 
+  Values quantities;
+  add_quantities(quantities);
+  const auto estimates = estimator.estimates(quantities);
+  auto next = estimates.begin();
+
   Figure figure = definition_.frame;
+  if (!cut_chains_.empty())
+    figure.note =
+        fmt::format("The first {} of {} chains are drawn.", most_chains, fmt::join(cut_chains_, " or "));
   for (const Curve& curve : curves_) {
     Series series = curve.look;
     if (curve.replicate_at) {
       series.y = next_draws(*curve.replicate_at, curve.y);
       if (curve.x) series.x = next_draws(*curve.replicate_at, curve.x);
     } else {
-      for (const Estimate& x : curve.x ? evidence.estimates(curve.x) : std::vector<Estimate>{})
-        series.x.push_back(x.value);
-      for (const Estimate& y : evidence.estimates(curve.y)) {
-        series.y.push_back(y.value);
-        if (!curve.y->random || series.style.with_intervals.empty()) continue;
-        series.low.push_back(y.low);
-        series.high.push_back(y.high);
-      }
+      set_heights(series, *next++);
+      if (curve.x) std::ranges::transform(*next++, std::back_inserter(series.x), &Estimate::value);
     }
     if (!curve.x && curve.type->takes == FigureType::Takes::sample) {
       curve.type->summarise(series, std::exchange(series.y, {}), figure.x, definition_.bins);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "verification/experiment/evidence.h"
+#include <set>
+
+#include "verification/experiment/estimator.h"
 #include "verification/experiment/figure_definition.h"
 
 namespace mixwell {
@@ -14,7 +16,7 @@ class FigureView {
   void add_quantities(Values& quantities) const;
   /// The values of the first replicate that it shows.
   void add_draws(std::map<Point, Values>& draws) const;
-  [[nodiscard]] Figure result(const Evidence& evidence) const;
+  [[nodiscard]] Figure result(Estimator& estimator) const;
 
  private:
   using Layer = FigureDefinition::Layer;
@@ -35,6 +37,7 @@ class FigureView {
 
   FigureDefinition definition_;
   std::vector<Curve> curves_;
+  std::set<std::size_t> cut_chains_;  // the numbers of chains of which only the first are drawn
   std::vector<std::pair<std::size_t, std::string>> colours_;
 };
 

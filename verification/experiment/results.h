@@ -50,7 +50,9 @@ struct ClaimResult {
   Verdict verdict = Verdict::inconclusive;
   std::vector<Case> cases;
   std::vector<std::string> sources;  // plain text: the sections of the course that it comes from
-  std::string weakness;              // in an audit: why its confirmation says nothing, if so
+  std::string weakness;              // why its confirmation says nothing, if so
+  /// What the page shows for each case, from all the replicates made. Empty where the cases' own stand.
+  std::vector<Estimate> estimates;
 
   [[nodiscard]] bool passed() const { return verdict == expect; }
 };
@@ -58,7 +60,8 @@ struct ClaimResult {
 struct Table {
   std::string name;
   std::vector<std::string> columns;
-  std::vector<std::vector<Estimate>> rows;
+  std::vector<std::vector<Estimate>> rows;          // with 95% intervals
+  std::vector<std::vector<Estimate>> verdict_rows;  // with the verdict rule's, if those were asked for
 };
 
 /// A stretch of an experiment's markdown, and the values of the `{{...}}` after it, if there is one.
@@ -66,6 +69,9 @@ struct Passage {
   std::string markdown;
   std::vector<Estimate> values;
 };
+
+/// Whether results are those of an experiment's files as they now are.
+enum class Freshness { current, changed, missing, unknown };
 
 struct ExperimentResult {
   std::string name;  // unique in a run; folders and the file's stem, such as "lesson/five-state"
@@ -78,6 +84,10 @@ struct ExperimentResult {
   std::vector<ClaimResult> claims;
   std::vector<Figure> figures;
   std::vector<Table> tables;
+  std::vector<std::string> unchecked;  // the ids of the claims that its page leaves out
+  std::vector<std::string> named;      // the files that it names, from its own folder
+  std::string digest;                  // of its file and those
+  Freshness freshness = Freshness::current;
 };
 
 }  // namespace mixwell

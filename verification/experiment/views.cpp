@@ -2,6 +2,7 @@
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
+#include "verification/experiment/claim.h"
 
 namespace mixwell {
 namespace {
@@ -12,17 +13,28 @@ std::vector<Estimate> in_reading_order(const std::vector<Estimate>& stored, Valu
   return ordered;
 }
 
+/// Empty unless it is a single number, which TeX's own braces round a symbol are not.
+Value compile_tex_argument(const std::function<Value()>& compile) try {
+  const Value value = compile();
+  return value->size == 1 ? value : Value();
+} catch (const Error&) {
+  return {};
+}
+
 }  // namespace
 
 TextView::TextView(const std::vector<PassageDefinition>& passages, Names& names) : passages_(passages) {
   constexpr std::size_t most_values = 1000;
   const Point origin = names.grid().points({})[0];
-  for (const auto& [markdown, formula] : passages) {
-    values_.push_back(
-        formula ? names.compile(*formula, Stage::averages, origin, names.grid().all(), /*crossed=*/false)
-                : Value());
-    if (formula && values_.back()->size > most_values)
-      formula->fail("this is too many numbers for a sentence; index it");
+  for (const PassageDefinition& passage : passages) {
+    Value& value = values_.emplace_back();
+    if (!passage.value) continue;
+    const Formula& formula = *passage.value;
+    const auto compile = [&] {
+      return names.compile(formula, Stage::averages, origin, names.grid().all(), /*crossed=*/false);
+    };
+    value = passage.is_tex_argument ? compile_tex_argument(compile) : compile();
+    if (value && value->size > most_values) formula.fail("this is too many numbers for a sentence; index it");
   }
 }
 
@@ -31,12 +43,20 @@ void TextView::add_quantities(Values& quantities) const {
                        [](Value value) { return static_cast<bool>(value); });
 }
 
-std::vector<Passage> TextView::result(const Evidence& evidence) const {
+std::vector<Passage> TextView::result(Estimator& estimator) const {
+  Values quantities;
+  add_quantities(quantities);
+  const auto estimates = estimator.estimates(quantities);
+  auto next = estimates.begin();
   std::vector<Passage> passages;
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    passages.push_back(
-        {passages_[i].markdown, values_[i] ? in_reading_order(evidence.estimates(values_[i]), values_[i])
-                                           : std::vector<Estimate>{}});
+    const auto& [markdown, formula, is_tex_argument] = passages_[i];
+    if (!values_[i]) {
+      passages.push_back({formula ? markdown + "{{" + formula->text() + "}}" : markdown});
+      continue;
+    }
+    passages.push_back({markdown + (is_tex_argument ? "{" : ""), in_reading_order(*next++, values_[i])});
+    if (is_tex_argument) passages.push_back({"}"});
   }
   return passages;
 }
@@ -70,21 +90,40 @@ void TableView::add_quantities(Values& quantities) const {
   for (const Values& block : blocks_) quantities.insert(quantities.end(), block.begin(), block.end());
 }
 
-Table TableView::result(const Evidence& evidence) const {
+TableView::Cells TableView::rows_of(const Cells& estimates) const {
+  Cells rows;
+  auto next = estimates.begin();
+  for (const Values& block : blocks_) {
+    const std::size_t first = rows.size();
+    rows.resize(first + block[0]->size);
+    for (const Value column : block) {
+      std::size_t row = first;
+      for (const Estimate& cell : in_reading_order(*next++, column)) rows[row++].push_back(cell);
+    }
+  }
+  return rows;
+}
+
+Table TableView::result(Estimator& estimator, bool for_verdicts) const {
   Table table = heading_;
   Values quantities;
   add_quantities(quantities);
-  const auto estimates = evidence.estimates(quantities);
-  auto next = estimates.begin();
-  for (const Values& block : blocks_) {
-    const std::size_t first = table.rows.size();
-    table.rows.resize(first + block[0]->size);
-    for (const Value column : block) {
-      std::size_t row = first;
-      for (const Estimate& cell : in_reading_order(*next++, column)) table.rows[row++].push_back(cell);
-    }
-  }
+  table.rows = rows_of(estimator.estimates(quantities));
+  if (for_verdicts) table.verdict_rows = rows_of(estimator.evidence().estimates(quantities));
   return table;
+}
+
+std::vector<Estimate> Claim::estimates(Estimator& estimator) const {
+  Values quantities;
+  for (const Group& group : groups_) quantities.push_back(group.quantities[0]);
+  // An identity shows the replicate that breaks it, and an exact value needs no second look.
+  if (definition_.always || std::ranges::none_of(quantities, [](Value each) { return each->random; }))
+    return {};
+  const auto stored = estimator.estimates(quantities);
+  std::vector<Estimate> ordered;
+  for (std::size_t i = 0; i < stored.size(); ++i)
+    std::ranges::copy(in_reading_order(stored[i], quantities[i]), std::back_inserter(ordered));
+  return ordered;
 }
 
 }  // namespace mixwell

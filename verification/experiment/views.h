@@ -1,8 +1,8 @@
 #pragma once
 
-// The text and the tables of an experiment. They show the same averages as its claims.
+// The text and the tables of an experiment. They show the same estimates as its claims.
 
-#include "verification/experiment/evidence.h"
+#include "verification/experiment/estimator.h"
 
 namespace mixwell {
 
@@ -11,7 +11,7 @@ class TextView {
   TextView(const std::vector<PassageDefinition>& passages, Names& names);
 
   void add_quantities(Values& quantities) const;
-  [[nodiscard]] std::vector<Passage> result(const Evidence& evidence) const;
+  [[nodiscard]] std::vector<Passage> result(Estimator& estimator) const;
 
  private:
   const std::vector<PassageDefinition>& passages_;
@@ -24,9 +24,12 @@ class TableView {
   TableView(const std::string& name, const Field& field, Names& names);
 
   void add_quantities(Values& quantities) const;
-  [[nodiscard]] Table result(const Evidence& evidence) const;
+  [[nodiscard]] Table result(Estimator& estimator, bool for_verdicts) const;
 
  private:
+  using Cells = std::vector<std::vector<Estimate>>;
+  [[nodiscard]] Cells rows_of(const Cells& estimates) const;
+
   Table heading_;
   std::vector<Values> blocks_;  // for each point, its columns in one shape
 };

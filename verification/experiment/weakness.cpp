@@ -86,15 +86,31 @@ bool is_probability(Value quantity, Names& names) {
 
 /// Whether the case allows so much that its confirmation tells nothing. `range` is that of its quantity.
 bool is_too_wide(const Case& checked, std::optional<Range> range) {
-  const auto& [at, element, estimate, expected, within, above, below, verdict, advice] = checked;
+  const auto& [estimate, expected, within, above, below] =
+      std::tie(checked.estimate, checked.expected, checked.within, checked.above, checked.below);
   if (expected && within) {
-    const bool covers = range && *expected - *within <= range->low && *expected + *within >= range->high;
-    return covers || is_loose(*expected, *within, estimate);
+    const bool covers_most =
+        range && std::min(*expected + *within, range->high) - std::max(*expected - *within, range->low) >
+                     (range->high - range->low) / 2;
+    return covers_most || is_loose(*expected, *within, estimate);
   }
   const bool about_zero = above && below && *above < 0 && *below > 0;
   if (about_zero && is_loose(0, std::min(-*above, *below), estimate)) return true;
   return (!above || is_remote(-*above, estimate) || (range && *above < range->low)) &&
          (!below || is_remote(*below, estimate) || (range && *below > range->high));
+}
+
+/// Whether the numbers show a value quite unlike the expected one, which only the tolerance lets pass.
+bool is_another_value(const Case& checked) {
+  constexpr double rounding = 1e-9;
+  constexpr double small = 0.1;
+  const double size = std::abs(checked.expected.value_or(0));
+  if (size <= rounding) return false;
+  const double expected = checked.expected.value_or(0);
+  const double gap = std::max(checked.estimate.low - expected, expected - checked.estimate.high);
+  // Beside a small expected value, a small tolerance says "about 0", which `is_loose` judges.
+  const double within = checked.within.value_or(0);
+  return gap > size / 4 && (within <= size / 2 || within > small);
 }
 
 /// For a single bound it is the signed distance to the estimate. An exact claim gets a rounding error's
@@ -154,6 +170,9 @@ std::string Claim::weakness(const Evidence& evidence, Names& names) const {
     return definition_.equals ? "its tolerance is so wide that it says nothing; narrow 'within'"
                               : "its bound is so far off that it says nothing; bring it nearer to the value";
   }
+  if (in_every_group([](const Group& group) { return std::ranges::all_of(group.cases, is_another_value); }))
+    return "the value is shown to differ from the expected one by over a quarter, which only its tolerance "
+           "hides; correct 'equals', and narrow 'within'";
   const bool two_sided = groups_[0].quantities.size() == 3;
   if (holds_when_moved(evidence, 3) || (two_sided && holds_when_moved(evidence, -3)))
     return "it is still confirmed with its expectation moved by three tolerances; restate it";

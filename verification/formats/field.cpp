@@ -1,8 +1,9 @@
 #include "verification/formats/field.h"
 
-#include <atomic>
 #include <filesystem>
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "mixwell/formula/parser.h"
 #include "mixwell/random/stream.h"
@@ -17,8 +18,12 @@ using Json = nlohmann::ordered_json;
 struct Field::Document {
   std::string name;
   Json root;
-  mutable std::shared_ptr<std::atomic<std::uint64_t>> files_hash =
-      std::make_shared<std::atomic<std::uint64_t>>();
+  struct Named {
+    std::mutex mutex;
+    std::uint64_t hash = 0;
+    std::set<std::string> paths;
+  };
+  mutable std::shared_ptr<Named> named = std::make_shared<Named>();
 };
 
 namespace {
@@ -188,17 +193,28 @@ bool Field::flag(const std::string& key) const {
 Input Field::named_file() const {
   const std::string path = (std::filesystem::path(document_->name).parent_path() / text()).lexically_normal();
   Input file = at_place(place(), [&] { return read_file(path); });
-  *document_->files_hash = Seed(named_files_hash()).derive(std::hash<std::string>{}(file.bytes)).key();
+  Document::Named& named = *document_->named;
+  const std::scoped_lock lock(named.mutex);
+  named.hash = Seed(named.hash).derive(std::hash<std::string>{}(file.bytes)).key();
+  named.paths.insert(path);
   return file;
 }
 
-std::uint64_t Field::named_files_hash() const { return *document_->files_hash; }
+std::uint64_t Field::named_files_hash() const {
+  const std::scoped_lock lock(document_->named->mutex);
+  return document_->named->hash;
+}
+
+std::vector<std::string> Field::named_files() const {
+  const std::scoped_lock lock(document_->named->mutex);
+  return {document_->named->paths.begin(), document_->named->paths.end()};
+}
 
 Field Field::or_file() const {
   if (!is_text()) return *this;
   const Input file = named_file();
   Field root = parse(file.bytes, file.name);
-  root.document_->files_hash = document_->files_hash;
+  root.document_->named = document_->named;
   return root;
 }
 

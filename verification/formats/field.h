@@ -61,6 +61,8 @@ class Field {
   [[nodiscard]] Input named_file() const;
   /// A hash of every file that has been read through a field of this file, or of those that it names.
   [[nodiscard]] std::uint64_t named_files_hash() const;
+  /// Their paths, in order.
+  [[nodiscard]] std::vector<std::string> named_files() const;
   /// For a string, the contents of that file. Anything else is itself.
   [[nodiscard]] Field or_file() const;
 

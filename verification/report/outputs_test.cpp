@@ -215,6 +215,7 @@ TEST(Report, WritesTablesWhoseHeadingsStayText) {
 )");
   EXPECT_THAT(files.at("e/table-t.tex"), HasSubstr(R"( & \textbackslash{}input\{x\} 5\% $\rho$\_1 \\)"));
   EXPECT_THAT(files.at("e/table-t.tex"), HasSubstr(R"($-$2 & 0.50 {[}0.25, 0.75] \\)"));
+  EXPECT_THAT(files.at("e/table-t.tex"), HasSubstr(R"(Brackets hold 95\% intervals)"));
 }
 
 TEST(Report, ShowsTheWorstOfManyCasesOnAShortPage) {

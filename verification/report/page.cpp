@@ -36,17 +36,22 @@ std::string text_of(const ExperimentResult& experiment) {
   return text.empty() ? "" : text + "\n\n";
 }
 
-/// Leaves out the columns that would be empty.
-std::string case_table(const std::vector<const Case*>& cases) {
-  std::vector<markdown::Column> columns{{"Where"},    {"Estimate", true},   {"Interval"},
+/// `cases` are among the claim's. Leaves out the columns that would be empty.
+std::string case_table(const ClaimResult& claim, const std::vector<const Case*>& cases) {
+  std::vector<markdown::Column> columns{{"Where"},    {"Estimate", true},   {"Verdict's interval"},
                                         {"Expected"}, {"Replicates", true}, {"Verdict"}};
   std::vector<std::vector<std::string>> rows;
   for (const Case* checked : cases) {
-    const CaseText text = describe(*checked);
-    const std::size_t replicates = checked->estimate.replicates;
+    CaseText text = describe(*checked);
+    const std::size_t decided_at = checked->estimate.replicates;
+    std::string replicates = decided_at > 0 ? std::to_string(decided_at) : "";
+    if (decided_at > 0 && !claim.estimates.empty()) {
+      const Estimate& shown = claim.estimates.at(checked - claim.cases.data());
+      text.estimate = numbers({shown})[0];
+      if (shown.replicates > decided_at) replicates += fmt::format(" of {}", shown.replicates);
+    }
     const std::string verdict = name_of(checked->verdict);
-    rows.push_back({escape(where(*checked)), text.estimate, text.interval, text.expectation,
-                    replicates > 0 ? std::to_string(replicates) : "",
+    rows.push_back({escape(where(*checked)), text.estimate, text.interval, text.expectation, replicates,
                     checked->verdict == Verdict::confirmed ? verdict : "**" + verdict + "**"});
   }
   if (std::ranges::all_of(cases, [](const Case* checked) { return checked->estimate.replicates == 0; })) {
@@ -65,7 +70,7 @@ std::string cases_of(const ClaimResult& claim, const std::string& top) {
   const std::size_t count = claim.cases.size();
   std::vector<const Case*> in_order;
   for (const Case& checked : claim.cases) in_order.push_back(&checked);
-  if (count <= most_open_rows) return case_table(in_order);
+  if (count <= most_open_rows) return case_table(claim, in_order);
 
   std::vector<std::string> counts;
   for (const Verdict verdict : {Verdict::refuted, Verdict::inconclusive, Verdict::confirmed}) {
@@ -74,11 +79,11 @@ std::string cases_of(const ClaimResult& claim, const std::string& top) {
   }
   const std::string worst =
       fmt::format("Of {} cases ({}), these are the {} worst:\n\n{}", count, fmt::join(counts, ", "),
-                  worst_shown, case_table(worst_cases(claim, worst_shown)));
+                  worst_shown, case_table(claim, worst_cases(claim, worst_shown)));
   if (count <= most_folded_cases)
-    return worst + markdown::folded(fmt::format("All {} cases", count), case_table(in_order));
+    return worst + markdown::folded(fmt::format("All {} cases", count), case_table(claim, in_order));
   return worst + markdown::folded(fmt::format("The {} worst cases", most_folded_cases),
-                                  case_table(worst_cases(claim, most_folded_cases)) +
+                                  case_table(claim, worst_cases(claim, most_folded_cases)) +
                                       fmt::format("All are in [results.json]({}results.json).\n\n", top));
 }
 
@@ -101,10 +106,19 @@ std::string section_of(const Table& table) {
   for (const std::string& column : table.columns) columns.push_back({escape(column), true});
   const auto rows = cells_of(table, most_table_rows);
   const std::string heading = "### " + escape(table.name) + "\n\n";
-  const std::string body = markdown::table(columns, rows);
+  const std::string body = markdown::table(columns, rows) +
+                           (has_intervals(table) ? "<sub>Brackets hold 95% intervals.</sub>\n\n" : "");
   if (rows.size() <= most_open_table_rows) return heading + body;
   const std::string cut = rows.size() < table.rows.size() ? fmt::format("The first {} of ", rows.size()) : "";
   return heading + markdown::folded(cut + counted(table.rows.size(), "row"), body);
+}
+
+std::string key_to_intervals(const ExperimentResult& experiment) {
+  const auto is_estimated = [](const ClaimResult& claim) { return !claim.estimates.empty(); };
+  if (std::ranges::none_of(experiment.claims, is_estimated)) return "";
+  return "<sub>An estimate on this page uses all the replicates that were made, and ends at the second digit "
+         "of its 95% interval. A verdict's interval is far wider, and is that of the replicates that decided "
+         "it.</sub>\n\n";
 }
 
 std::string setup_of(const ExperimentResult& experiment) {
@@ -194,7 +208,7 @@ void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats fo
     page.figures.push_back(add_figure(folder, figure, stem, formats));
     text += markdown::figure(caption(figure), page.figures.back().substr(stem.rfind('/') + 1));
   }
-  text += "## Claims\n\n" + claims;
+  text += "## Claims\n\n" + key_to_intervals(experiment) + claims;
   if (!experiment.tables.empty()) text += "## Tables\n\n";
   for (const Table& table : experiment.tables) {
     text += section_of(table);

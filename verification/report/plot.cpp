@@ -56,6 +56,13 @@ bool has_intervals(const Series& series) {
   return !series.style.with_intervals.empty() && !series.low.empty();
 }
 
+std::size_t count_bars(const Series& series) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; has_intervals(series) && i < series.low.size(); ++i)
+    count += series.low[i] == series.high[i] ? 0 : 1;
+  return count;
+}
+
 /// The spacing of a histogram's bars; 1 if it has only one.
 double bar_width(const Series& series) {
   const double width = series.x.size() > 1 ? std::abs(series.x[1] - series.x[0]) : 0;
@@ -111,9 +118,9 @@ std::string rows_of(const Figure& figure, const Series& series, const Scale& x, 
 }
 
 /// The part of a plot command between `using` and the title.
-std::string style_of(const Series& series) {
+std::string style_of(const Series& series, bool with_intervals) {
   const std::size_t size = series.x.size();
-  return fmt::format(fmt::runtime(has_intervals(series) ? series.style.with_intervals : series.style.drawn),
+  return fmt::format(fmt::runtime(with_intervals ? series.style.with_intervals : series.style.drawn),
                      fmt::arg("colour", colours[series.colour % colours.size()]),
                      fmt::arg("marker", point_types[series.colour % point_types.size()]),
                      fmt::arg("dash", 1 + series.colour / colours.size() % dash_types),
@@ -140,6 +147,14 @@ std::string page_of(const Figure& figure, const std::vector<std::string>& legend
       "set key below Left reverse samplen 2 width 1 height 1 maxcols {}\n"
       "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
       columns, title, label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
+  const bool has_bars =
+      std::ranges::any_of(figure.series, [](const Series& each) { return count_bars(each) > 0; });
+  if (const std::string note = figure.note + (has_bars ? " Bars are 95% intervals." : ""); !note.empty()) {
+    script += fmt::format(
+        "set title offset 0, -0.6\nset x2label {} textcolor rgb '#555555' font ',10' offset 0, -0.3\n",
+        label(note, line_length));
+    height += line_height;
+  }
   if (figure.equal_scales) script += "set size ratio -1\n";
   return script;
 }
@@ -166,7 +181,11 @@ Plot plot_of(const Figure& figure) {
     plot.data += fmt::format("{}# x y{}: \"{}\"\n{}", blocks > 0 ? "\n\n" : "",
                              has_intervals(series) ? " low high" : "",
                              escaped(shortened(series.label, line_length)), rows);
-    curves.push_back(fmt::format("data index {} using {} {}", blocks++, style_of(series), title));
+    constexpr const char* curve = "data index {} using {} {}";
+    curves.push_back(fmt::format(curve, blocks, style_of(series, has_intervals(series)), title));
+    if (has_intervals(series) && count_bars(series) < series.low.size())
+      curves.push_back(fmt::format(curve, blocks, style_of(series, false), "notitle"));
+    ++blocks;
   }
   if (curves.empty()) curves.emplace_back("NaN notitle");
   plot.script = fmt::format("{}{}{}plot {}\n", page_of(figure, legend, plot.height), x.settings('x'),

@@ -3,68 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
-#include <map>
-#include <sstream>
 
+#include "verification/report/latex.h"
 #include "verification/report/numbers.h"
 #include "verification/report/text.h"
 
 namespace mixwell::report {
 namespace {
 
-using Commands = std::map<std::string, std::string, std::less<>>;
-
-/// What LaTeX would take for markup, print as another glyph, or not know under pdflatex.
-const Commands& latex_commands() {
-  static const Commands all = [] {
-    Commands commands{{"\\", "\\textbackslash{}"},
-                      {"^", "\\textasciicircum{}"},
-                      {"~", "\\textasciitilde{}"},
-                      {"<", "\\textless{}"},
-                      {">", "\\textgreater{}"},
-                      {"|", "\\textbar{}"},
-                      {"\"", "\\texttt{\"}"},
-                      {"`", "\\textasciigrave{}"},
-                      {"\uFFFD", "?"},
-                      {"−", "$-$"}};
-    for (const char byte : std::string_view("#$%&_{}")) commands[{byte}] = {'\\', byte};
-    // After the \\ that ends a row, these would be its options.
-    for (const char byte : std::string_view("[*")) commands[{byte}] = {'{', byte, '}'};
-    std::istringstream symbols(
-        "α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu ν nu "
-        "ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi χ chi ψ psi ω omega Γ Gamma Δ Delta Θ Theta "
-        "Λ Lambda Ξ Xi Π Pi Σ Sigma Φ Phi Ψ Psi Ω Omega ∞ infty ≈ approx ≤ leq ≥ geq ≠ neq √ surd ∇ nabla");
-    for (std::string symbol, name; symbols >> symbol >> name;) commands[symbol] = "$\\" + name + "$";
-    return commands;
-  }();
-  return all;
-}
-
-std::string latex_text(std::string_view text) {
-  const std::string line = printable(text);
-  std::string result;
-  for (std::string_view rest = line; !rest.empty();) {
-    std::size_t length = 1;
-    while (characters(rest.substr(0, length + 1)) == 1 && length < rest.size()) ++length;
-    const std::string_view character = rest.substr(0, length);
-    const auto command = latex_commands().find(character);
-    if (rest[0] == '-' && result.ends_with('-')) result += "{}";  // two would join into a dash
-    result += command != latex_commands().end() ? command->second : character;
-    rest.remove_prefix(length);
-  }
-  return result;
-}
-
 std::string latex_number(std::string_view cell) {
-  std::string result;
-  for (const char byte : latex_text(cell)) result += byte == '-' ? "$-$" : std::string(1, byte);
-  return result;
+  return latex::escape(boost::replace_all_copy(std::string(cell), "-", "−"));
 }
 
 std::string latex_row(std::vector<std::string> cells, std::size_t text_columns) {
   for (std::size_t j = 0; j < cells.size(); ++j)
-    cells[j] = j < text_columns ? latex_text(cells[j]) : latex_number(cells[j]);
+    cells[j] = j < text_columns ? latex::escape(cells[j]) : latex_number(cells[j]);
   return fmt::format("{} \\\\\n", fmt::join(cells, " & "));
 }
 
@@ -86,18 +41,29 @@ std::vector<std::vector<std::string>> cells_of(const Table& table, std::size_t m
   return rows;
 }
 
+bool has_intervals(const Table& table) {
+  return std::ranges::any_of(table.rows,
+                             [](const auto& row) { return std::ranges::any_of(row, has_interval); });
+}
+
 std::string latex_of(const Table& table) {
-  return latex_of(table.columns, cells_of(table, table.rows.size()), 0);
+  return latex_of(table.columns, cells_of(table, table.rows.size()), 0,
+                  has_intervals(table) ? "Brackets hold 95% intervals." : "");
 }
 
 std::string latex_of(const std::vector<std::string>& headings,
-                     const std::vector<std::vector<std::string>>& rows, std::size_t text_columns) {
+                     const std::vector<std::vector<std::string>>& rows, std::size_t text_columns,
+                     std::string_view note) {
   const std::string alignment =
       std::string(text_columns, 'l') + std::string(headings.size() - text_columns, 'r');
   std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n", alignment,
                                  latex_row(headings, headings.size()));
   for (const auto& row : rows) text += latex_row(row, text_columns);
-  return text + "\\hline\n\\end{tabular}\n";
+  text += "\\hline\n";
+  if (!note.empty())
+    text += fmt::format("\\multicolumn{{{}}}{{l}}{{\\footnotesize {}}} \\\\\n", headings.size(),
+                        latex::escape(note));
+  return text + "\\end{tabular}\n";
 }
 
 std::string csv_of(const Table& table) {
