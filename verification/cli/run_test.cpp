@@ -65,6 +65,18 @@ class RunCommand : public ::testing::Test {
   Scratch scratch;
 };
 
+TEST_F(RunCommand, StatisticsOfDrawsAveragesAndSummariesKeepTheElements) {
+  expect_verdicts_of_ids(R"json({"title": "t", "sweep": {"s": [1, 3]},
+    "runs": {"w": {"sampler": {"kind": "steps", "updates": ["d ~ normal([-s, s], 1)", "x = uniform_rng(0, 2) * d"]},
+                   "start": {"x": [0, 0], "d": [0, 0]}, "chains": 256, "draws": 4}},
+    "measures": {"last": "mean(w.x[:, 4])", "each": "w.x[:, 1]"},
+    "summaries": [{"over": "s", "measures": {"middle": "mean(last)"}}],
+    "claims": [{"id": "confirmed: draws", "that": "last", "equals": "[-s, s]", "within": 0.5},
+               {"id": "refuted: draws", "that": "last", "equals": 0, "within": 0.5},
+               {"id": "confirmed: averages", "that": "mean(each)", "equals": "[-s, s]", "within": 0.5},
+               {"id": "confirmed: summary", "that": "middle", "equals": [-2, 2], "within": 0.5}]})json");
+}
+
 TEST_F(RunCommand, ReachesEachVerdictForTheRightReason) {
   expect_verdicts_of_ids(R"json({"title": "", "let": {"z": "normal_rng(0, 1)"},
     "measures": {"z1": "z", "shifted": "z + 0.3 + normal_rng(0, 0.01)", "never": "z > 9", "tiny": "1e-9 * (z > 9)",
@@ -358,7 +370,7 @@ TEST_F(RunCommand, RefusesBadInputAndKeepsTheEarlierReport) {
        "may not depend on the state"},
       {in_run(
            R"j("start": {"v": [0, 0]}, "sampler": {"kind": "steps", "step": null, "updates": "v = normal_rng(0, 1)"})j"),
-       "one random number would fill"},
+       "one random number would be shared"},
       {in_run(R"("draws": 0.5)"), "whole number"},
       {in_run(R"("chains": 1e6, "draws": 1e6)"), "too large for memory"},
       {claiming(R"("that": "square", "equals": 1)"), "needs a tolerance"},

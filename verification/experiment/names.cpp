@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/axes.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
@@ -167,7 +168,7 @@ Value Names::stacked_value(std::string_view name, Stage stage, Point point, Axes
   for (point[axis] = 0; point[axis] < grid_.axes()[axis].count; ++point[axis]) {
     items.push_back(stacked_value(name, stage, point, stacked));
   }
-  return stack(graph_, items);
+  return with_axes_of_stack(stack(graph_, items), items, formula::Axis::sweep);
 }
 
 Value Names::value(std::string_view name, Stage stage, const Point& point) {
@@ -199,7 +200,7 @@ Value Names::average(std::string_view name, const Point& point) {
   const Value input =
       graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
   measures_[input->id] = {point, undefined_if_lost(measured, point), input, std::string(name)};
-  return input;
+  return input.with(measured.meaning());
 }
 
 /// Comparisons turn NaN into false, so a measure of a chain that blew up could otherwise pass for a number.

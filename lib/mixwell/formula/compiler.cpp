@@ -4,7 +4,9 @@
 #include <numbers>
 
 #include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/axes.h"
 #include "mixwell/formula/distributions.h"
+#include "mixwell/formula/slips.h"
 #include "mixwell/formula/turns.h"
 #include "mixwell/spelling.h"
 
@@ -26,6 +28,11 @@ const std::map<std::string, double, std::less<>> built_in_constants{
     {"false", 0},
 };
 
+bool mentions(const Syntax& syntax, std::string_view name) {
+  return (syntax.kind == Kind::name && syntax.text == name) ||
+         std::ranges::any_of(syntax.children, [&](const Syntax& child) { return mentions(child, name); });
+}
+
 class Compiler {
  public:
   Compiler(const Formula& formula, Graph& graph)
@@ -34,8 +41,7 @@ class Compiler {
   /// Runs `work` as the work of `syntax`, which gets the blame for its nodes and its errors.
   template <class Work>
   auto at(const Syntax& syntax, Work work) {
-    const bool built_in = formula_.place().empty();
-    const Scoped origin(graph_.origin, built_in ? graph_.origin : Origin{&formula_, syntax.offset});
+    const Scoped origin(graph_.origin, built_in() ? graph_.origin : Origin{&formula_, syntax.offset});
     const Scoped depth(graph_.depth, graph_.depth + 1);
     try {
       if (graph_.depth > deepest)
@@ -85,6 +91,16 @@ class Compiler {
   }
 
  private:
+  /// A loop that is being compiled, and the axis that its variable was seen to index.
+  struct Loop {
+    std::string_view variable;
+    std::optional<Axis> axis;
+    Loop* outer = nullptr;
+  };
+
+  /// The library's own formulas mean what they say, and are given draws as [chain, draw, ...].
+  [[nodiscard]] bool built_in() const { return formula_.place().empty(); }
+
   Value dispatch(const Syntax& syntax, Scope& scope) {
     const auto& children = syntax.children;
     switch (syntax.kind) {
@@ -97,7 +113,7 @@ class Compiler {
       case Kind::call:
         return function(syntax, scope);
       case Kind::chain:
-        return chain(children, scope);
+        return chain(syntax, scope);
       case Kind::choice:
         return choice(children, scope);
       case Kind::range: {
@@ -105,11 +121,11 @@ class Compiler {
         return range(ends[0], ends[1]);
       }
       case Kind::list:
-        return stack(graph_, values(children, scope));
+        return list(values(children, scope));
       case Kind::formulas: {
         Values items;
         for (const Formula& item : formula_.items()) items.push_back(compile(item, scope));
-        return stack(graph_, items);
+        return list(items);
       }
       case Kind::comprehension:
         return comprehension(syntax, scope);
@@ -122,7 +138,7 @@ class Compiler {
   }
 
   Value name(const std::string& text, Scope& scope) {
-    if (const Value found = scope.find(text)) return found;
+    if (const Value found = scope.find(text)) return with_marks_of_name(found);
     if (const auto found = built_in_constants.find(text); found != built_in_constants.end()) {
       return graph_.constant(found->second);
     }
@@ -148,18 +164,50 @@ class Compiler {
       subject = arguments[0].text;
       arguments = arguments.subspan(1);
     }
-    return function.build({graph_, syntax.text, values(arguments, scope), subject});
+    const Scoped summed(summed_, syntax.text == "sum" ? arguments.data() : nullptr);
+    return apply(function, {graph_, syntax.text, values(arguments, scope), subject});
   }
 
-  Value chain(std::span<const Syntax> links, Scope& scope) {
+  Value apply(const Function& function, Call call) const {
+    if (built_in()) return function.build(call);
+    if (call.name == "sum" || call.name == "row_sums" || call.name == "column_sums") check_sum(call[0]);
+    const Values given = call.arguments;
+    if (function.pools) call.arguments = arranged_for_pooling(call.name, *function.pools, given);
+    const Value result = with_marks_of_call(function.build(call), call.name, given);
+    const bool pooled = function.pools && function.pools->others == Pools::keeps_others;
+    return pooled ? with_axes(result, {}) : with_axes_of_call(result, call.name, given);
+  }
+
+  Value list(const Values& items) {
+    return with_axes_of_stack(with_marks_of_stack(stack(graph_, items), items), items, std::nullopt);
+  }
+
+  Value chain(const Syntax& syntax, Scope& scope) {
+    const std::span links = syntax.children;
     Value result = value(links[0], scope);
     for (const Syntax& link : links.subspan(1)) {
       result = at(link, [&] {
-        if (link.kind == Kind::index) return index(result, subscripts(link, scope));
-        return call(link.text, {result, value(link.children[0], scope)});
+        if (link.kind == Kind::index) return indexed(result, link, scope);
+        const Value right = value(link.children[0], scope);
+        if (link.text == "*" && !built_in()) check_product(result, right, &syntax == summed_);
+        const auto name = std::string_view(link.text).substr(link.text.starts_with('.') ? 1 : 0);
+        return apply(standard_functions().find(name), {graph_, name, {result, right}});
       });
     }
     return result;
+  }
+
+  Value indexed(Value array, const Syntax& link, Scope& scope) {
+    const std::vector<Subscript> given = subscripts(link, scope);
+    const Value result = index(array, given);
+    if (built_in()) return result;
+    for (std::size_t i = 0; i < given.size() && array.meaning().axes != 0; ++i) {
+      if (!given[i].indices || !given[i].indices->scalar()) continue;
+      for (Loop* each = loop_; each != nullptr; each = each->outer) {
+        if (mentions(link.children[i], each->variable)) each->axis = array.meaning().axis(i);
+      }
+    }
+    return with_axes_of_index(with_marks_of_index(result, array, given), array, given);
   }
 
   Value choice(std::span<const Syntax> parts, Scope& scope) {
@@ -169,7 +217,8 @@ class Compiler {
     const Values branches = values(parts.subspan(1), scope);
     if (graph_.widening && condition->scalar() && branches[0]->shape != branches[1]->shape)
       fail("the shape of this choice may depend on the turn");
-    return select(condition, branches[0], branches[1]);
+    const Values all{condition, branches[0], branches[1]};
+    return with_axes_of_call(with_marks_of_call(select(all[0], all[1], all[2]), "?:", all), "?:", all);
   }
 
   Value comprehension(const Syntax& syntax, Scope& scope) {
@@ -178,24 +227,24 @@ class Compiler {
     if (rows->shape[0] > longest_loop)
       fail("a loop may have at most {} turns; work on whole arrays", longest_loop);
     Scope inner(&scope);
+    const std::vector<Axis> axes = axes_of(rows);
+    Loop here{syntax.text, rows.meaning().axes != 0 ? std::optional(axes[0]) : std::nullopt, loop_};
+    const Scoped current(loop_, &here);
+    Values last_turn;
     const auto body = [&](Value row) {
-      inner.bind(syntax.text, row);
-      return value(syntax.children[0], inner);
+      inner.bind(syntax.text, with_axes(with_marks_of_row(row, rows), {axes.begin() + 1, axes.end()}));
+      last_turn = {value(syntax.children[0], inner)};
+      return last_turn[0];
     };
-    return loop(rows, body);
+    const Value result = loop(rows, body);
+    return with_axes_of_stack(with_marks_of_stack(result, last_turn), last_turn, here.axis);
   }
 
   const Formula& formula_;
   Graph& graph_;
+  const Syntax* summed_ = nullptr;  // the argument of the innermost call, if that is sum
+  Loop* loop_ = nullptr;
 };
-
-Value fit_without_repeating_a_draw(Value value, const Shape& shape) {
-  if (value->scalar() && value->random && size_of(shape) > 1) {
-    fail("one random number would fill {}; draw each element with ~, or write rep_array(...) to repeat it",
-         describe(shape));
-  }
-  return fit(value, shape);
-}
 
 }  // namespace
 
@@ -224,7 +273,16 @@ Value compile_term(const Formula& formula, Scope& scope) {
     const Value drawn = compiler.value(root.children[0], scope);
     return compiler.density(drawn, compiler.values(root.children[1].children, scope));
   }
-  return compiler.at(root, [&] { return sum_log_density(compiler.value(root, scope)); });
+  return compiler.at(root, [&] {
+    const Value terms = compiler.value(root, scope);
+    check_log_densities(terms);
+    return sum_log_density(terms);
+  });
+}
+
+Value fit_move(Value value, const Shape& shape) {
+  check_variates(value, shape);
+  return fit(value, shape);
 }
 
 Value compile_density_of(Value drawn, const Formula& formula, const Values& parameters) {
@@ -266,8 +324,7 @@ Update compile_update(const Formula& formula, Scope& scope) {
     shape = update.positions->shape;
   }
   update.value = compiler.at(right, [&] {
-    if (root.kind == Kind::assignment)
-      return fit_without_repeating_a_draw(compiler.value(right, scope), shape);
+    if (root.kind == Kind::assignment) return fit_move(compiler.value(right, scope), shape);
     update.parameters = compiler.values(right.children, scope);
     return fit(find_distribution(right.text).draw(scope.graph(), update.parameters, shape), shape);
   });

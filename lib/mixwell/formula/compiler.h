@@ -18,6 +18,9 @@ std::size_t compile_count(const Formula& formula, Scope& scope, std::size_t leas
 /// One term of a log density, an expression or `y ~ distribution(...)`, summed over its elements.
 Value compile_term(const Formula& formula, Scope& scope);
 
+/// `value` as the next value of a variable of this shape. Throws if one variate would move all its elements.
+Value fit_move(Value value, const Shape& shape);
+
 /// Compiles a built-in formula, with nothing in scope but its parameters.
 Value expand(Graph& graph, const Formula& body, const std::vector<std::string>& parameters,
              const Values& arguments);

@@ -154,7 +154,7 @@ std::string random_vector(int depth) {
   const std::string a = random_vector(depth - 1);
   const std::string b = random_vector(*rc::gen::inRange(0, depth));
   return *rc::gen::element<std::string>(
-      "(" + a + " + " + b + ")", "(" + a + " * " + b + " + s)", "(-" + a + " - 2 * " + b + ")",
+      "(" + a + " + " + b + ")", "(" + a + " .* " + b + " + s)", "(-" + a + " - 2 * " + b + ")",
       "concat(" + a + "[5:], " + b + "[:4])", "(" + a + " + sum(" + b + "))",
       "(" + a + " > s ? " + b + " : u)", "[" + a + ", " + b + "][2]", "(" + a + "[9 - (0:8)] - " + b + "[3])",
       "concat(u[1], s, " + a + "[3:])");

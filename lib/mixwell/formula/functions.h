@@ -32,10 +32,18 @@ struct Arity {
   std::size_t least, most;
 };
 
+/// How a statistic pools draws.
+struct Pools {
+  std::size_t arrays = 1;  // how many of its arguments hold them
+  enum { any_order, in_order } order = any_order;
+  enum { keeps_others, refuses_others } others = keeps_others;  // axes that are neither chains nor draws
+};
+
 struct Function {
   Arity arity;
   std::function<Value(const Call&)> build;
   bool takes_name = false;
+  std::optional<Pools> pools;
 };
 
 /// The functions and operators that formulas can call. A table extends its parent.
@@ -49,6 +57,9 @@ class Functions {
   }
   /// Adds a function written in the language itself, in terms of `standard_functions()`.
   void define(const std::string& name, const std::vector<std::string>& parameters, const std::string& body);
+
+  /// Declares a function of this table to be a statistic.
+  void pool(const std::string& name, Pools pools) { table_.at(name).pools = pools; }
 
   /// Throws with a suggestion if there is none of this name.
   [[nodiscard]] const Function& find(std::string_view name) const;

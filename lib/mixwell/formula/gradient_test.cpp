@@ -52,7 +52,7 @@ const std::vector<std::string> formulas{
     "[row * a for row in M]",
     "concat(a, u, b, u)",
     "concat(M, [u])",
-    ("transpose(M) * C + to_matrix(to_vector(M), 3, 3) + rep_matrix(a, 3, 3) + rep_array(u, 3) + "
+    ("transpose(M) .* C + to_matrix(to_vector(M), 3, 3) + rep_matrix(a, 3, 3) + rep_array(u, 3) + "
      "diag_matrix(v)"),
     ("rep_vector(a, 3) + diagonal(M) + linspaced_vector(3, a, b) + zeros_vector(3) + ones_vector(3) + "
      "one_hot_vector(3, 1)"),

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "mixwell/formula/formula.h"
+#include "mixwell/formula/meaning.h"
 #include "mixwell/random/stream.h"
 #include "mixwell/simd/loop.h"
 
@@ -30,10 +31,19 @@ class Value {
   const Node* operator->() const { return node_; }
   const Node& operator*() const { return *node_; }
   explicit operator bool() const { return node_ != nullptr; }
-  bool operator==(const Value&) const = default;
+  bool operator==(const Value& other) const { return node_ == other.node_; }
+
+  /// It belongs to the handle, because equal nodes are shared between formulas that mean different things.
+  [[nodiscard]] Meaning meaning() const { return meaning_; }
+  [[nodiscard]] Value with(Meaning meaning) const {
+    Value result = *this;
+    result.meaning_ = meaning;
+    return result;
+  }
 
  private:
   const Node* node_ = nullptr;
+  Meaning meaning_;
 };
 using Values = std::vector<Value>;
 

@@ -67,9 +67,9 @@ struct Infix : Node<Kind::infix, if_must<Token<Label<Operator>>, Right>> {};
 template <class Part, class Operator>
 struct Chain : Node<Kind::chain, Part, star<Infix<Operator, Part>>> {};
 
-struct Power : Node<Kind::chain, Primary, star<Index>, opt<Infix<one<'^'>, Unary>>> {};
+struct Power : Node<Kind::chain, Primary, star<Index>, opt<Infix<seq<opt<one<'.'>>, one<'^'>>, Unary>>> {};
 struct Unary : sor<Node<Kind::call, if_must<Token<Label<one<'-', '+', '!'>>>, Unary>>, Power> {};
-struct Product : Chain<Unary, one<'*', '/', '%', '@'>> {};
+struct Product : Chain<Unary, sor<one<'*', '/', '%', '@'>, seq<one<'.'>, one<'*', '/'>>>> {};
 struct Sum : Chain<Product, one<'+', '-'>> {};
 struct Comparison : Chain<Sum, sor<seq<one<'<', '>', '=', '!'>, one<'='>>, one<'<', '>'>>> {};
 struct Conjunction : Chain<Comparison, two<'&'>> {};
@@ -103,7 +103,9 @@ constexpr const char* wanted<eof> = "an operator or the end of the formula";
 std::string habit(std::string_view source, std::size_t offset) {
   const std::string_view rest = source.substr(offset);
   if (offset > 0 && source.substr(offset - 1, 2) == "**") return "; write a power as ^";
-  if (rest.starts_with(".*") || rest.starts_with("./")) return "; * and / already work by element";
+  if (rest.starts_with("\\")) return "; write mdivide_left(A, b)";
+  if (offset > 0 && source.substr(offset - 1).starts_with("%/%")) return "; write floor(a / b)";
+  if (offset > 0 && source.substr(offset - 1).starts_with("%*%")) return "; write the matrix product as @";
   if (rest.starts_with("'")) return "; write transpose(...)";
   if (rest.starts_with("&") || rest.starts_with("and ")) return "; write && for 'and'";
   if (rest.starts_with("or ")) return "; write || for 'or'";

@@ -131,6 +131,9 @@ void add_statistics(Functions& functions) {
   functions.define("correlation", {"x", "y"}, "covariance(x, y) / sqrt(variance(x) * variance(y))");
   functions.define("slope", {"x", "y"}, "covariance(x, y) / variance(x)");
   functions.define("intercept", {"x", "y"}, "mean(y) - slope(x, y) * mean(x)");
+  for (const char* name : {"mean", "variance", "sd"}) functions.pool(name, {});
+  for (const char* name : {"covariance", "correlation", "slope", "intercept"})
+    functions.pool(name, {.arrays = 2});
 
   functions.add("min", {1, 2}, [](const Call& x) { return extreme<std::less<>>(x, "fmin"); });
   functions.add("max", {1, 2}, [](const Call& x) { return extreme<std::greater<>>(x, "fmax"); });

@@ -53,6 +53,13 @@ Sampler assignment(SamplerScope& scope, const Formula& update) {
   const Model& model = scope.model();
   const formula::Update compiled = compile_update(update, scope.with_state());
   const std::size_t index = blame(update, [&] { return model.variable_index(compiled.name); });
+  // Later updates may scale a direction that was drawn afresh by one variate.
+  const Variable& variable = model.variables()[index];
+  if (!variable.type && !compiled.positions && compiled.value->random && !compiled.value->scalar()) {
+    const Values needs = formula::dependencies({compiled.value});
+    if (std::ranges::find(needs, variable.input) == needs.end())
+      scope.with_state().bind(variable.name, variable.input.with({.own_variates = true}));
+  }
   const Values positions = compiled.positions ? Values{compiled.positions} : Values{};
   const auto plan = std::make_shared<const Plan>(Plan{update, scope.program({{compiled.value}, positions}),
                                                       model.variables()[index].offset, compiled.value->size,

@@ -16,6 +16,7 @@ using formula::Call;
 using formula::Frame;
 using formula::Operation;
 using formula::Pooling;
+using formula::Pools;
 
 /// Writes one result for each of `settings`, the function's second argument.
 using Diagnostic = std::function<void(Chains, std::span<const double> settings, double* results)>;
@@ -59,6 +60,7 @@ void add(Functions& functions, const std::string& name, std::size_t arity, const
     shape.insert(shape.end(), rest.begin(), rest.end());
     return call.graph.add(*operation, shape, call.arguments);
   });
+  functions.pool(name, {.order = Pools::in_order});
 }
 
 void add(Functions& functions, const std::string& name, double (*compute)(Chains)) {
@@ -152,6 +154,12 @@ void add_diagnostic_functions(Functions& functions) {
       fail("ebfmi needs energies: a vector, or [chain, draw]");
     return x.graph.add(missing_information, Shape(shape.begin(), shape.end() - 1), x.arguments);
   });
+  // These also make sense of one draw from each chain.
+  for (const char* name : {"median", "quantile", "mcse_mean", "mcse_sd", "mcse_quantile"})
+    functions.pool(name, {});
+  functions.pool("ranks", {.others = Pools::refuses_others});
+  for (const char* name : {"rank_histogram", "ebfmi"})
+    functions.pool(name, {.order = Pools::in_order, .others = Pools::refuses_others});
 }
 
 }  // namespace mixwell::models

@@ -1,5 +1,6 @@
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
+#include "mixwell/formula/slips.h"
 #include "mixwell/models/sampler.h"
 #include "mixwell/samplers/metropolis.h"
 
@@ -86,13 +87,15 @@ Proposal proposal_from_moves(SamplerScope& scope, const NamedFormulas& moves, co
   for (const auto& move : moves) {
     blame(move.formula, [&] {
       Value& variable = proposed[model.variable_index(move.name)];
-      variable = fit(compile(move.formula, scope.with_state()), variable->shape);
+      variable = fit_move(compile(move.formula, scope.with_state()), variable->shape);
     });
   }
   Scope with_proposal(&scope.with_state());
   for (std::size_t i = 0; i < proposed.size(); ++i)
     with_proposal.bind("proposed." + model.variables()[i].name, proposed[i]);
-  return {proposed, sum(compile(log_correction, with_proposal))};
+  const Value correction = compile(log_correction, with_proposal);
+  blame(log_correction, [&] { check_sum(correction); });
+  return {proposed, sum(correction)};
 }
 
 }  // namespace mixwell::models

@@ -1,5 +1,6 @@
 #include "mixwell/models/run.h"
 
+#include "mixwell/formula/axes.h"
 #include "mixwell/formula/compiler.h"
 #include "mixwell/models/batch_size.h"
 
@@ -152,7 +153,8 @@ Value Run::store(Value value, bool final) {
   const bool random = start_.random() || sampler_.random || value->random;
   const Value array = model_.graph().input(shape, {.random = random, .logical = value->logical});
   quantities_[array->id] = {value, final};
-  return array;
+  using formula::Axis;
+  return with_axes(array, {Axis::chain, final ? Axis::element : Axis::draw});
 }
 
 }  // namespace mixwell::models

@@ -12,8 +12,13 @@ namespace {
 
 constexpr std::size_t most_attempts = 100;
 
-Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Value chain, std::size_t chains) {
+Value compile_start(const Formula& formula, Scope& scope) {
   const Value value = compile(formula, scope);
+  return blame(formula, [&] { return fit_move(value, value->shape); });
+}
+
+Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Value chain, std::size_t chains) {
+  const Value value = compile_start(formula, scope);
   Shape for_each_chain = shape;
   for_each_chain.insert(for_each_chain.begin(), chains);
   if (value->shape == for_each_chain) return index(value, {{chain}});
@@ -59,7 +64,8 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
     if (std::ranges::count(model.definition().derived_names(), name) > 0)
       formula.fail(fmt::format("the target works out '{}' itself, so it cannot be given a start", name));
   }
-  scope->define(formulas);
+  for (const auto& each : formulas)
+    scope->bind(each.name, [&] { return compile_start(each.formula, *scope); });
   Values dispersed;
   for (const Variable& parameter : model.variables()) {
     const auto given = std::ranges::find(formulas, parameter.name, &formula::NamedFormula::name);
