@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <limits>
+#include <set>
 #include <sstream>
 
 #include "mixwell/error.h"
@@ -26,6 +27,9 @@ class Symbols {
     if (*version != 2)
       fail("it has version {} of BridgeStan's interface; rebuild it with version 2", *version);
   }
+
+  /// The same for every path that leads to one library.
+  [[nodiscard]] const void* identity() const { return handle_; }
 
   template <class T>
   T* find(const char* name) const {
@@ -69,6 +73,14 @@ struct StanLibrary::Interface {
   Function<Rng*(unsigned seed, char** error)> construct_rng{in, "bs_rng_construct"};
   Function<void(Rng*)> destruct_rng{in, "bs_rng_destruct"};
   Function<int(void (*)(const char*, std::size_t), char** error)> redirect{in, "bs_set_print_callback"};
+
+  /// Once for a library: its models share one stream, which BridgeStan frees when it is given another.
+  void redirect_printing() const {
+    static std::mutex mutex;
+    static std::set<const void*> redirected;
+    const std::scoped_lock lock(mutex);
+    if (redirected.insert(in.identity()).second) redirect.call(print_aside, nullptr);
+  }
 };
 
 bool is_library(const std::string& path) {
@@ -80,8 +92,8 @@ bool is_library(const std::string& path) {
 
 StanLibrary::StanLibrary(const std::string& path, const Input* data, unsigned seed)
     : calls_(new Interface{Symbols(path)}), model_(nullptr, calls_->destruct.call) {
+  calls_->redirect_printing();
   const auto lock = turn();
-  calls_->redirect.call(print_aside, nullptr);
   char* error = nullptr;
   // The new line keeps the library from taking the text for a path, whatever it ends in.
   model_.reset(

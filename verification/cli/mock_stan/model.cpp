@@ -7,6 +7,8 @@
 //   1); } generated quantities { real u = uniform_rng(0, 1); }
 //
 // It prints as it is made. Unless its data has the word "threads", it aborts if two threads enter it at once.
+// BridgeStan frees its one stream when a print callback is set, under any model that is printing. Here a
+// model that has outlived its stream fails, so that the fault shows without a race.
 
 #include <atomic>
 #include <cmath>
@@ -20,6 +22,7 @@
 struct bs_model {
   double centre;
   bool threads;
+  int stream;
 };
 
 struct bs_rng {
@@ -30,6 +33,7 @@ struct bs_rng {
 namespace {
 
 void (*print)(const char*, std::size_t) = nullptr;
+std::atomic<int> current_stream = 0;
 std::atomic<int> callers = 0;
 
 struct Call {
@@ -62,7 +66,7 @@ bs_model* bs_model_construct(const char* data, unsigned /*seed*/, char** error) 
   if (print == nullptr) std::abort();  // it would go to standard output
   print(greeting.data(), greeting.size());
   return new bs_model{std::strtod(std::strchr(key, ':') + 1, nullptr),
-                      std::strstr(data, "threads") != nullptr};
+                      std::strstr(data, "threads") != nullptr, current_stream};
 }
 
 void bs_model_destruct(bs_model* model) { delete model; }
@@ -70,6 +74,7 @@ void bs_free_error_msg(char* message) { std::free(message); }
 
 int bs_set_print_callback(void (*callback)(const char*, std::size_t), char** /*error*/) {
   print = callback;
+  ++current_stream;
   return 0;
 }
 
@@ -108,6 +113,7 @@ int bs_param_constrain(const bs_model* model, bool transformed, bool generated, 
 int bs_log_density_gradient(const bs_model* model, bool /*propto*/, bool jacobian, const double* x,
                             double* value, double* gradient, char** error) {
   const Call call(*model);
+  if (model->stream != current_stream) return refuse("it printed to a stream that was freed", error);
   if (x[0] > model->centre || model->centre < -100) return refuse("Exception: mu is too large\n", error);
   const double power = jacobian ? 3 : 2;
   *value = -(x[0] - model->centre) * (x[0] - model->centre) / 2 + power * x[1] - std::exp(x[1]);
