@@ -58,6 +58,7 @@ StanComments::StanComments(std::span<const Line> comments, std::size_t header_li
       if (key != "save_warmup" || value == "1" || value == "true") values_.emplace(key, value);
     }
   }
+  if (count("has_treedepth__") == 0U) values_.erase("max_depth");
   // RStan counts the warm-up among its iterations.
   const auto all = count("iter");
   const auto warmup = count("num_warmup");
@@ -130,6 +131,9 @@ void StanComments::describe(Draws& draws, std::span<const Line> rows) const {
   for (const auto& [key, label] : labels) {
     if (values_.contains(key)) draws.settings.emplace_back(label, text(key));
   }
+  // mixwell's own files have these columns for the sake of other readers, whatever the sampler.
+  if (count("has_treedepth__") == 0U) draws.tree_depth.clear();
+  if (count("has_divergent__") == 0U) draws.divergent.clear();
   if (const auto depth = count("max_depth")) draws.max_depths.assign(draws.chains, *depth);
   if (const auto promised = rows_of("num_samples"); promised > rows.size()) {
     draws.warnings.push_back(
