@@ -69,6 +69,29 @@ void Entries::assemble(finite::SparseMatrix& matrix) const {
   tidy_rows(matrix);
 }
 
+bool is_node_in(const Delimited& table, std::span<const Line> rows, std::string_view name) {
+  CellViews views;
+  return std::ranges::any_of(rows, [&](const Line& row) {
+    if (row.text.find(name) == std::string_view::npos) return false;
+    const auto cells = table.cells(row, views, 2);
+    return (!cells.empty() && cells[0] == name) || (cells.size() > 1 && cells[1] == name);
+  });
+}
+
+std::span<const Line> comments_above_rows(const Delimited& table) {
+  const std::vector<Line>& comments = table.comments();
+  return {comments.begin(),
+          std::ranges::lower_bound(comments, table.rows().front().number, {}, &Line::number)};
+}
+
+Cells comment_cells(const Delimited& table, const Line& comment, std::size_t count) {
+  for (const Dialect dialect : {table.dialect(), blanks}) {
+    Cells cells = Delimited(std::vector<Line>(), dialect).filled_cells(comment);
+    if (cells.size() == count) return cells;
+  }
+  return {};
+}
+
 std::optional<double> chain_number(const Delimited& table, std::string_view cell) {
   const bool percent = cell.ends_with('%');
   const std::size_t end = percent ? cell.size() - 1 : cell.find('/');

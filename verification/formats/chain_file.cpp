@@ -12,11 +12,22 @@ namespace {
 using finite::Index;
 using finite::SparseMatrix;
 
-void read_entries(std::string& bytes, ChainFile& chain) {
+Direction read_entries(std::string& bytes, ChainFile& chain) {
   Reading reading{chain, {}};
-  if (!read_matrix_market(bytes, reading)) read_chain_table(Delimited(bytes, "#%"), reading);
+  if (!read_matrix_market(bytes, reading)) read_chain_text(bytes, reading);
   std::string().swap(bytes);
   if (reading.entries.states > 0) reading.entries.assemble(chain.walk);
+  return reading.direction;
+}
+
+/// Whether some link between two nodes has a link back, or else whether some has none.
+bool has_link(const SparseMatrix& matrix, bool with_link_back) {
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (finite::Move move(matrix, i); move; ++move) {
+      if (move.col() != i && (matrix.coeff(move.col(), i) != 0) == with_link_back) return true;
+    }
+  }
+  return false;
 }
 
 /// Links that already have their equal reverses stay as they are.
@@ -85,10 +96,19 @@ void make_walk(ChainFile& chain, const ChainOptions& options) {
 ChainFile read_chain(Input input, const ChainOptions& options) {
   ChainFile chain;
   at_place(input.name, [&] {
-    read_entries(input.bytes, chain);
+    const Direction direction = read_entries(input.bytes, chain);
+    // Links that are listed both ways, as those of a walk's transition matrix are, keep their own weights.
+    const bool declared = direction == Direction::declared_undirected && has_link(chain.walk, false);
+    if (declared)
+      chain.notes.emplace_back("The file declares the graph undirected, so each link runs both ways.");
+    if (direction == Direction::unsaid && !options.undirected && !has_link(chain.walk, true)) {
+      chain.notes.emplace_back(
+          "No link has one back. NetworkX writes an undirected graph in that way; if this is one, add "
+          "--undirected.");
+    }
     if (options.transpose) finite::transposed(chain.walk).swap(chain.walk);
-    if (options.undirected) make_undirected(chain.walk);
-    chain.graph = chain.graph || options.graph || options.undirected;
+    if (options.undirected || declared) make_undirected(chain.walk);
+    chain.graph = chain.graph || options.graph || options.undirected || declared;
     make_walk(chain, options);
   });
   return chain;

@@ -6,12 +6,26 @@
 #include <span>
 
 #include "mixwell/error.h"
-#include "verification/formats/chain_entries.h"
+#include "verification/formats/edge_list.h"
 
 namespace mixwell {
 namespace {
 
-using Cells = std::vector<std::string>;
+/// A cross table may end with a row and a column of totals.
+void drop_margins(ChainFile& chain) {
+  const auto is_last_name = [&](const char* name) { return boost::iequals(chain.names.back(), name); };
+  if (chain.names.size() < 2 || std::ranges::none_of(std::array{"all", "sum", "total"}, is_last_name)) return;
+  const finite::Index states = chain.walk.rows() - 1;
+  finite::Vector signs = finite::Vector::Ones(states + 1);
+  signs[states] = -1;
+  const double rounding = 1e-6 * chain.walk.coeff(states, states);
+  if ((chain.walk * signs).cwiseAbs().maxCoeff() > rounding) return;
+  chain.notes.push_back(
+      fmt::format("The row and column {} hold totals, and are left out.", excerpt(chain.names.back())));
+  chain.names.pop_back();
+  chain.walk.conservativeResize(states, states);
+  chain.walk.makeCompressed();
+}
 
 /// Works out which rows and columns of a table are the matrix, and reads them.
 class Table {
@@ -24,19 +38,23 @@ class Table {
   }
 
   void read(Reading& reading) {
-    const std::size_t titles = text_.rows().size() - rows_.size();
+    if (read_wide_edges(text_, rows_, reading)) return;
     const bool edges = !is_numbered_matrix() && could_be_edges();
-    if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1]))))
-      return read_plain_edges(text_, titles, reading);
+    if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1])) ||
+                  (width_ == 2 && reading.direction == Direction::declared_undirected &&
+                   std::ranges::count(last_, "0") == 0)))
+      return read_plain_edges(text_, rows_, reading);
     find_names();
     const std::size_t states = rows_.size() - (headed_ ? 1 : 0);
-    if (edges && !named_ && states != width_) return read_plain_edges(text_, titles, reading);
+    if (edges && !named_ && states != width_) return read_plain_edges(text_, rows_, reading);
     if (states == 0)
       fail("line {}: there are no numbers; expected a matrix or a list of edges", rows_.front().number);
     // A fault in the rows explains one in the header, so the first row is tried first.
     std::vector<double> values;
     read_row(rows_.last(states).front(), states, values);
     read_numbers(rows_.last(states), name_states(states, reading), reading.chain.walk);
+    if (!headed_ && !named_) reading.chain.names = names_in_comment(states);
+    drop_margins(reading.chain);
   }
 
  private:
@@ -49,6 +67,10 @@ class Table {
   }
   [[nodiscard]] bool is_fraction(const std::string& cell) const {
     return !is_whole(chain_number(text_, cell).value_or(0));
+  }
+
+  [[nodiscard]] bool has_fraction(const Cells& cells) const {
+    return std::ranges::any_of(cells, [&](const std::string& cell) { return is_fraction(cell); });
   }
 
   /// As pandas writes one: 0, 1, 2 above as many rows, each of which sums to 1.
@@ -85,7 +107,20 @@ class Table {
     const auto has_number = [&](const Cells& row) {
       return std::ranges::any_of(row, [&](const std::string& cell) { return is_number(cell); });
     };
-    return !has_number(next) && has_number(last) && count_text(cells) > 1;
+    if (has_number(next) || !has_number(last) || count_text(cells) < 2) return false;
+    // In a list of edges, some names may be numbers.
+    const auto is_node = [&](const std::string& cell) { return is_node_in(text_, rows_.subspan(1), cell); };
+    return cells.size() > 2 || last.size() > 2 || std::ranges::none_of(cells, is_node);
+  }
+
+  /// NumPy's savetxt makes its header a comment. Between blanks, words are names only above its long numbers.
+  [[nodiscard]] Cells names_in_comment(std::size_t states) const {
+    constexpr std::size_t digits_of_savetxt = 24;
+    const std::span<const Line> comments = comments_above_rows(text_);
+    if (comments.empty() || comments.back().text.find(", ") != std::string_view::npos) return {};
+    const Cells names = text_.filled_cells(comments.back());
+    const bool is_telling = text_.dialect().separator != ' ' || top_[0].size() == digits_of_savetxt;
+    return is_telling && names.size() == states && could_be_names(names) ? names : Cells();
   }
 
   /// 0, 1, 2, ... or 1, 2, 3, ...
@@ -104,6 +139,20 @@ class Table {
                                 [&](const std::string& cell) { return cell.empty() || is_fraction(cell); });
   }
 
+  /// Such as 10, 20, 30, which cannot be a row of the probabilities under it.
+  [[nodiscard]] bool is_header_of_numbers() const {
+    std::vector<double> values;
+    return could_be_names(top_) && text_.numbers(rows_[0], values) && std::ranges::max(values) > 1 &&
+           text_.numbers(rows_.back(), values) && std::ranges::max(values) <= 1;
+  }
+
+  /// Whether the first column only counts the rows, as pandas and R do where only the columns have names.
+  [[nodiscard]] bool only_header_has_names(std::size_t states) const {
+    const auto header = std::span(top_).last(states);
+    return !named_ || (counts_up(std::span(side_).last(states)) && count_text(header) == states &&
+                       could_be_names(header) && header[0] != "V1" && header[0] != "X1");
+  }
+
   /// Text gives a header or a column of names away. Numbers are names only where they make the rest square.
   void find_names() {
     CellViews views;
@@ -111,16 +160,21 @@ class Table {
     const auto side = std::span(side_).subspan(1);
     const auto top = std::span(top_).subspan(1);
     const bool cannot_be_edges =
-        width_ > 3 || is_numbered_matrix() ||
-        std::ranges::any_of(last_, [&](const std::string& cell) { return is_fraction(cell); });
+        width_ > 3 || is_numbered_matrix() || has_fraction(last_) ||
+        (rows_.size() > 1 && width_ == 2 && has_fraction(text_.filled_cells(rows_[1])));
+    const auto are_side_names = [&](std::span<const std::string> cells) {
+      return cells.size() == side.size() &&
+             std::set(cells.begin(), cells.end()) == std::set(side.begin(), side.end());
+    };
     const bool sides_match =
-        (!is_number(top_[0]) && std::ranges::equal(top, side)) || std::ranges::equal(top_, side);
+        (!is_number(top_[0]) && are_side_names(top)) || (width_ > top_.size() && are_side_names(top_));
     if (sides_match && could_be_names(side)) {
       headed_ = named_ = true;
       return;
     }
+    const bool is_above_square = rows_.size() == width_ + 1 && cannot_be_edges;
     headed_ = 2 * count_text(top) > top.size() || count_text(top_) == top_.size() ||
-              (rows_.size() == width_ + 1 && (counts_up(top_) || count_text(top_) > 0) && cannot_be_edges);
+              (is_above_square && (counts_up(top_) || count_text(top_) > 0 || is_header_of_numbers()));
     const auto names = headed_ ? side : std::span(side_);
     const bool numbered = headed_ ? could_be_names(names) : counts_up(names) && cannot_be_edges;
     named_ = 2 * count_text(names) > names.size() || (numbered && names.size() + 1 == width_);
@@ -158,7 +212,7 @@ class Table {
   void read_numbers(std::span<const Line> body, const std::vector<int>& places,
                     finite::SparseMatrix& matrix) const {
     const std::size_t states = body.size();
-    const auto bytes = static_cast<std::size_t>(body.back().text.end() - body.front().text.begin());
+    const std::size_t bytes = text_of(body).size();
     const std::size_t most = std::min({states * states, bytes / 2 + 1, most_chain_entries + states});
     matrix.resize(std::ssize(body), std::ssize(body));
     matrix.reserve(static_cast<finite::Index>(most) + 1);
@@ -190,22 +244,24 @@ class Table {
            states);
     }
     if (!headed_ && !named_) return places;
-    const auto names = std::span(named_ ? side_ : top_).last(states);
+    const bool by_header = headed_ && only_header_has_names(states);
+    const auto names = std::span(by_header ? top_ : side_).last(states);
     std::map<std::string_view, int> state_of;
     for (const std::string& name : names) {
       if (!state_of.try_emplace(name, static_cast<int>(state_of.size())).second)
         fail("two states are called {}; rename one", excerpt(name));
     }
     reading.chain.names.assign(names.begin(), names.end());
-    if (!headed_ || !named_) return places;
+    if (!headed_ || by_header) return places;
     std::vector<int> columns;
+    bool noted = false;
     for (const std::string& name : std::span(top_).last(states)) {
       const auto row = state_of.contains(name) ? names.begin() + state_of.at(name)
                                                : std::ranges::find_if(names, [&](const std::string& other) {
                                                    return boost::iequals(name, other);
                                                  });
       columns.push_back(static_cast<int>(row == names.end() ? std::ssize(columns) : row - names.begin()));
-      if (row == names.end() && reading.chain.notes.empty()) {
+      if (row == names.end() && !std::exchange(noted, true)) {
         reading.chain.notes.push_back(fmt::format(
             "No row is called {}; such columns are taken to be in the order of the rows.", excerpt(name)));
       }
@@ -232,12 +288,6 @@ void read_chain_table(const Delimited& table, Reading& reading) {
   const auto is_filled = [&](const Line& row) { return !table.filled_cells(row).empty(); };
   if (table.rows().empty() || !is_filled(table.rows().back()))
     fail("there are no numbers; expected a matrix or a list of edges");
-  if (table.rows().front().text.starts_with('[') &&
-      table.rows().back().text.find(']') != std::string_view::npos &&
-      !table.number(table.filled_cells(table.rows().back()).back())) {
-    fail("line {}: remove the brackets, and put each row of the matrix on a line",
-         table.rows().front().number);
-  }
   if (!read_headed_edges(table, reading)) Table(table).read(reading);
 }
 

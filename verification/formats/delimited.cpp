@@ -53,11 +53,17 @@ Delimited::Delimited(std::string_view text, std::string_view comment_marks, std:
     const std::string_view rest(first, line.text.end());
     if (std::ranges::find(comment_marks, *first) != comment_marks.end() && !is_error_value(rest)) {
       comments_.push_back({rest.substr(1), line.number});
+      marked_lines_.push_back(line);
     } else if (line.number > 1 ||
                !rest.starts_with("sep=")) {  // Excel's hint, which detection makes needless
       rows_.push_back(line);
     }
   });
+  dialect_ = dialect ? *dialect : dialect_of(rows_);
+}
+
+void Delimited::replace_rows(std::vector<Line> rows, std::optional<Dialect> dialect) {
+  rows_ = std::move(rows);
   dialect_ = dialect ? *dialect : dialect_of(rows_);
 }
 

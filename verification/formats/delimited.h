@@ -38,10 +38,20 @@ class Delimited {
   explicit Delimited(std::string_view text, std::string_view comment_marks = "#",
                      std::optional<Dialect> dialect = std::nullopt);
 
+  explicit Delimited(std::vector<Line> rows, std::optional<Dialect> dialect = std::nullopt) {
+    replace_rows(std::move(rows), dialect);
+  }
+
+  /// For a reader that knows better which lines are rows, or which part of each. They must lie in one text,
+  /// in order.
+  void replace_rows(std::vector<Line> rows, std::optional<Dialect> dialect = std::nullopt);
+
   /// The lines that hold something besides separators, comments apart.
   [[nodiscard]] const std::vector<Line>& rows() const { return rows_; }
   /// The comments, without their marks.
   [[nodiscard]] const std::vector<Line>& comments() const { return comments_; }
+  /// The same lines whole.
+  [[nodiscard]] const std::vector<Line>& marked_lines() const { return marked_lines_; }
   [[nodiscard]] Dialect dialect() const { return dialect_; }
 
   /// The cells without their quotes and the blanks round them.
@@ -66,7 +76,7 @@ class Delimited {
 
  private:
   std::vector<Line> rows_;
-  std::vector<Line> comments_;
+  std::vector<Line> comments_, marked_lines_;
   Dialect dialect_;
 };
 

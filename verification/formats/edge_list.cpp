@@ -1,25 +1,15 @@
+#include "verification/formats/edge_list.h"
+
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
-#include <span>
 
 #include "mixwell/error.h"
-#include "verification/formats/chain_entries.h"
 
 namespace mixwell {
 namespace {
 
-using Cells = std::vector<std::string>;
 using Rows = std::span<const Line>;
-using Column = std::optional<std::size_t>;
-
-struct Columns {
-  std::size_t from = 0, to = 1;
-  Column weight, type;  // Gephi marks each edge as Directed or Undirected
-  std::size_t count;
-
-  [[nodiscard]] std::size_t needed() const { return std::max({from, to, weight.value_or(0)}) + 1; }
-};
 
 /// Numbers names in order of first appearance. With a million of them, std::unordered_map is three times
 /// slower.
@@ -32,6 +22,7 @@ class Numbering {
     if (slots_[slot] != free) return slots_[slot];
     slots_[slot] = static_cast<int>(names.size());
     names.emplace_back(name);
+    check_states(static_cast<double>(names.size()));
     if (2 * names.size() > slots_.size()) {
       slots_.assign(4 * slots_.size(), free);
       names.reserve(slots_.size() / 2 + 1);
@@ -55,39 +46,56 @@ class Numbering {
   std::vector<int> slots_ = std::vector<int>(64, free);
 };
 
-Cells simplified(Cells header) {
-  for (std::string& name : header) {
-    boost::to_lower(name);
-    std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_node_number(double number) { return is_whole(number) && number >= 0 && number <= most_chain_states; }
+
+/// Whether a cell may be a number such as 007, which as a name is not 7. It has no branch, as it sees every
+/// byte.
+bool may_have_padded_number(std::string_view row) {
+  auto found = static_cast<unsigned char>(row.size() > 1 && row[0] == '0' && is_digit(row[1]));
+  for (std::size_t i = 2; i < row.size(); ++i) {
+    const char before = row[i - 2];
+    const int starts_cell =
+        static_cast<int>(before <= '"') | static_cast<int>(before == ',') | static_cast<int>(before == ';');
+    found |= starts_cell & static_cast<int>(row[i - 1] == '0') &
+             static_cast<int>(static_cast<unsigned char>(row[i] - '0') < 10);
   }
-  return header;
+  return found != 0;
 }
 
-Column find_column(const Cells& header, std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (const auto found = std::ranges::find(header, name); found != header.end())
-      return found - header.begin();
-  }
-  return std::nullopt;
+bool has_padded_node(const Delimited& table, Rows rows, const EdgeColumns& columns) {
+  if (!may_have_padded_number(text_of(rows))) return false;
+  CellViews views;
+  return std::ranges::any_of(rows, [&](const Line& row) {
+    if (!may_have_padded_number(row.text)) return false;
+    const auto cells = table.cells(row, views);
+    return std::ranges::any_of(std::array{columns.from, columns.to}, [&](std::size_t i) {
+      return i < cells.size() && cells[i].size() > 1 && cells[i][0] == '0' && is_digit(cells[i][1]);
+    });
+  });
 }
 
 /// The quick way, for nodes that are small whole numbers. They keep their numerical order.
-bool read_numbered(const Delimited& table, Rows rows, const Columns& columns, Reading& reading) {
+bool read_numbered(const Delimited& table, Rows rows, const EdgeColumns& columns, Reading& reading) {
   Entries entries;
-  entries.reserve(rows.size());
-  std::vector<bool> is_node;
+  entries.reserve(rows.size() * (columns.both_ways ? 2 : 1));
+  std::vector<bool> is_node(columns.declared_nodes[0] + 1, true);
+  is_node[0] = false;
   std::vector<double> values;
+  const std::size_t fewest = columns.ragged ? columns.needed() : columns.count;
+  const std::size_t weight = columns.weight.value_or(columns.count);
   for (const Line& row : rows) {
-    if (!table.numbers(row, values) || values.size() != columns.count) return false;
+    if (!table.numbers(row, values) || values.size() < fewest || values.size() > columns.count) return false;
     for (const double node : {values[columns.from], values[columns.to]}) {
-      if (!is_whole(node) || node < 0 || node > most_chain_states) return false;
+      if (!is_node_number(node)) return false;
       const auto index = static_cast<std::size_t>(node);
       if (index >= is_node.size()) is_node.resize(index + 1);
       is_node[index] = true;
     }
     entries.add(static_cast<int>(values[columns.from]), static_cast<int>(values[columns.to]),
-                columns.weight ? values[*columns.weight] : 1);
+                weight < values.size() ? values[weight] : columns.weight_of(row), columns.both_ways);
   }
+  if (has_padded_node(table, rows, columns)) return false;
   std::vector<int> state_of(is_node.size());
   reading.chain.names.reserve(std::min(is_node.size(), 2 * rows.size()));
   for (std::size_t node = 0; node < is_node.size(); ++node) {
@@ -100,28 +108,28 @@ bool read_numbered(const Delimited& table, Rows rows, const Columns& columns, Re
   return true;
 }
 
-void read_named(const Delimited& table, Rows rows, const Columns& columns, Reading& reading) {
-  Entries& entries = reading.entries;
-  entries.reserve(rows.size());
-  Numbering nodes;
-  CellViews views;
-  for (const Line& row : rows) {
-    auto cells = table.cells(row, views);
-    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
-    if (cells.size() < columns.needed() || cells.size() > columns.count || cells[columns.from].empty() ||
-        cells[columns.to].empty()) {
-      fail("line {}: an edge of this list has two nodes{} in {} cells, unlike {}", row.number,
-           columns.weight ? " and a weight" : "", columns.count, excerpt(row.text));
-    }
-    const std::optional<double> weight = columns.weight ? chain_number(table, cells[*columns.weight]) : 1;
-    if (!weight) fail("line {}: the weight {} is not a number", row.number, excerpt(cells[*columns.weight]));
-    const int from = nodes.number(cells[columns.from]);
-    entries.add(
-        from, nodes.number(cells[columns.to]), *weight,
-        columns.type && *columns.type < cells.size() && boost::iequals(cells[*columns.type], "undirected"));
-    if (nodes.names.size() > most_chain_states) fail("a chain may have up to {} states", most_chain_states);
+/// Names that are all small whole numbers get their numerical order here too.
+void sort_if_numbers(Reading& reading) {
+  Cells& names = reading.chain.names;
+  std::vector<std::pair<double, int>> order;
+  for (const std::string& name : names) {
+    const double number = plain_number(name).value_or(-1);
+    if (!is_node_number(number)) return;
+    order.emplace_back(number, order.size());
   }
-  entries.states = static_cast<int>(nodes.names.size());
+  std::ranges::sort(order);
+  std::vector<int> state_of(names.size());
+  Cells sorted;
+  for (const auto& [number, place] : order) {
+    state_of[place] = static_cast<int>(sorted.size());
+    sorted.push_back(std::move(names[place]));
+  }
+  names = std::move(sorted);
+  reading.entries.renumber(state_of);
+}
+
+void name_states(Numbering&& nodes, Reading& reading) {
+  reading.entries.states = static_cast<int>(nodes.names.size());
   // Genotypes do differ by case, so these are not merged.
   for (const std::string& name : nodes.names) {
     const std::string lower = boost::to_lower_copy(name, std::locale::classic());
@@ -131,56 +139,78 @@ void read_named(const Delimited& table, Rows rows, const Columns& columns, Readi
     break;
   }
   reading.chain.names = std::move(nodes.names);
+  sort_if_numbers(reading);
 }
 
-void read_edges(const Delimited& table, std::size_t first, const Columns& columns, Reading& reading) {
-  const Rows rows = Rows(table.rows()).subspan(first);
-  if (rows.empty()) fail("the edge list has a header but no edges");
-  if (!read_numbered(table, rows, columns, reading)) read_named(table, rows, columns, reading);
-  reading.chain.graph = !columns.weight;
+std::span<const std::string_view> cells_of_edge(const Delimited& table, const Line& row,
+                                                const EdgeColumns& columns, CellViews& views) {
+  auto cells = table.cells(row, views);
+  while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
+  if (cells.size() < columns.needed() || cells.size() > columns.count || cells[columns.from].empty() ||
+      cells[columns.to].empty()) {
+    fail("line {}: an edge of this list has two nodes{} in {} cells, unlike {}{}", row.number,
+         columns.weight ? " and a weight" : "", columns.count, excerpt(row.text),
+         cells.size() > columns.count && table.dialect().separator == ' '
+             ? "; if names have spaces, put tabs between cells"
+             : "");
+  }
+  return cells;
+}
+
+void read_named(const Delimited& table, Rows rows, const EdgeColumns& columns, Reading& reading) {
+  reading.entries.reserve(rows.size());
+  Numbering nodes;
+  const auto node = [&](int side, std::string_view name) {
+    return columns.bipartite ? nodes.number(fmt::format("{} {}", side == 0 ? "left" : "right", name))
+                             : nodes.number(name);
+  };
+  for (const int side : {0, 1}) {
+    for (int name = 1; name <= columns.declared_nodes.at(side); ++name) node(side, std::to_string(name));
+  }
+  CellViews views;
+  for (const Line& row : rows) {
+    if (row.text == columns.header) continue;
+    const auto cells = cells_of_edge(table, row, columns, views);
+    const auto has = [&](std::optional<std::size_t> column) { return column && *column < cells.size(); };
+    const std::optional<double> weight =
+        has(columns.weight) ? chain_number(table, cells[*columns.weight]) : columns.weight_of(row);
+    if (!weight) fail("line {}: the weight {} is not a number", row.number, excerpt(cells[*columns.weight]));
+    const int from = node(0, cells[columns.from]);
+    reading.entries.add(
+        from, node(1, cells[columns.to]), *weight,
+        columns.both_ways || (has(columns.type) && boost::iequals(cells[*columns.type], "undirected")));
+  }
+  name_states(std::move(nodes), reading);
 }
 
 }  // namespace
 
-bool read_headed_edges(const Delimited& table, Reading& reading) {
-  constexpr std::size_t most_titles = 8;
-  for (std::size_t row = 0; row < std::min(table.rows().size(), most_titles); ++row) {
-    const Cells header = simplified(table.filled_cells(table.rows()[row]));
-    const Column from = find_column(
-        header, {"from", "source", "src", "origin", "fromstate", "fromnode", "fromnodeid", "sourceid"});
-    const Column to = find_column(
-        header, {"to", "target", "dst", "dest", "destination", "tostate", "tonode", "tonodeid", "targetid"});
-    if (!from || !to) continue;
-    const Columns columns{*from, *to,
-                          find_column(header, {"weight", "probability", "prob", "p", "count", "value"}),
-                          find_column(header, {"type"}), header.size()};
-    const Cells last = table.filled_cells(table.rows().back());
-    // A matrix may have states called "source" and "target" too, with a row for each.
-    if (header.size() > 3 && last.size() >= header.size() && simplified(last).front() == header.back()) break;
-    for (std::size_t i = 0; !columns.weight && i < std::min(header.size(), last.size()); ++i) {
-      if (i == *from || i == *to || header[i].empty() || i == find_column(header, {"id"}) ||
-          !chain_number(table, last[i]))
-        continue;
-      fail("line {}: the column {} may or may not hold weights; name it 'weight', or remove it",
-           table.rows()[row].number, excerpt(header[i]));
-    }
-    read_edges(table, row + 1, columns, reading);
-    return true;
-  }
-  return false;
+void read_edges(const Delimited& table, Rows rows, const EdgeColumns& columns, Reading& reading) {
+  if (rows.empty()) fail("there are no edges");
+  if (columns.bipartite || !read_numbered(table, rows, columns, reading))
+    read_named(table, rows, columns, reading);
+  reading.chain.graph = !columns.weight;
 }
 
-void read_plain_edges(const Delimited& table, std::size_t first, Reading& reading) {
-  const Cells top = table.filled_cells(table.rows()[first]);
-  const Cells last = table.filled_cells(table.rows().back());
-  const auto is_number = [&](const std::string& cell) { return chain_number(table, cell).has_value(); };
-  const bool headed = std::ranges::none_of(top, is_number) && std::ranges::any_of(last, is_number);
-  const bool weighted = top.size() > 2;
-  read_edges(table, first + (headed ? 1 : 0),
-             {.weight = weighted ? Column(2) : std::nullopt, .count = weighted ? 3U : 2U}, reading);
-  const Line& line = table.rows()[first + (headed ? 1 : 0)];
-  reading.chain.notes.push_back(
-      fmt::format("Read as a list of edges, the first on line {}: {}.", line.number, excerpt(line.text)));
+void read_adjacency_lists(const Delimited& table, Reading& reading) {
+  Numbering nodes;
+  CellViews views;
+  for (const Line& row : table.rows()) nodes.number(table.cell(row, 0, views));
+  if (nodes.names.empty()) fail("there are no nodes");
+  for (const Line& row : table.rows()) {
+    const auto cells = table.cells(row, views);
+    const int from = nodes.number(cells[0]);
+    for (const std::string_view name : cells.subspan(1)) {
+      if (name.empty()) continue;
+      if (!nodes.contains(name))
+        fail(
+            "line {}: {} has no line of its own, as each node of an adjacency list has; if names have "
+            "spaces, put tabs between cells",
+            row.number, excerpt(name));
+      reading.entries.add(from, nodes.number(name), 1);
+    }
+  }
+  name_states(std::move(nodes), reading);
 }
 
 }  // namespace mixwell

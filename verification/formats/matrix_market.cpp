@@ -8,8 +8,6 @@
 namespace mixwell {
 namespace {
 
-constexpr Dialect blanks{' ', '.'};
-
 struct Banner {
   bool coordinate, pattern, symmetric;
 };
