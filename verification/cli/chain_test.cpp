@@ -109,6 +109,12 @@ TEST(Chain, AnalysesTheSurferUnderDamping) {
   EXPECT_THAT(chain("1", {"--damping", "85"}).err, HasSubstr("--damping: the damping is a probability"));
 }
 
+TEST(Chain, GivesTheRelaxationTimeOfAStiffChain) {
+  const std::string sticky = "1,1e-20\n3e-20,1";
+  EXPECT_THAT(chain(sticky).out, HasSubstr("relaxation time            2.5e19 steps"));
+  EXPECT_NEAR(analysed(sticky)["spectral_gap"].get<double>(), 4e-20, 1e-33);
+}
+
 TEST(Chain, SaysWhatItDidToTheInput) {
   EXPECT_THAT(chain("0.333,0.333,0.333\n1,0,0\n1,0,0").out, HasSubstr("Row 1 sums to 0.999"));
   EXPECT_THAT(chain("0,1\n1,1").out, HasSubstr("weights of a graph"));
@@ -132,7 +138,6 @@ TEST(Chain, RefusesWhatItWouldHaveToGuess) {
            {"from,to,year\na,b,1999", "the column 'year'"},
            {"from,to\na,b\nc", "line 3"},
            {"", "no numbers"},
-           {"[[0.8, 0.2],\n [0.4, 0.6]]", "remove the brackets"},
            {market + "2 2 3\n1 1 1\n2 2 1", "promises 3 entries"},
            {market + "2 2 1\n0 1 1", "line 3: expected a row and a column from 1 to 2"},
            {market + "9e9 9e9 0", "from 1 to 20000000 states"},

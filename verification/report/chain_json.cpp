@@ -141,6 +141,7 @@ void print_chain_json(const ChainReport& report, std::ostream& out) {
   json.answer("reversible", analysis.reversible);
   json.answer("second_eigenvalue_modulus", analysis.second_eigenvalue_modulus);
   json.answer("largest_modulus_below_one", analysis.largest_modulus_below_one);
+  json.answer("spectral_gap", analysis.spectral_gap);
   json.key("labels");
   report.file.names.empty() ? json.raw("null") : json.value(report.file.names);
   write_laws(json, analysis);

@@ -66,8 +66,10 @@ void print_properties(const ChainReport& report, std::ostream& out) {
   const std::optional<double> inside = analysis.largest_modulus_below_one.value;
   if (!classes.converges_to_one_law() && inside > 0) {
     rows.push_back({"largest modulus below 1", describe_modulus(*inside)});
-  } else if (inside > 0 && inside < 1 - 1e-11) {
-    rows.push_back({"relaxation time", number(1 / (1 - *inside), 4) + " steps"});
+  } else if (inside > 0) {
+    const Answer<double>& gap = analysis.spectral_gap;
+    rows.push_back(gap.value ? Row{"relaxation time", number(1 / *gap.value, 4) + " steps"}
+                             : Row{"spectral gap", "not found: " + gap.reason});
   }
   print_columns(rows, out);
 }

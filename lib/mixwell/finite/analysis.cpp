@@ -2,6 +2,7 @@
 
 #include "mixwell/finite/absorption.h"
 #include "mixwell/finite/balance.h"
+#include "mixwell/finite/gap.h"
 #include "mixwell/finite/matrices.h"
 #include "mixwell/finite/pagerank.h"
 #include "mixwell/finite/radius.h"
@@ -12,7 +13,9 @@ namespace mixwell::finite {
 namespace {
 
 constexpr Index most_table_entries = 20'000'000;
+constexpr Index few_states = 200;
 constexpr Index moderate_size = 20'000;
+constexpr const char* second_eigenvalue = "the second eigenvalue";
 constexpr const char* not_asked_for = "it was not asked for";
 
 auto attempt(auto work) -> Answer<decltype(work())> {
@@ -102,9 +105,13 @@ void find_absorption(const SparseMatrix& transitions, Analysis& analysis, Budget
       attempt([&] { return absorption(transitions, classes, false, budget).mean_steps; });
 }
 
+Answer<double> gap_from(const Analysis& analysis, auto find) {
+  const Answer<double>& modulus = analysis.second_eigenvalue_modulus;
+  return modulus.value ? attempt([&] { return find(*modulus.value); }) : modulus;
+}
+
 /// Of the walk in which a dead end restarts. The surfer's other eigenvalues are these times the damping.
 double undamped_modulus(const SparseMatrix& walk, Budget budget) {
-  constexpr Index few_states = 200;
   const Index size = walk.rows();
   if (size <= few_states) return second_eigenvalue_modulus(google_matrix(to_dense(walk), 1));
   const Classes classes = classify(walk);
@@ -125,7 +132,8 @@ double undamped_modulus(const SparseMatrix& walk, Budget budget) {
 
 }  // namespace
 
-Analysis analyse(SparseMatrix&& walk, Effort effort) {
+Analysis analyse(SparseMatrix&& walk, const Effort& effort) {
+  effort.on_question("the classes");
   fill_empty_rows(walk, DeadEnd::stays);
   Analysis analysis{.classes = classify(walk)};
   const Classes& classes = analysis.classes;
@@ -134,8 +142,10 @@ Analysis analyse(SparseMatrix&& walk, Effort effort) {
   const bool converges = classes.converges_to_one_law();
   const Matrix dense =
       converges && classes.irreducible() && is_large_and_full(walk) ? to_dense(walk) : Matrix();
+  effort.on_question("the stationary law");
   const std::vector<Weights> weights =
       find_equilibria(walk, analysis, effort.budget.times(8), dense);  // the main question
+  effort.on_question(second_eigenvalue);
   // Where the second modulus is known to be 1, the next is worth only a little work.
   analysis.largest_modulus_below_one = attempt([&] {
     if (!effort.spectrum) throw Unsolved(not_asked_for);
@@ -150,23 +160,28 @@ Analysis analyse(SparseMatrix&& walk, Effort effort) {
   });
   analysis.second_eigenvalue_modulus =
       converges ? analysis.largest_modulus_below_one : Answer<double>{1.0, ""};
+  analysis.spectral_gap =
+      gap_from(analysis, [&](double modulus) { return spectral_gap(walk, classes, modulus, effort.budget); });
+  effort.on_question("the absorption times");
   find_absorption(walk, analysis, effort.budget);
   return analysis;
 }
 
-Analysis analyse_surfer(SparseMatrix&& walk, double damping, Effort effort) {
+Analysis analyse_surfer(SparseMatrix&& walk, double damping, const Effort& effort) {
   check_damping(damping);
   if (damping == 1) {
     fill_empty_rows(walk, DeadEnd::restarts);
     return analyse(std::move(walk), effort);
   }
   Analysis analysis{.classes = one_aperiodic_class(walk.rows()), .period = {1, ""}};
+  effort.on_question("the PageRank");
   analysis.stationary = attempt([&] { return pagerank(walk, damping, effort.budget); });
   if (const auto& ranks = analysis.stationary.value) {
     analysis.reversible.value = surfer_is_reversible(walk, damping, *ranks);
   } else {
     analysis.reversible.reason = "it depends on the stationary law";
   }
+  effort.on_question(second_eigenvalue);
   analysis.second_eigenvalue_modulus = attempt([&] {
     if (!effort.spectrum) throw Unsolved(not_asked_for);
     return damping == 0 ? 0 : damping * undamped_modulus(walk, effort.budget);
@@ -175,6 +190,11 @@ Analysis analyse_surfer(SparseMatrix&& walk, double damping, Effort effort) {
     analysis.second_eigenvalue_modulus.reason += "; it is at most the damping";
   }
   analysis.largest_modulus_below_one = analysis.second_eigenvalue_modulus;
+  analysis.spectral_gap = gap_from(analysis, [&](double modulus) {
+    if (walk.rows() <= few_states && modulus > 0.999)
+      return 1 - damping + damping * spectral_gap(google_matrix(to_dense(walk), 1));
+    return modulus == damping ? 1 - damping : gap_by_subtracting(modulus);
+  });
   find_absorption(walk, analysis, effort.budget);
   return analysis;
 }

@@ -92,7 +92,9 @@ Matrix google_matrix(const Dense& links, double damping) {
 Vector pagerank(const Dense& links, double damping) { return stationary(google_matrix(links, damping)); }
 
 Vector pagerank(const SparseMatrix& walk, double damping, Budget budget) {
-  if (!fits_one_front(walk)) {
+  // Nearer to 1, the iteration would stop moving through rounding alone, and seem to have converged.
+  const bool restarts_show = tolerance * (1 - damping) > std::numeric_limits<double>::epsilon() / 4;
+  if (restarts_show && !fits_one_front(walk)) {
     if (std::optional<Vector> ranks = ranks_by_iteration(walk, damping, budget)) return std::move(*ranks);
   }
   return ranks_by_solving(walk, damping, budget);

@@ -30,6 +30,11 @@ namespace mixwell::finite {
 [[nodiscard]] double symmetric_radius(const SparseMatrix& matrix, const Vector& top, const Inverse& inverse,
                                       Budget& budget);
 
+/// The distance from 1 to the next eigenvalue of a symmetric A, by Lanczos's iteration on the inverse of I -
+/// A, which spreads the eigenvalues near 1 far apart and gives their distance from it in full.
+[[nodiscard]] std::optional<double> gap_by_inverting(const std::function<void(Vector&)>& solve,
+                                                     const Vector& top);
+
 /// Of A - left rightᵀ, by Arnoldi's iteration.
 [[nodiscard]] double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right,
                                     Budget& budget);

@@ -98,6 +98,8 @@ Eigen::VectorXcd eigenvalues(const Dense& transitions) {
                                               : general_eigenvalues(dense);
     found += moves.rows();
   }
+  // Rounding must not put one outside the unit circle.
+  for (std::complex<double>& value : values) value /= std::max(std::abs(value), 1.0);
   std::sort(values.begin(), values.end(),
             [](auto a, auto b) { return std::pair(a.real(), a.imag()) > std::pair(b.real(), b.imag()); });
   return values;

@@ -106,8 +106,9 @@ class Lanczos {
   Vector previous_, current_, next_;
 };
 
-/// The inverse of I - A spreads the eigenvalues near 1 far apart, and gives their distance from it in full.
-std::optional<End> upper_end_by_inverting(const std::function<void(Vector&)>& solve, const Vector& top) {
+}  // namespace
+
+std::optional<double> gap_by_inverting(const std::function<void(Vector&)>& solve, const Vector& top) {
   constexpr int most_steps = 200;
   Lanczos lanczos(top);
   for (int step = 0; solve && step < most_steps; ++step) {
@@ -119,12 +120,10 @@ std::optional<End> upper_end_by_inverting(const std::function<void(Vector&)>& so
     const double bound = std::ranges::max(projection.diagonal) + 2 * std::ranges::max(projection.above);
     if (!std::isfinite(bound)) break;
     const End end = upper_end(projection.scaled(1 / bound));
-    if (end.residual <= residual_tolerance * end.modulus) return End{1 - 1 / (bound * end.modulus), 0};
+    if (end.residual <= residual_tolerance * end.modulus) return 1 / (bound * end.modulus);
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 bool is_tridiagonal(const SparseMatrix& matrix) {
   for (Index i = 0; i < matrix.rows(); ++i) {
@@ -162,7 +161,7 @@ double symmetric_radius(const SparseMatrix& matrix, const Vector& top, const Inv
     leading = upper.value_or(upper_end(projection));
     const bool slow = leading.modulus > 1 - 25 / std::pow(step, 2) && !leading.converged();
     if (slow && static_cast<double>(step) >= steps_before_inverting && std::exchange(may_invert, false)) {
-      upper = upper_end_by_inverting(inverse.prepare(), top);
+      if (const auto gap = gap_by_inverting(inverse.prepare(), top)) upper = End{1 - *gap, 0};
       leading = upper.value_or(leading);
     }
     End other = upper_end(projection.scaled(-1));

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "mixwell/finite/absorption.h"
+#include "mixwell/finite/autocorrelation.h"
 #include "mixwell/finite/evolution.h"
+#include "mixwell/finite/gap.h"
 #include "mixwell/finite/metropolis.h"
 #include "mixwell/finite/pagerank.h"
 #include "mixwell/finite/simulation.h"
@@ -13,7 +15,6 @@
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 #include "mixwell/models/library.h"
-#include "mixwell/models/whole_number.h"
 
 namespace mixwell::models {
 namespace {
@@ -55,20 +56,6 @@ struct Arguments {
     return result;
   }
 };
-
-/// Calls `use` with the place of each number of steps, and the law after them. The arguments are a chain, a
-/// start and those numbers.
-void for_each_time(Arguments x, auto use) {
-  Vector law = x.vector(1);
-  std::uint64_t now = 0;
-  for (std::size_t i = 0; i < x.frame.in[2].size; ++i) {
-    const std::uint64_t steps = whole_number(x.frame.in[2](i), "a number of steps");
-    law = steps < now ? finite::distribution_after(x.matrix(), x.vector(1), steps)
-                      : finite::distribution_after(x.matrix(), law, steps - now);
-    now = steps;
-    use(static_cast<Index>(i), law);
-  }
-}
 
 Matrix scalar(double value) { return Matrix::Constant(1, 1, value); }
 
@@ -202,6 +189,9 @@ void add_spectrum(Functions& f) {
   });
   add(f, "second_eigenvalue_modulus", 1, one_number,
       [](Arguments x) { return scalar(finite::second_eigenvalue_modulus(x.matrix())); });
+  add(f, "spectral_gap", 1, one_number, [](Arguments x) { return scalar(finite::spectral_gap(x.matrix())); });
+  add(f, "relaxation_time", 1, one_number,
+      [](Arguments x) { return scalar(1 / finite::spectral_gap(x.matrix())); });
 }
 
 void add_evolution(Functions& f) {
@@ -224,20 +214,12 @@ void add_evolution(Functions& f) {
         shape.push_back(states(x));
         return shape;
       },
-      [](Arguments x) {
-        Matrix laws(x.frame.in[2].size, x.matrix().rows());
-        for_each_time(x, [&](Index i, const Vector& law) { laws.row(i) = law; });
-        return laws;
-      },
+      [](Arguments x) { return finite::distributions_after(x.matrix(), x.vector(1), x.frame.in[2].span()); },
       with_start);
   add(
       f, "distance_to_stationarity", 3, [](const Call& x) { return x[2]->shape; },
       [](Arguments x) -> Matrix {
-        const Vector limit = finite::limit_from(x.matrix(), x.vector(1));
-        Vector distances(x.frame.in[2].size);
-        for_each_time(
-            x, [&](Index i, const Vector& law) { distances[i] = finite::total_variation(law, limit); });
-        return distances;
+        return finite::distances_to_stationarity(x.matrix(), x.vector(1), x.frame.in[2].span());
       },
       with_start);
   f.add("path_rng", 3, [](const Call& x) {
@@ -246,10 +228,8 @@ void add_evolution(Functions& f) {
 }
 
 void add_times(Functions& f) {
-  // The autocorrelation time of the values f, in a chain P whose stationary law is known.
-  f.define("integrated_time", {"P", "law", "f"},
-           "2 * (law * (f - law @ f)) @ mdivide_left(add_diag(rep_array(law, rows(P)) - P, 1), f - law @ f)"
-           " / (law @ (f - law @ f)^2) - 1");
+  add(f, "integrated_time", 3, one_number,
+      [](Arguments x) { return scalar(finite::integrated_time(x.matrix(), x.vector(1), x.vector(2))); });
   add(f, "return_times", 1, for_each_state,
       [](Arguments x) -> Matrix { return finite::return_times(x.matrix()); });
   add(f, "hitting_times", 2, for_each_state,
