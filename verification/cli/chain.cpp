@@ -2,6 +2,7 @@
 #include "mixwell/finite/pagerank.h"
 #include "verification/cli/commands.h"
 #include "verification/report/chain_report.h"
+#include "verification/report/progress.h"
 #include "verification/report/text.h"
 
 namespace mixwell::cli {
@@ -10,8 +11,9 @@ namespace {
 Status chain(const Invocation& call) {
   const std::optional<double> damping = call.number("damping");
   if (damping) at_place("--damping", [&] { finite::check_damping(*damping); });
-  const finite::Effort effort{finite::Budget(static_cast<double>(call.whole_number("effort", 1).value_or(1))),
-                              !call.has("no-spectrum")};
+  finite::Effort effort{finite::Budget(static_cast<double>(call.whole_number("effort", 1).value_or(1))),
+                        !call.has("no-spectrum")};
+  std::optional<report::Progress> progress(std::in_place, call.err, "reading the chain");
   ChainFile file =
       read_chain(read_input(call.operands.front(), call.in), {.graph = call.has("graph"),
                                                               .transpose = call.has("transpose"),
@@ -22,8 +24,10 @@ Status chain(const Invocation& call) {
                                      damping ? "restarts from" : "stays for good at",
                                      report::counted(dead_ends, "node")));
   }
+  effort.on_question = [&](const char* question) { progress->note(std::string("finding ") + question); };
   const finite::Analysis analysis = damping ? finite::analyse_surfer(std::move(file.walk), *damping, effort)
                                             : finite::analyse(std::move(file.walk), effort);
+  progress.reset();
   (call.has("json") ? report::print_chain_json : report::print_chain)({file, analysis, damping}, call.out);
   return analysis.stationary.value ? holds : does_not_hold;
 }

@@ -68,7 +68,10 @@ Status compare(const Invocation& call) {
   const auto targets = read_problems(call.texts("target"), call.texts("data"), call.texts("reference"));
   if (directory) require_report(*directory, formats);
   const auto saved = directory ? std::make_unique<SavedWork>(*directory) : nullptr;
-  std::vector<Contest> contests = plan(targets, samplers, settings, call.registry);
+  std::vector<Contest> contests = [&] {
+    report::Progress progress(call.err, targets.size() * samplers.size(), "trial runs");
+    return plan(targets, samplers, settings, call.registry, [&] { progress.advance(); });
+  }();
   const auto findings =
       hold(contests, settings, call,
            {.seed = settings.seed, .sharing = {call.cluster, saved.get()}, .verdict_tables = true});

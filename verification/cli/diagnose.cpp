@@ -7,6 +7,7 @@
 #include "verification/formats/draws_files.h"
 #include "verification/report/diagnosis_data.h"
 #include "verification/report/diagnosis_report.h"
+#include "verification/report/progress.h"
 #include "verification/report/text.h"
 
 namespace mixwell::cli {
@@ -74,7 +75,9 @@ Status diagnose(const Invocation& invocation) {
   const auto reference =
       invocation.has("reference") ? std::optional(read_reference(invocation, patterns)) : std::nullopt;
 
-  Draws draws = read_draws(invocation.operands, invocation.in, axes_of(invocation));
+  Draws draws = report::showing(invocation.err, "reading the draws", [&] {
+    return read_draws(invocation.operands, invocation.in, axes_of(invocation));
+  });
   set_max_depth(draws, max_depth);
   if (!patterns.empty()) report::keep_selected(draws, patterns);
   if (reference) {
@@ -85,9 +88,13 @@ Status diagnose(const Invocation& invocation) {
   for (const std::string& note : draws.notes)
     invocation.err << "mixwell: " << report::printable(note) << '\n';
 
-  const report::Diagnosis diagnosis = report::diagnose(draws, superchains, reference ? &*reference : nullptr);
+  const report::Diagnosis diagnosis = report::showing(invocation.err, "diagnosing the draws", [&] {
+    return report::diagnose(draws, superchains, reference ? &*reference : nullptr);
+  });
   const auto write = [&] {
-    if (out) report::diagnosis_report(diagnosis).publish(*out);
+    if (out)
+      report::showing(invocation.err, "writing the report",
+                      [&] { report::diagnosis_report(diagnosis).publish(*out); });
   };
   write_and_print(write, [&] { print(diagnosis, invocation); });
   const bool unconfirmed =

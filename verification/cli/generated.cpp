@@ -17,6 +17,7 @@ GeneratedRun run_generated(const std::vector<Generated>& experiments, const Invo
   const auto directory = call.text("out");
   GeneratedRun run;
   Experiments compiled;
+  std::optional<report::Progress> compiling(std::in_place, call.err, experiments.size(), "compilations");
   for (const Generated& each : experiments) {
     const std::string file =
         directory ? (std::filesystem::path(*directory) / path_of(each)).string() : each.name + ".json";
@@ -26,7 +27,9 @@ GeneratedRun run_generated(const std::vector<Generated>& experiments, const Invo
     } catch (const std::exception& error) {
       run.errors[each.name] = error.what();
     }
+    compiling->advance();
   }
+  compiling.reset();
   report::Progress progress(call.err, compiled.size(), "experiments");
   std::vector<std::optional<std::string>> errors(compiled.size());
   Watcher watcher = watch(progress);

@@ -99,11 +99,13 @@ Status run(const Invocation& call) {
   const std::vector<Definition> definitions = read_experiments(call.operands, call.registry);
   report::Search search{call.operands};
   for (const Definition& definition : definitions) search.found.push_back(definition.file);
-  Experiments experiments = compile_chosen(definitions, call.registry,
-                                           {.seed = call.whole_number("seed").value_or(1),
-                                            .only = call.text("only").value_or("*"),
-                                            .views = has_report,
-                                            .sharing = {call.cluster, saved.get()}});
+  Experiments experiments = report::showing(call.err, "compiling the experiments", [&] {
+    return compile_chosen(definitions, call.registry,
+                          {.seed = call.whole_number("seed").value_or(1),
+                           .only = call.text("only").value_or("*"),
+                           .views = has_report,
+                           .sharing = {call.cluster, saved.get()}});
+  });
   if (request.publish) {
     report::require_publishable(request.directory);
     if (is_worth_a_trial_figure(definitions, experiments)) report::require_gnuplot(request.formats);

@@ -14,6 +14,7 @@
 #include "verification/parallel.h"
 #include "verification/report/diagnosis_data.h"
 #include "verification/report/diagnosis_report.h"
+#include "verification/report/progress.h"
 #include "verification/report/text.h"
 
 namespace mixwell::cli {
@@ -57,10 +58,20 @@ PosteriorRequest read_request(const Invocation& invocation, std::vector<std::str
           .extra_bytes = invocation.has("out") ? csv_bytes_a_number : 0};
 }
 
+Posterior sample_showing_progress(PosteriorRequest request, const Invocation& invocation) {
+  const models::Lengths& lengths = request.run.lengths;
+  report::Progress progress(invocation.err, lengths.chains * (lengths.warmup + lengths.draws), "iterations");
+  progress.note("compiling the model");
+  request.on_iterations = [&](std::size_t count) {
+    count == 0 ? progress.note("") : progress.advance(count);
+  };
+  return sample_posterior(request, invocation.registry);
+}
+
 Posterior draw(const Invocation& invocation) {
   std::vector<std::string> notes;
   try {
-    Posterior posterior = sample_posterior(read_request(invocation, notes), invocation.registry);
+    Posterior posterior = sample_showing_progress(read_request(invocation, notes), invocation);
     posterior.draws.notes.insert(posterior.draws.notes.begin(), notes.begin(), notes.end());
     return posterior;
   } catch (const Error& error) {
@@ -120,9 +131,11 @@ Status sample(const Invocation& invocation) {
     draws.origins.push_back(
         fmt::format("draws/chain-{:0{}}.csv", chain, fmt::to_string(draws.chains).size()));
 
-  const report::Diagnosis diagnosis = report::diagnose(draws);
+  const report::Diagnosis diagnosis =
+      report::showing(invocation.err, "diagnosing the draws", [&] { return report::diagnose(draws); });
   const auto write = [&] {
-    if (out) publish(posterior, diagnosis, *out);
+    if (out)
+      report::showing(invocation.err, "writing the report", [&] { publish(posterior, diagnosis, *out); });
   };
   write_and_print(write, [&] { print(posterior, diagnosis, seconds, invocation); });
   return invocation.has("strict") && !diagnosis.warnings.empty() ? does_not_hold : holds;

@@ -1,12 +1,17 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numbers>
 
 #include "verification/cli/testing.h"
+#include "verification/experiment/posterior.h"
+#include "verification/experiment/sampler_argument.h"
 #include "verification/formats/input.h"
+#include "verification/formats/model_file.h"
+#include "verification/formats/stan_library.h"
 
 namespace mixwell {
 namespace {
@@ -154,6 +159,35 @@ TEST(Sample, WritesDrawsThatDiagnoseReadsBackAndThatDependOnSeedAndChainAlone) {
   EXPECT_THAT(cut.out, HasSubstr("that its header"));
 }
 
+// CmdStanR needs the two columns. RStan needs a number for save_warmup, and an engine after "hmc".
+// CmdStanPy needs max_depth.
+TEST(Sample, WritesWhatTheReadersOfRNeedWhateverTheSampler) {
+  const Scratch scratch;
+  for (const std::string kind : {"hmc", "slice"}) {
+    Json result =
+        summary(schools, {"--sampler", kind, "--out", scratch.path(kind), "--chains", "1", "--draws", "30"});
+    const std::string file = scratch.path(kind + "/draws/chain-1.csv");
+    const std::string bytes = read_file(file).bytes;
+    for (const char* needed : {",treedepth__,", ",divergent__,", "\n# max_depth = ", "\n# save_warmup = 0\n"})
+      EXPECT_THAT(bytes, HasSubstr(needed)) << kind;
+    EXPECT_EQ(bytes.find("\n# algorithm = hmc\n# engine = static\n") != std::string::npos, kind == "hmc");
+    result.erase("gradients");
+    result.erase("seconds");
+    EXPECT_EQ(Json::parse(run_mixwell({"diagnose", file, "--json"}).out), result) << kind;
+  }
+}
+
+TEST(Sample, TellsOfEveryIteration) {
+  const models::Lengths lengths{.chains = 3, .warmup = 251, .draws = 307};
+  models::Run::Definition run{"model", lengths, read_model_file(schools, {})};
+  std::atomic<std::size_t> told = 0;
+  const PosteriorRequest request{.run = std::move(run),
+                                 .sampler = read_sampler("mala", "sampler"),
+                                 .on_iterations = [&](std::size_t count) { told += count; }};
+  std::ignore = sample_posterior(request, Registry());
+  EXPECT_EQ(told, 3 * (251 + 307));
+}
+
 TEST(Sample, IntegersTakeAStartAndASamplerOfTheirOwn) {
   const Scratch scratch;
   const std::string model = scratch.write("m.json", model_text(R"("k": "integer")", "k ~ poisson(3)"));
@@ -263,6 +297,15 @@ TEST(BridgeStan, IsATargetOfExperiments) {
                {"id": "gradient", "that": "grad(mock, [-2, 0])", "equals": [2, 2], "within": 1e-12}]})x");
   const Outcome outcome = run_mixwell({"run", experiment, "--out", scratch.path("out"), "--threads", "4"});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
+TEST(BridgeStan, LeavesTheStreamOfOneModelAloneWhenAnotherIsMade) {
+  const Input data{"data", R"({"centre": 1, "threads": 1})"};
+  const StanLibrary first(MOCK_STAN_2, &data, 1);
+  const StanLibrary second(MOCK_STAN_2, &data, 2);
+  const std::array position{0.0, 0.0};
+  std::array<double, 2> gradient{};
+  EXPECT_EQ(first.log_density(position.data(), gradient), -1.5) << first.last_error();
 }
 
 TEST(BridgeStan, PassesOnStansErrorsAndRefusesOtherLibraries) {

@@ -195,7 +195,8 @@ void share_budget(Contest& contest, std::span<const Pilot> pilots, const Setting
 }  // namespace
 
 std::vector<Contest> plan(const std::vector<Problem>& targets, const std::vector<Entrant>& samplers,
-                          const Settings& settings, const Registry& registry) {
+                          const Settings& settings, const Registry& registry,
+                          const std::function<void()>& on_trial) {
   std::vector<Contest> contests(targets.size());
   for_each_index(targets.size(), [&](std::size_t t) {
     Contest& contest = contests[t] = {&targets[t]};
@@ -211,6 +212,7 @@ std::vector<Contest> plan(const std::vector<Problem>& targets, const std::vector
       } catch (...) {
         entry.error = "it threw something that is no std::exception";
       }
+      on_trial();
     });
     share_budget(contest, pilots, settings);
   });

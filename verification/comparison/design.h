@@ -32,9 +32,10 @@ struct Contest {
 };
 
 /// Makes a short pilot run of each sampler on each target, to find how many iterations spend the budget.
+/// `on_trial` is called after each, from any thread.
 [[nodiscard]] std::vector<Contest> plan(const std::vector<Problem>& targets,
                                         const std::vector<Entrant>& samplers, const Settings& settings,
-                                        const Registry& registry);
+                                        const Registry& registry, const std::function<void()>& on_trial);
 
 /// That one sampler beats another in a measure.
 struct Win {

@@ -80,7 +80,8 @@ std::vector<double*> add_columns(const Wanted& wanted) {
   return starts;
 }
 
-void run_chains(const models::Run& run, const std::vector<Wanted>& wanted, Seed seed) {
+void run_chains(const models::Run& run, const std::vector<Wanted>& wanted, Seed seed,
+                const models::OnIterations& on_iterations) {
   formula::Values arrays;
   std::vector<std::vector<double*>> starts;
   for (const Wanted& each : wanted) {
@@ -93,7 +94,7 @@ void run_chains(const models::Run& run, const std::vector<Wanted>& wanted, Seed 
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       for (double*& place : places[i]) place += chain * (wanted[i].final ? 1 : run.lengths().draws);
     }
-    recording.run_chain(chain, seed, places);
+    recording.run_chain(chain, seed, places, on_iterations);
   };
   const auto& external = run.model().definition().external;
   if (!external || external->concurrent) return for_each_index(run.lengths().chains, run_chain);
@@ -115,7 +116,8 @@ void describe(Posterior& posterior, const PosteriorRequest& request, formula::Sc
   const std::string kind = request.sampler["kind"].text();
   draws.settings.emplace_back("sampler", kind);
   posterior.record.settings.emplace_back("algorithm", kind == "nuts" ? "hmc" : kind);
-  if (kind == "nuts") posterior.record.settings.emplace_back("engine", kind);
+  if (kind == "nuts" || kind == "hmc")
+    posterior.record.settings.emplace_back("engine", kind == "hmc" ? "static" : kind);
   add("warm-up", "num_warmup", request.run.lengths.warmup);
   add("seed", "seed", request.seed);
   if (draws.tree_depth.empty()) return;
@@ -158,7 +160,7 @@ Posterior sample_posterior(const PosteriorRequest& request, const Registry& regi
   want("", run.statistic("warmup_gradients"), gradients, true);
   if (const Value whole = run.statistic("inverse_metric"))
     want("", whole->shape.size() == 2 ? formula::call("diagonal", {whole}) : whole, metric, true);
-  run_chains(run, wanted, Seed(request.seed));
+  run_chains(run, wanted, Seed(request.seed), request.on_iterations);
 
   for (const Variable& counts : gradients)
     posterior.gradients += std::accumulate(counts.values.begin(), counts.values.end(), 0.0);

@@ -19,6 +19,7 @@ struct PosteriorRequest {
   std::uint64_t seed = 1;
   /// The memory that the caller will need for each number drawn, so that too large a run is refused at once.
   double extra_bytes = 0;
+  models::OnIterations on_iterations;  // called from any thread
 };
 
 /// Chains run in parallel, each in a batch of its own, so that none depends on how many others there are.

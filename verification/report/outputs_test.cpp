@@ -236,7 +236,8 @@ TEST(Progress, IsSilentAboutShortWork) {
   EXPECT_EQ(err.str(), "");
 }
 
-TEST(Progress, WritesPlainLinesToALog) {
+/// What a Progress with no delay first writes.
+std::string first_progress(auto... arguments) {
   struct Log : std::stringbuf {
     std::atomic<bool> flushed = false;
     int sync() override {
@@ -246,11 +247,16 @@ TEST(Progress, WritesPlainLinesToALog) {
   } log;
   std::ostream err(&log);
   {
-    const Progress progress(err, 3, "steps", std::chrono::milliseconds(0));
+    const Progress progress(err, arguments..., std::chrono::milliseconds(0));
     while (!log.flushed) std::this_thread::yield();
   }
-  EXPECT_THAT(log.str(), HasSubstr(" s: 0 of 3 steps done\n"));
-  EXPECT_THAT(log.str(), Not(HasSubstr("\r")));
+  return log.str();
+}
+
+TEST(Progress, WritesPlainLinesToALog) {
+  EXPECT_THAT(first_progress(3, "steps"), HasSubstr(" s: 0 of 3 steps done\n"));
+  EXPECT_THAT(first_progress(3, "steps"), Not(HasSubstr("\r")));
+  EXPECT_THAT(first_progress("reading"), HasSubstr(" s: reading\n"));
 }
 
 }  // namespace

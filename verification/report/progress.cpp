@@ -27,10 +27,10 @@ Progress::Progress(std::ostream& err, std::size_t total, std::string steps, std:
       steps_(std::move(steps)),
       display_([this, &err, delay](const std::stop_token& stop) { show(stop, err, delay); }) {}
 
-void Progress::advance() {
-  const std::lock_guard lock(mutex_);
-  ++done_;
-}
+Progress::Progress(std::ostream& err, std::string activity, std::chrono::milliseconds delay)
+    : total_(0),
+      activity_(std::move(activity)),
+      display_([this, &err, delay](const std::stop_token& stop) { show(stop, err, delay); }) {}
 
 void Progress::note(std::string activity) {
   const std::lock_guard lock(mutex_);
@@ -45,9 +45,10 @@ void Progress::show(const std::stop_token& stop, std::ostream& err, std::chrono:
   std::unique_lock lock(mutex_);
   bool shown = false;
   while (!sleeper.wait_for(lock, stop, delay, [&] { return stop.stop_requested(); })) {
-    const std::string line =
-        fmt::format("{} s: {} of {} {} done{}{}", (std::chrono::steady_clock::now() - start) / 1s, done_,
-                    total_, steps_, activity_.empty() ? "" : "; ", activity_);
+    std::string line = fmt::format("{} s: ", (std::chrono::steady_clock::now() - start) / 1s);
+    if (!steps_.empty())
+      line += fmt::format("{} of {} {} done{}", done_.load(), total_, steps_, activity_.empty() ? "" : "; ");
+    line += activity_;
     lock.unlock();
     err << (terminal ? erase + shortened(line, line_width()) : printable(line) + '\n') << std::flush;
     lock.lock();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <iosfwd>
 #include <mutex>
@@ -17,8 +18,12 @@ class Progress {
   Progress(std::ostream& err, std::size_t total, std::string steps,
            std::chrono::milliseconds delay = std::chrono::seconds(1));
 
-  /// One more step is done.
-  void advance();
+  /// For work that has no steps to count: only the activity is shown, as "reading the draws".
+  Progress(std::ostream& err, std::string activity,
+           std::chrono::milliseconds delay = std::chrono::seconds(1));
+
+  /// More steps are done.
+  void advance(std::size_t steps = 1) { done_ += steps; }
 
   /// What is being worked on now.
   void note(std::string activity);
@@ -29,9 +34,15 @@ class Progress {
   std::size_t total_;
   std::string steps_;
   std::mutex mutex_;
-  std::size_t done_ = 0;
+  std::atomic<std::size_t> done_ = 0;
   std::string activity_;
   std::jthread display_;  // last, so that it stops before the rest goes
 };
+
+/// Does `work`, and shows the activity if that takes long.
+auto showing(std::ostream& err, std::string activity, auto work) {
+  const Progress progress(err, std::move(activity));
+  return work();
+}
 
 }  // namespace mixwell::report

@@ -45,9 +45,14 @@ Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, st
   kernel_->restart();
 }
 
-void Chains::warm_up(std::size_t iterations) {
+void Chains::warm_up(std::size_t iterations, const OnIterations& on_iterations) {
   new_cost(Cost::seconds);
-  advance(iterations);
+  const std::size_t stretch = on_iterations ? iterations_between_calls(iterations) : iterations;
+  for (std::size_t done = 0; done < iterations; done += stretch) {
+    const std::size_t count = std::min(stretch, iterations - done);
+    advance(count);
+    if (on_iterations) on_iterations(count);
+  }
   for (const Cost cost : {Cost::gradients, Cost::evaluations, Cost::seconds}) {
     new_cost(cost);
     meter(cost).warmup = meter(cost).fresh;

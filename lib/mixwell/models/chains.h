@@ -10,6 +10,12 @@ struct Seeds {
   std::optional<Seed> starts;  // with it, a chain's start depends on that and on its number alone
 };
 
+/// Is told now and then how many more iterations are done, from 0 at the start. It may be empty.
+using OnIterations = std::function<void(std::size_t)>;
+
+/// So many iterations lie between two calls of an OnIterations.
+[[nodiscard]] inline std::size_t iterations_between_calls(std::size_t total) { return total / 100 + 1; }
+
 /// One batch of chains, under way. It may hold the same chains of several replicates, side by side.
 class Chains {
  public:
@@ -27,7 +33,7 @@ class Chains {
   }
 
   /// Advances, and keeps the cost apart from that of later iterations.
-  void warm_up(std::size_t iterations);
+  void warm_up(std::size_t iterations, const OnIterations& on_iterations = {});
   /// Draws new starts. The kernel keeps what it has learnt.
   void restart(const Start& start, std::size_t first) {
     start.apply(batch_, restarts_ ? *restarts_ : restarts_.emplace(start, first, batch_.chains),

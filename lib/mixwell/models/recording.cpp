@@ -134,16 +134,17 @@ void Recording::run_batch(std::size_t batch, std::span<const Replicate> replicat
   run(batch, std::move(seeds), destination, chains);
 }
 
-void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const {
+void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns,
+                          const OnIterations& on_iterations) const {
   if (run_.batch_size_ != 1) throw std::logic_error("a chain was asked to run apart from its batch");
   const auto destination = [&](std::size_t, std::size_t array, std::size_t element, std::size_t) {
     return columns[array][element];
   };
-  run(chain, {{seed}}, destination, 1);
+  run(chain, {{seed}}, destination, 1, on_iterations);
 }
 
 void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Destination& destination,
-                    std::size_t spacing) const {
+                    std::size_t spacing, const OnIterations& on_iterations) const {
   const Lengths& lengths = run_.lengths();
   const std::size_t first = batch * run_.batch_size_;
   const std::size_t count = std::min(run_.batch_size_, lengths.chains - first);
@@ -152,13 +153,17 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   Streams records(each_draw_.draws || at_end_.draws ? replicates.size() : 1, count,
                   [&](std::size_t r) { return replicates[r].own.derive("record"); });
   Writer writer(each_draw_, chains, replicates.size(), lengths.draws, destination, spacing);
-  chains.warm_up(lengths.warmup);
-  for (std::size_t draw = 0; draw < lengths.draws; ++draw) {
+  if (on_iterations) on_iterations(0);
+  chains.warm_up(lengths.warmup, on_iterations);
+  const std::size_t stretch = iterations_between_calls(lengths.draws);
+  for (std::size_t draw = 0, told = 0; draw < lengths.draws; ++draw) {
     if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
     chains.advance(lengths.thin - 1);
     if (each_draw_.needs_previous) chains.remember();
     chains.advance(1);
     writer.write(records.all());
+    if (on_iterations && (draw + 1 == told + stretch || draw + 1 == lengths.draws))
+      on_iterations((draw + 1 - std::exchange(told, draw + 1)) * lengths.thin);
   }
   if (!at_end_.arrays.empty())
     Writer(at_end_, chains, replicates.size(), 1, destination, spacing).write(records.all());

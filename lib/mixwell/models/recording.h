@@ -23,7 +23,8 @@ class Recording {
   void run_batch(std::size_t batch, std::span<const Replicate> replicates) const;
   /// The same for a batch of one chain, with a place of its own for each element of each of `wanted`, where
   /// its draws lie together.
-  void run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns) const;
+  void run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns,
+                 const OnIterations& on_iterations = {}) const;
 
   /// The numbers that a batch holds while it runs, roughly.
   [[nodiscard]] std::size_t working_size() const;
@@ -48,7 +49,7 @@ class Recording {
 
   /// A chain's draws are put `spacing` apart.
   void run(std::size_t batch, std::vector<Seeds> replicates, const Destination& destination,
-           std::size_t spacing) const;
+           std::size_t spacing, const OnIterations& on_iterations = {}) const;
 
   const Run& run_;
   Group each_draw_, at_end_;
