@@ -140,6 +140,8 @@ TEST(ChainFile, TellsAHeaderFromALink) {
                 "u v\nOslo Rome\nRome Oslo\n", "0,1\nOslo,Rome\nRome,Oslo\n",
                 "follower\tfollowee\nOslo\tRome\nRome\tOslo\n"},
                {{"Oslo>Rome", 1}, {"Rome>Oslo", 1}});
+  expect_links({"node2,node1\nb,a\nc,b\n", "node1,node2,remark\na,b,new\nb,c,old\n"},
+               {{"a>b", 1}, {"b>c", 1}});
   expect_links({"node1,node2\nnode3,node4\n"}, {{"node1>node2", 1}, {"node3>node4", 1}});
   expect_links({"x,y\na,b\n"}, {{"x>y", 1}, {"a>b", 1}});
   expect_links({"a,b\nb,c\nc,1\n1,2\n2,3\n3,a\n", "a,b\nb,c\n3,a\nc,1\n1,2\n2,3\n"},

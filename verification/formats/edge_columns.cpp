@@ -45,11 +45,10 @@ bool is_one_of(const std::string& cell, Words names) {
 }
 
 Column find_column(const Cells& header, Words names) {
-  for (const std::string_view name : names) {
-    if (const auto found = std::ranges::find(header, name, simplified); found != header.end())
-      return found - header.begin();
-  }
-  return std::nullopt;
+  Cells simple;
+  for (const std::string& cell : header) simple.push_back(plain_number(cell) ? "0" : simplified(cell));
+  const auto name = std::ranges::find_first_of(names, simple);
+  return name == names.end() ? std::nullopt : Column(std::ranges::find(simple, *name) - simple.begin());
 }
 
 /// A column's cells in some rows from the first to the last.
@@ -102,6 +101,15 @@ bool has_unheaded_row_names(const Delimited& table, const Line& header, Rows row
          (width > 2 || !table.number(last.back()));
 }
 
+/// As in node1 and node2, or gene_a and gene_b.
+bool are_first_and_second(const std::string& one, const std::string& other) {
+  const std::string a = simplified(one);
+  const std::string b = simplified(other);
+  const auto ends = [&](char first, char second) { return a.ends_with(first) && b.ends_with(second); };
+  return a.size() > 1 && a.substr(0, a.size() - 1) == b.substr(0, b.size() - 1) &&
+         (ends('0', '1') || ends('1', '2') || ends('a', 'b') || ends('i', 'j') || ends('x', 'y'));
+}
+
 /// Gives each column of a header its meaning.
 class Header {
  public:
@@ -152,6 +160,7 @@ class Header {
     }
     if (named) return others;
     if (others.size() < 2) fail("line {}: expected two columns of nodes; name them 'from' and 'to'", line_);
+    if (are_first_and_second(names_[others[1]], names_[others[0]])) std::swap(others[0], others[1]);
     columns.from = others[0];
     columns.to = others[1];
     others.erase(others.begin(), others.begin() + 2);
@@ -169,13 +178,6 @@ void read_under_first_row(const Delimited& table, Rows rows, bool lenient, Readi
   if (rows.size() > 1 && has_unheaded_row_names(table, rows[0], rows.subspan(1)))
     names.emplace(names.begin());
   Header(table, std::move(names), rows[0].number, rows.subspan(1)).read(lenient, rows[0].text, reading);
-}
-
-/// As in node1 and node2, or gene_a and gene_b.
-bool differ_in_last_letter(const std::string& a, const std::string& b) {
-  const auto ends = [&](char first, char second) { return a.ends_with(first) && b.ends_with(second); };
-  return a.size() > 1 && a.substr(0, a.size() - 1) == b.substr(0, b.size() - 1) &&
-         (ends('0', '1') || ends('1', '2') || ends('a', 'b') || ends('i', 'j') || ends('x', 'y'));
 }
 
 /// What is left of a name without its digits; nothing of a single letter.
@@ -202,9 +204,7 @@ bool are_column_names(const Delimited& table, Rows rows) {
     return is_one_of(stem_of(name), node_names) || is_one_of(name, node_names) ||
            is_one_of(name, from_names) || is_one_of(name, to_names);
   };
-  if (differ_in_last_letter(simplified(top[0]), simplified(top[1])) ||
-      (is_node_name(top[0]) && is_node_name(top[1])))
-    return true;
+  if (are_first_and_second(top[0], top[1]) || (is_node_name(top[0]) && is_node_name(top[1]))) return true;
   const auto has_digit = [](const std::string& name) {
     return name.find_first_of("0123456789") != std::string::npos;
   };
@@ -249,7 +249,7 @@ bool starts_with_header(const Delimited& table, Rows rows) {
   if (rows.size() < 2 || top.size() < 2) return false;
   if (std::ranges::any_of(top, is_number)) return is_header_of_numbers(table, rows);
   const Rows rest = rows.subspan(1);
-  if (top.size() > 2) return std::ranges::any_of(table.filled_cells(rows.back()), is_number);
+  if (top.size() > 2 && std::ranges::any_of(table.filled_cells(rows.back()), is_number)) return true;
   if (is_node_in(table, rest, top[0]) || is_node_in(table, rest, top[1])) return false;
   return std::ranges::all_of(sample_column(table, rest, 0), is_number) ||
          std::ranges::all_of(sample_column(table, rest, 1), is_number) || are_column_names(table, rows);
