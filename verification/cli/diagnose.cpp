@@ -1,9 +1,12 @@
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "mixwell/error.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
+#include "verification/formats/delimited.h"
 #include "verification/formats/draws_files.h"
 #include "verification/report/diagnosis_data.h"
 #include "verification/report/diagnosis_report.h"
@@ -24,8 +27,30 @@ Axes axes_of(const Invocation& invocation) {
   return Axes::draw;
 }
 
+BurnIn burn_in_of(const Invocation& invocation) {
+  const std::string text = invocation.text("warmup").value_or("0");
+  const bool in_percent = text.ends_with('%');
+  const double size =
+      plain_number(std::string_view(text).substr(0, text.size() - (in_percent ? 1 : 0))).value_or(-1);
+  constexpr double most_draws = 1e15;
+  if (in_percent && size >= 0 && size < 100) return {.percent = size};
+  if (in_percent || !(size >= 0 && size < most_draws) || size != std::floor(size))
+    fail("--warmup takes a number of draws, such as 500, or a share below 100%, such as 25%; not {}",
+         excerpt(text));
+  return {.draws = static_cast<std::size_t>(size)};
+}
+
+DrawsOptions options_of(const Invocation& invocation) {
+  return {.axes = axes_of(invocation),
+          .burn_in = burn_in_of(invocation),
+          .weights = invocation.text("weights"),
+          .walkers = invocation.whole_number("walkers", 1)};
+}
+
 void set_max_depth(Draws& draws, std::optional<std::uint64_t> given) {
   if (draws.tree_depth.empty() || (!given && !draws.max_depths.empty())) return;
+  // A deeper tree shows that the limit was not the usual one.
+  if (!given && std::ranges::max(draws.tree_depth) > usual_max_depth) return;
   draws.max_depths.assign(draws.chains, given.value_or(usual_max_depth));
   if (!given) {
     draws.notes.push_back(
@@ -38,11 +63,11 @@ report::Reference read_reference(const Invocation& invocation, const std::vector
   refuse_repeats(paths, invocation.operands);
   report::Reference reference;
   if (paths.size() > 1) {
-    reference.draws = read_draws(paths, invocation.in, axes_of(invocation));
+    reference.draws = read_draws(paths, invocation.in, {.axes = axes_of(invocation)});
   } else if (const Input input = read_input(paths.front(), invocation.in); is_json_object(input)) {
     reference.answers = read_answers(input);
   } else {
-    reference.draws = read_draws(input, axes_of(invocation));
+    reference.draws = read_draws(input, {.axes = axes_of(invocation)});
   }
   if (!patterns.empty()) {
     const auto unselected = [&](const auto& each) { return !report::selects(patterns, each.name); };
@@ -76,7 +101,7 @@ Status diagnose(const Invocation& invocation) {
       invocation.has("reference") ? std::optional(read_reference(invocation, patterns)) : std::nullopt;
 
   Draws draws = report::showing(invocation.err, "reading the draws", [&] {
-    return read_draws(invocation.operands, invocation.in, axes_of(invocation));
+    return read_draws(invocation.operands, invocation.in, options_of(invocation));
   });
   set_max_depth(draws, max_depth);
   if (!patterns.empty()) report::keep_selected(draws, patterns);
@@ -111,6 +136,7 @@ Command diagnose_command() {
       .summary = "Summarise draws from any tool, and say whether to trust them.",
       .example = "mixwell diagnose chain-*.csv --out diagnosis",
       .options = {{"variables", "PATTERN", "only these, as in theta or 'b[*,1]'; may repeat", true},
+                  {"warmup", "N", "leave out the first N draws of each chain, or N% of them"},
                   {"all", "", "list every variable, not only the worst 30"},
                   {"csv", "", "print the summary as CSV"},
                   {"strict", "", "exit with 1 if there is a warning"},
@@ -118,6 +144,8 @@ Command diagnose_command() {
                   {"reference", "FILE", "compare with known answers (JSON) or other draws; may repeat", true},
                   {"superchains", "K", "nested R-hat, for K groups of chains that share a start"},
                   {"max-depth", "N", "the limit of tree depth (default: the file's, or 10)"},
+                  {"weights", "COLUMN", "the column that says how many draws a row stands for, or none"},
+                  {"walkers", "K", "K chains take turns in the rows, as in emcee's flat chain"},
                   {"axes", "AXES", "the first axes of a .npy array: chain,draw or draw,chain or draw"}},
       .run = diagnose};
 }

@@ -152,6 +152,23 @@ TEST(Diagnose, WarnsOfEachFaultAndFailsOnlyWhenStrict) {
   }
 }
 
+TEST(Diagnose, LeavesOutTheBurnInThatItWarnsOf) {
+  const std::string draws =
+      table("x", [](int, int t, double z) { return fmt::to_string(z + (t < 5 ? 500 : 0)); });
+  EXPECT_THAT(json_of(draws)["warnings"].dump(), AllOf(HasSubstr("burn-in"), HasSubstr("--warmup")));
+  EXPECT_EQ(json_of(draws, {"--warmup", "12.5%"})["draws"], 875);
+  EXPECT_NEAR(json_of(draws, {"--warmup", "5"})["variables"][0]["sd"], 1, 0.05);
+  EXPECT_EQ(diagnose(draws, {"--warmup", "5", "--strict"}).status, 0);
+  for (const std::string bad : {"0.25", "100%", "-1", "%", "half", "nan", "1000"})
+    EXPECT_THAT(diagnose(draws, {"--warmup=" + bad}).err, HasSubstr("--warmup")) << bad;
+}
+
+TEST(Diagnose, AssumesNoLimitOfDepthThatTheTreesExceed) {
+  const Row row = [](int, int t, double z) { return fmt::format("{},{}", z, t == 0 ? 11 : 10); };
+  EXPECT_EQ(diagnose(table("x,treedepth__", row), {"--strict"}).status, 0);
+  EXPECT_EQ(diagnose(table("x,treedepth__", row), {"--strict", "--max-depth", "11"}).status, 1);
+}
+
 TEST(Diagnose, ANanSpoilsOnlyItsOwnColumn) {
   const Json json = json_of(
       table("a,b", [](int c, int t, double z) { return fmt::format("{},{}", c + t == 1 ? NAN : z, z); }));

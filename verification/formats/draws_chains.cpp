@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 
 #include "mixwell/error.h"
+#include "verification/formats/draws_counters.h"
+#include "verification/formats/draws_labels.h"
+#include "verification/formats/draws_weights.h"
 
 namespace mixwell {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 using Role = Column::Role;
 using Rows = std::span<const Line>;
 
-bool is_fraction(double value) { return std::isfinite(value) && value != std::floor(value); }
+bool is_fraction(double value) { return std::isfinite(value) && !is_whole(value); }
 
 /// A name alone does not make a column bookkeeping: `draw` may be the chance of a draw in football.
 void confirm_role(Column& column, std::size_t place, Rows rows) {
@@ -30,6 +32,11 @@ void confirm_role(Column& column, std::size_t place, Rows rows) {
       if (column.name.empty()) column.name = fmt::format("column {}", place + 1);
       return;
     }
+    case Role::warmup:
+      // A column may also give the length of a warm-up that is not in the file.
+      if (std::ranges::any_of(column.values, [](double x) { return x != 0 && x != 1; }))
+        column.role = Role::variable;
+      return;
     case Role::divergent:
     case Role::tree_depth: {
       // Counting round a gap would make the run look healthier than it is.
@@ -43,35 +50,22 @@ void confirm_role(Column& column, std::size_t place, Rows rows) {
   }
 }
 
-/// Remarks can be left out, but not labels that share the rows out evenly: those name chains or variables.
-void refuse_grouping(const Delimited& table, Rows rows, const Column& column, std::size_t place) {
-  std::unordered_map<std::string, std::size_t> counts;
-  CellViews views;
-  for (const Line& row : rows) ++counts[std::string(table.cell(row, place, views))];
-  const auto even = [&](const auto& count) { return count.second * counts.size() == rows.size(); };
-  if (counts.size() > 1 && counts.size() < rows.size() && !counts.contains("") &&
-      std::ranges::all_of(counts, even)) {
-    fail(
-        "line {}: the text in column {} ({}) puts the rows in {} groups; if they are chains, call the column "
-        "chain; if variables, give each its own column; or else delete it",
-        rows.front().number, place + 1, excerpt(column.name), counts.size());
-  }
-}
-
 /// The place of each row in the run.
 class RowOrder {
  public:
-  RowOrder(const Delimited& table, Rows rows, std::vector<Column>& columns) : table_(table), rows_(rows) {
+  RowOrder(const Delimited& table, Rows rows, const std::vector<Column>& columns)
+      : table_(table), rows_(rows) {
     for (std::size_t c = columns.size(); c-- > 0;) {
       if (columns[c].role == Role::iteration) iteration_ = &columns[c].values;
+      if (columns[c].role == Role::warmup) warmup_ = &columns[c].values;
       if (columns[c].role != Role::chain) continue;
-      if (chain_ != nullptr)
+      if (chain_ != nullptr && *chain_ != columns[c].values)
         fail("both {} and {} may say which chain a row is of; keep one", excerpt(columns[c].name),
              excerpt(columns[chain_column_].name));
       chain_column_ = c;
       chain_ = &columns[c].values;
     }
-    if (chain_ != nullptr && columns[chain_column_].is_text) number_the_labels();
+    chains_have_names_ = chain_ != nullptr && columns[chain_column_].is_text;
     for (std::size_t r = 0; r < rows.size(); ++r) {
       if (std::isnan(chain(r)) || std::isnan(iteration(r))) {
         fail("line {}: its {} is missing; fill it in, or delete the row", rows[r].number,
@@ -81,25 +75,34 @@ class RowOrder {
     sort();
   }
 
-  /// The rows by chain and iteration, or nothing if they already stand so.
+  /// The kept rows by chain and iteration, or nothing if those are all the rows as they stand.
   [[nodiscard]] const std::vector<std::size_t>& permutation() const { return order_; }
 
-  /// Sets the number, length and origins of the chains.
-  void measure(Draws& draws) const {
-    for (std::size_t start = 0, end = 0; start < rows_.size(); start = end) {
-      while (end < rows_.size() && chain(row(end)) == chain(row(start))) ++end;
+  /// Sets the number, lengths and origins of the chains.
+  void measure(DrawsPart& part) const {
+    const std::size_t kept = order_.empty() ? rows_.size() : order_.size();
+    for (std::size_t start = 0, end = 0; start < kept; start = end) {
+      while (end < kept && chain(row(end)) == chain(row(start))) ++end;
       std::string origin =
           fmt::format("lines {} to {}", rows_[row(start)].number, rows_[row(end - 1)].number);
       if (chain_ != nullptr) origin += fmt::format(" (chain {})", excerpt(label(row(start))));
-      if (draws.chains++ == 0) draws.length = end;
-      if (end - start != draws.length) {
-        fail(
-            "{} hold {} draws, but {} hold {}; chains must be of equal length, so let the run finish or cut "
-            "the longer ones",
-            origin, end - start, draws.origins.front(), draws.length);
-      }
-      draws.origins.push_back(origin);
+      part.lengths.push_back(end - start);
+      part.draws.origins.push_back(origin);
     }
+    part.draws.chains = part.lengths.size();
+    if (kept < rows_.size())
+      part.draws.notes.push_back(
+          fmt::format("left out the {} rows that are marked as warm-up", rows_.size() - kept));
+  }
+
+  /// Whether most of the gaps between the iterations of the first chain, of this length, differ from the
+  /// next.
+  [[nodiscard]] bool is_uneven(std::size_t length) const {
+    constexpr std::size_t fewest_changes = 10;
+    const auto gap = [&](std::size_t t) { return iteration(row(t)) - iteration(row(t - 1)); };
+    std::size_t changes = 0;
+    for (std::size_t t = 2; t < length; ++t) changes += static_cast<std::size_t>(gap(t) != gap(t - 1));
+    return changes > std::max(fewest_changes, length / 4);
   }
 
  private:
@@ -108,24 +111,21 @@ class RowOrder {
     return iteration_ == nullptr ? static_cast<double>(r) : (*iteration_)[r];
   }
   [[nodiscard]] std::size_t row(std::size_t place) const { return order_.empty() ? place : order_[place]; }
-  [[nodiscard]] std::string label(std::size_t r) const { return table_.cells(rows_[r]).at(chain_column_); }
-
-  void number_the_labels() {
-    std::unordered_map<std::string, double> numbers{{"", diagnostics::undefined}};
-    CellViews views;
-    for (std::size_t r = 0; r < rows_.size(); ++r) {
-      const std::string name(table_.cell(rows_[r], chain_column_, views));
-      (*chain_)[r] = numbers.try_emplace(name, static_cast<double>(numbers.size())).first->second;
-    }
+  [[nodiscard]] std::string label(std::size_t r) const {
+    return chains_have_names_ ? table_.cells(rows_[r]).at(chain_column_) : fmt::to_string(chain(r));
   }
 
   void sort() {
     const auto key = [&](std::size_t r) { return std::pair(chain(r), iteration(r)); };
+    const auto in_warmup = [&](std::size_t r) { return warmup_ != nullptr && (*warmup_)[r] == 1; };
     std::size_t rising = 1;
     while (rising < rows_.size() && key(rising - 1) < key(rising)) ++rising;
-    if (rising == rows_.size()) return;
+    if (rising == rows_.size() && warmup_ == nullptr) return;
     order_.resize(rows_.size());
     std::iota(order_.begin(), order_.end(), 0);
+    std::erase_if(order_, in_warmup);
+    if (order_.empty())
+      fail("line {}: the file ends in the warm-up; let the run finish", rows_.back().number);
     std::ranges::stable_sort(order_, {}, key);
     if (const auto twice = std::ranges::adjacent_find(order_, {}, key); twice != order_.end()) {
       fail("line {}: iteration {} of this chain is also on line {}; {}", rows_[twice[1]].number,
@@ -138,33 +138,18 @@ class RowOrder {
   const Delimited& table_;
   Rows rows_;
   std::size_t chain_column_ = 0;
-  std::vector<double>* chain_ = nullptr;
+  bool chains_have_names_ = false;
+  const std::vector<double>* chain_ = nullptr;
+  const std::vector<double>* warmup_ = nullptr;
   const std::vector<double>* iteration_ = nullptr;
   std::vector<std::size_t> order_;
 };
 
-}  // namespace
-
-Draws gather_chains(const Delimited& table, Rows rows, std::vector<Column> columns) {
-  Draws draws;
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    confirm_role(columns[c], c, rows);
-    if (columns[c].is_text && columns[c].role == Role::variable) {
-      refuse_grouping(table, rows, columns[c], c);
-      columns[c].role = Role::unused;
-      draws.notes.push_back(
-          fmt::format("left out column {} ({}), which holds only text", c + 1, excerpt(columns[c].name)));
-    }
-  }
-  const RowOrder order(table, rows, columns);
-  order.measure(draws);
+/// Moves the values of the variables and of the sampler's records into `draws`.
+void hand_over(std::vector<Column>& columns, Draws& draws) {
+  std::vector<std::string> records;
   for (Column& column : columns) {
-    if (!order.permutation().empty()) {
-      std::vector<double> ordered;
-      ordered.reserve(rows.size());
-      for (const std::size_t r : order.permutation()) ordered.push_back(column.values[r]);
-      column.values = std::move(ordered);
-    }
+    if (column.role == Role::record) records.push_back(excerpt(column.name));
     switch (column.role) {
       case Role::variable:
         draws.variables.push_back({column.name, std::move(column.values)});
@@ -184,7 +169,45 @@ Draws gather_chains(const Delimited& table, Rows rows, std::vector<Column> colum
   }
   if (draws.variables.empty())
     fail("it has no variables, only text, or columns that number the rows or describe the sampler");
-  return draws;
+  if (!records.empty())
+    draws.notes.push_back(fmt::format("left out the sampler's own records: {}", fmt::join(records, ", ")));
+}
+
+}  // namespace
+
+DrawsPart gather_chains(const Delimited& table, Rows rows, std::vector<Column> columns, Names names,
+                        const DrawsOptions& options) {
+  DrawsPart part;
+  std::vector<std::string>& notes = part.draws.notes;
+  read_labels(table, rows, columns, notes);
+  for (std::size_t c = 0; c < columns.size(); ++c) confirm_role(columns[c], c, rows);
+  std::optional<std::string> found_chains;
+  // In Stan's files every other column is the model's, whatever its values.
+  if (names != Names::of_stan) {
+    if (const auto note = find_weights(columns, names == Names::given, options.weights))
+      notes.push_back(*note);
+    found_chains = find_chains(columns);
+    if (found_chains) notes.push_back(*found_chains);
+  }
+  const RowOrder order(table, rows, columns);
+  order.measure(part);
+  const auto weights = std::ranges::find(columns, Role::weight, &Column::role);
+  if (weights == columns.end() && order.is_uneven(part.lengths.front())) {
+    part.draws.warnings.emplace_back(
+        "Its iterations are unevenly spaced. If rows were saved only when a move was accepted, every "
+        "estimate "
+        "is biased: save each iteration, or add a column of multiplicities. If they are a sample of the "
+        "draws, "
+        "give them all.");
+  }
+  hand_over(columns, part.draws);
+  if (!order.permutation().empty()) {
+    part.select(order.permutation());
+    if (weights != columns.end()) weights->values = selected(weights->values, order.permutation());
+  }
+  if (names != Names::of_stan) drop_counters(part, found_chains.has_value());
+  if (weights != columns.end()) repeat_draws(part, *weights);
+  return part;
 }
 
 }  // namespace mixwell

@@ -4,14 +4,18 @@
 #include <vector>
 
 #include "verification/formats/delimited.h"
-#include "verification/formats/draws.h"
 #include "verification/formats/draws_columns.h"
+#include "verification/formats/draws_options.h"
+#include "verification/formats/draws_part.h"
 
 namespace mixwell {
 
-/// Puts the `columns` read from `rows` in order of chain and iteration, and checks that they make whole
-/// chains.
-[[nodiscard]] Draws gather_chains(const Delimited& table, std::span<const Line> rows,
-                                  std::vector<Column> columns);
+/// How much the header of a table has told.
+enum class Names { made_up, given, of_stan };
+
+/// Puts the `columns` read from `rows` in order of chain and iteration, without the rows of the warm-up, and
+/// with those that have a multiplicity repeated.
+[[nodiscard]] DrawsPart gather_chains(const Delimited& table, std::span<const Line> rows,
+                                      std::vector<Column> columns, Names names, const DrawsOptions& options);
 
 }  // namespace mixwell

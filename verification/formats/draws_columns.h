@@ -1,7 +1,8 @@
 #pragma once
 
-// What the columns and the words in a table of draws mean, in the spellings of Stan, R, ArviZ and NumPyro.
+// The columns and the words in a table of draws.
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,10 +16,13 @@ struct Column {
     chain,
     iteration,
     row_label,  // has no name
+    weight,     // how many draws the row stands for
+    warmup,     // 1 in the rows of the warm-up
     divergent,
     tree_depth,
     energy,
-    unused,  // text, or another record of the sampler, such as its step size
+    record,  // of the sampler, such as its step size, under a name that a variable could have
+    unused,
   };
   std::string name;
   Role role = Role::variable;
@@ -30,6 +34,11 @@ struct Column {
 
 /// `from_stan` says that comments have shown the file to be Stan's, where only names in `__` are special.
 [[nodiscard]] std::vector<Column> columns_named(const std::vector<std::string>& header, bool from_stan);
+
+/// The items of a Python tuple of strings and numbers.
+[[nodiscard]] std::vector<std::string> items_of(std::string_view tuple);
+
+[[nodiscard]] inline bool is_whole(double value) { return value == std::floor(value); }
 
 /// A missing value (NA, an empty cell) as NaN, true as 1 and false as 0.
 [[nodiscard]] std::optional<double> word_value(std::string_view cell);

@@ -5,8 +5,11 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/coda.h"
+#include "verification/formats/delimited.h"
+#include "verification/formats/draws_counters.h"
 #include "verification/formats/draws_pool.h"
 #include "verification/formats/draws_table.h"
+#include "verification/formats/npy.h"
 
 namespace mixwell {
 namespace {
@@ -23,15 +26,46 @@ void refuse_containers(const Input& input) {
     fail("this is compressed; unpack it, as in: zcat FILE | mixwell diagnose -");
 }
 
-void add_file(DrawsPool& pool, const Input& input, Axes axes) {
+void add_file(DrawsPool& pool, const Input& input, const DrawsOptions& options,
+              const std::vector<std::string>& names = {}) {
   at_place(input.name, [&] {
     refuse_containers(input);
     if (!is_npy(input.bytes))
-      return read_table(input.bytes, [&](Draws part) { pool.add_chains(input.name, std::move(part)); });
-    NumpyDraws array = read_npy(input.bytes, std::filesystem::path(input.name).stem(), axes);
-    if (array.has_chain_axis) return pool.add_chains_or_variables(input.name, std::move(array.draws));
-    pool.add_chains(input.name, std::move(array.draws));
+      return read_table(input.bytes, names, options,
+                        [&](DrawsPart part) { pool.add_chains(input.name, std::move(part)); });
+    if (options.weights.value_or(DrawsOptions::no_weights) != DrawsOptions::no_weights)
+      fail("--weights names a column of a table, but this is an array; save it as text");
+    NumpyDraws array = read_npy(input.bytes, std::filesystem::path(input.name).stem(), options.axes);
+    DrawsPart part = DrawsPart::of(std::move(array.draws));
+    drop_counters(part);
+    if (array.has_chain_axis) return pool.add_chains_or_variables(input.name, std::move(part));
+    pool.add_chains(input.name, std::move(part));
   });
+}
+
+bool is_paramnames(const std::string& path) { return path.ends_with(".paramnames"); }
+
+/// GetDist keeps the names for ROOT.txt, ROOT_1.txt or ROOT.1.txt in ROOT.paramnames.
+std::optional<std::string> paramnames_beside(const std::string& path) {
+  if (!path.ends_with(".txt")) return std::nullopt;
+  const std::string stem = path.substr(0, path.rfind('.'));
+  for (const std::string& root : {stem, stem.substr(0, stem.find_last_not_of("0123456789"))}) {
+    std::error_code error;
+    if (std::filesystem::is_regular_file(root + ".paramnames", error)) return root + ".paramnames";
+  }
+  return std::nullopt;
+}
+
+/// The names of all the columns. A line has a name, with a star if it is derived, and then a label.
+std::vector<std::string> read_paramnames(const std::string& path) {
+  const Input input = read_file(path);
+  const Delimited table = at_place(path, [&] { return Delimited(input.bytes, "#", Dialect{' ', '.'}); });
+  std::vector<std::string> names{"weight", "minuslogpost"};
+  for (const Line& row : table.rows()) {
+    const std::string_view text = row.text.substr(row.text.find_first_not_of(" \t"));
+    names.emplace_back(text.substr(0, text.find_first_of(" \t*")));
+  }
+  return names;
 }
 
 }  // namespace
@@ -52,8 +86,15 @@ void refuse_repeats(std::vector<std::string> paths, const std::vector<std::strin
   }
 }
 
-Draws read_draws(const std::vector<std::string>& paths, std::istream& standard_input, Axes axes) {
-  refuse_repeats(paths, {});
+Draws read_draws(const std::vector<std::string>& files, std::istream& standard_input,
+                 const DrawsOptions& options) {
+  refuse_repeats(files, {});
+  const auto given_names = std::ranges::find_if(files, is_paramnames);
+  std::vector<std::string> paths = files;
+  if (std::erase_if(paths, is_paramnames) > 1)
+    fail("{}: another file of names is given too; give the files of one run", *given_names);
+  if (paths.empty())
+    fail("{}: this holds only the names of the columns; give the chain files too", files.at(0));
   const auto index_path = std::ranges::find_if(paths, starts_like_coda_index);
   std::optional<CodaIndex> index;
   if (index_path != paths.end()) {
@@ -66,18 +107,20 @@ Draws read_draws(const std::vector<std::string>& paths, std::istream& standard_i
     if (path == index_path) continue;
     const Input input = read_input(*path, standard_input);
     if (index) {
-      at_place(input.name, [&] { pool.add_chains(input.name, read_coda_chain(input.bytes, *index)); });
+      at_place(input.name,
+               [&] { pool.add_chains(input.name, DrawsPart::of(read_coda_chain(input.bytes, *index))); });
     } else {
-      add_file(pool, input, axes);
+      const auto names = given_names != files.end() ? *given_names : paramnames_beside(*path);
+      add_file(pool, input, options, names ? read_paramnames(*names) : std::vector<std::string>());
     }
   }
-  return std::move(pool).finish();
+  return std::move(pool).finish(options);
 }
 
-Draws read_draws(const Input& input, Axes axes) {
+Draws read_draws(const Input& input, const DrawsOptions& options) {
   DrawsPool pool(1);
-  add_file(pool, input, axes);
-  return std::move(pool).finish();
+  add_file(pool, input, options);
+  return std::move(pool).finish(options);
 }
 
 }  // namespace mixwell

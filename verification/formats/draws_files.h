@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "verification/formats/draws.h"
+#include "verification/formats/draws_options.h"
 #include "verification/formats/input.h"
-#include "verification/formats/npy.h"
 
 namespace mixwell {
 
@@ -14,10 +14,10 @@ namespace mixwell {
 void refuse_repeats(std::vector<std::string> paths, const std::vector<std::string>& more);
 
 /// Reads the chains of one run from files of any known format; "-" is `standard_input`.
-[[nodiscard]] Draws read_draws(const std::vector<std::string>& paths, std::istream& standard_input,
-                               Axes axes = Axes::by_shape);
+[[nodiscard]] Draws read_draws(const std::vector<std::string>& files, std::istream& standard_input,
+                               const DrawsOptions& options = {});
 
 /// The same for one file that is already read.
-[[nodiscard]] Draws read_draws(const Input& input, Axes axes = Axes::by_shape);
+[[nodiscard]] Draws read_draws(const Input& input, const DrawsOptions& options = {});
 
 }  // namespace mixwell

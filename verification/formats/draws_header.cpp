@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "mixwell/error.h"
 #include "verification/formats/draws_columns.h"
@@ -63,13 +64,83 @@ Makeup typical_row(const Delimited& table) {
   return std::ranges::max(sample, {}, &Makeup::values);
 }
 
-/// pandas calls the columns of a bare array 0, 1, 2 and so on.
-bool counts_columns(const Cells& cells) {
-  const std::size_t first = cells.front().empty() ? 1 : 0;
-  for (std::size_t c = first; c < cells.size(); ++c) {
-    if (cells[c] != fmt::to_string(c - first)) return false;
+/// Whether the rows from `first` on begin with labels: text, or numbers that count.
+bool has_row_labels(const Delimited& table, std::size_t first) {
+  const std::vector<Line>& rows = table.rows();
+  std::vector<double> numbers;
+  for (const Line& row : std::span(rows).subspan(first, std::min<std::size_t>(rows.size() - first, 10))) {
+    const std::string cell = table.cells(row).front();
+    const std::optional<double> number = table.number(cell);
+    if (number ? row.text.starts_with('"') && !row.text.ends_with('"') : !word_value(cell)) return true;
+    numbers.push_back(number.value_or(NAN));
   }
-  return cells.size() > 1;
+  return numbers.size() > 2 && std::ranges::all_of(numbers, is_whole) &&
+         std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
+}
+
+/// Whether the numbers in row `r` name the columns, as pandas calls those of a bare array 0, 1, 2 and so on.
+bool is_header_of_numbers(const Delimited& table, std::size_t r, const Makeup& typical) {
+  const std::vector<Line>& rows = table.rows();
+  if (r + 1 >= rows.size()) return false;
+  const Cells cells = table.filled_cells(rows[r]);
+  const auto first =
+      std::ranges::find_if(cells, [&](const std::string& cell) { return table.number(cell).has_value(); });
+  if (first == cells.end()) return false;
+  // Its form may set it apart: it has nothing above the labels of the rows, or it alone is in quotes.
+  if ((cells.front().empty() || cells.size() + 1 == typical.width) && has_row_labels(table, r + 1))
+    return true;
+  if (rows[r].text.ends_with('"') && !rows[r + 1].text.ends_with('"')) return true;
+
+  bool from_zero = true;
+  for (auto cell = first; cell != cells.end(); ++cell) {
+    if (cell->empty() || cell->find_first_not_of("0123456789") != std::string::npos) return false;
+    if (cell != first && table.number(*cell) <= table.number(cell[-1])) return false;
+    from_zero = from_zero && *cell == fmt::to_string(cell - first);
+  }
+  const auto count = static_cast<std::size_t>(cells.end() - first);
+  constexpr std::size_t fewest_rows = 10;
+  if (rows.size() < fewest_rows) return from_zero && count > 1 && typical.fractions > 0;
+  if (!from_zero) return count > 1 && typical.fractions >= count;
+  // Among whole numbers, a short row is a draw if its like comes again.
+  const auto below = std::span(rows).subspan(r + 1);
+  return typical.fractions > 0 || count > 2 ||
+         std::ranges::find(below, rows[r].text, &Line::text) == below.end();
+}
+
+/// pandas gives each level of the columns' names a row, and perhaps one more to the names of the index.
+/// Returns the number of further rows that went into `names`, the first of which is row `at`.
+std::size_t join_levels(const Delimited& table, std::size_t at, Cells& names) {
+  const std::vector<Line>& rows = table.rows();
+  constexpr std::size_t most_levels = 6;
+  const auto is_label = [&](const std::string& cell) { return !cell.empty() && !table.number(cell); };
+  std::vector<Cells> levels;
+  Cells index;
+  for (std::size_t r = at + 1; r + 1 < rows.size() && r <= at + most_levels && index.empty(); ++r) {
+    Cells cells = table.cells(rows[r]);
+    if (cells.size() != names.size() || table.number(cells[0]) || cells[0].starts_with('(')) break;
+    const Cells filled = table.filled_cells(rows[r]);
+    if (filled.size() < cells.size() && std::ranges::all_of(filled, is_label)) {
+      index = filled;
+    } else {
+      levels.push_back(std::move(cells));
+    }
+  }
+  const bool unnamed_index =
+      names[0].empty() && std::ranges::all_of(levels, [](const Cells& level) { return level[0].empty(); });
+  if ((index.empty() && !unnamed_index) || levels.empty()) return 0;
+  const std::size_t further = levels.size() + (index.empty() ? 0 : 1);
+  if (!has_row_labels(table, at + further + 1) && index.empty()) return 0;
+  std::unordered_map<std::string, std::size_t> uses;
+  for (const std::string& name : names) ++uses[name];
+  for (std::size_t c = 0; c < names.size(); ++c) {
+    Cells indices;
+    for (const Cells& level : levels) {
+      if (!level[c].empty()) indices.push_back(level[c]);
+    }
+    if (uses[names[c]] > 1 && !indices.empty()) names[c] += fmt::format("[{}]", fmt::join(indices, ","));
+  }
+  std::ranges::copy(index, names.begin());
+  return further;
 }
 
 Cells made_up_names(std::size_t count) {
@@ -99,22 +170,58 @@ std::optional<std::size_t> header_among(const std::vector<Makeup>& makeups, cons
   return named(makeups.back()) && !is_title ? std::optional(makeups.size() - 1) : std::nullopt;
 }
 
+/// The names in a comment, if it has one for each column. numpy.savetxt writes it as it was typed, so its
+/// separator need not be the table's.
+Cells names_in_comment(const Delimited& table, const Line& comment, std::size_t width) {
+  const bool has_commas = comment.text.find(", ") != std::string_view::npos;
+  for (const char separator :
+       {has_commas ? ',' : table.dialect().separator, table.dialect().separator, ',', ' '}) {
+    const Delimited line("", "", Dialect{separator, table.dialect().decimal_mark});
+    const Makeup makeup = makeup_of(line, comment);
+    if (makeup.width == width && makeup.texts + 1 >= width && makeup.texts > 0 && makeup.values == 0)
+      return names_in(line, comment);
+  }
+  return {};
+}
+
 void name_from_comment(const Delimited& table, const Makeup& typical, Header& header) {
   const auto& comments = table.comments();
   const auto after =
       std::ranges::lower_bound(comments, table.rows()[header.first_row].number, {}, &Line::number);
   if (after == comments.begin()) return;
   const Line& comment = *std::prev(after);
-  if (const Makeup makeup = makeup_of(table, comment);
-      makeup.width == typical.width && makeup.texts == makeup.width) {
-    header.names = names_in(table, comment);
-    header.line = comment;
+  Cells names = names_in_comment(table, comment, typical.width);
+  if (names.empty()) {
+    header.notes.push_back(
+        fmt::format("the comment on line {} does not name its {} columns, so they were numbered",
+                    comment.number, typical.width));
+    return;
   }
+  // The mark belongs to the first name if that is in quotes, or if others begin with it too.
+  const bool quoted = std::ranges::count(comment.text, '"') % 2 == 1;
+  if (!comment.text.starts_with(' ') &&
+      (quoted || std::ranges::any_of(names, [](const std::string& name) { return name.starts_with('#'); }))) {
+    names[0] = fmt::format("#{}", names[0].substr(0, names[0].find('"')));
+  }
+  header = {.names = std::move(names), .line = comment, .first_row = header.first_row};
+}
+
+/// Takes the names from row `at`, and from those below it that continue them.
+void name_from_row(const Delimited& table, std::size_t at, const Makeup& typical, Header& header) {
+  const std::vector<Line>& rows = table.rows();
+  if (at + 1 == rows.size()) fail("line {}: no draws follow the header", rows[at].number);
+  header = {.names = names_in(table, rows[at]), .line = rows[at]};
+  // MATLAB's comment.
+  if (header.names[0] == "%" && header.names.size() > typical.width) header.names.erase(header.names.begin());
+  header.first_row = at + 1 + join_levels(table, at, header.names);
+  // R's write.table gives its column of row names no heading.
+  if (header.names.size() + 1 == typical.width && has_row_labels(table, header.first_row))
+    header.names.insert(header.names.begin(), "");
 }
 
 }  // namespace
 
-Header find_header(const Delimited& table) {
+Header find_header(const Delimited& table, bool numbers_may_name) {
   const std::vector<Line>& rows = table.rows();
   if (rows.empty()) fail("it holds no draws; check that the sampler wrote any");
   const Makeup typical = typical_row(table);
@@ -131,30 +238,19 @@ Header find_header(const Delimited& table) {
   }
 
   Header header;
-  std::optional<std::size_t> at = header_among(above, typical);
-  if (!at && typical.fractions > 0 && counts_columns(table.cells(rows[above.size()]))) {
-    at = above.size();
-    header.notes.push_back(
-        fmt::format("took the numbers on line {} as the names of the columns", rows[*at].number));
-  }
-  std::size_t titles = 0;
+  const std::optional<std::size_t> at = header_among(above, typical);
+  const std::size_t titles = at.value_or(
+      std::ranges::find_if(above, [](const Makeup& row) { return row.values > 0; }) - above.begin());
   if (at) {
-    header.names = names_in(table, rows[*at]);
-    header.line = rows[*at];
-    header.first_row = *at + 1;
-    titles = *at;
-    if (header.first_row == rows.size()) fail("line {}: no draws follow the header", rows[*at].number);
-    // R's write.table gives its column of row names no heading.
-    const Line& first = rows[header.first_row];
-    if (header.names.size() + 1 == typical.width && first.text.starts_with('"') &&
-        !first.text.ends_with('"')) {
-      header.names.insert(header.names.begin(), "");
-    }
+    name_from_row(table, *at, typical, header);
   } else {
-    titles = std::ranges::find_if(above, [](const Makeup& row) { return row.values > 0; }) - above.begin();
-    header.first_row = titles;
-    header.names = made_up_names(typical.width);
+    header = {.names = made_up_names(typical.width), .made_up = true, .first_row = titles};
     name_from_comment(table, typical, header);
+  }
+  if (header.made_up && numbers_may_name && is_header_of_numbers(table, titles, typical)) {
+    name_from_row(table, titles, typical, header);
+    header.notes.push_back(
+        fmt::format("took the numbers on line {} as the names of the columns", rows[titles].number));
   }
   if (titles > 0) {
     const std::string lines = titles == 1

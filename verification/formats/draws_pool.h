@@ -3,7 +3,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "verification/formats/draws.h"
+#include "verification/formats/draws_options.h"
+#include "verification/formats/draws_part.h"
 
 namespace mixwell {
 
@@ -12,12 +13,15 @@ namespace mixwell {
 class DrawsPool {
  public:
   explicit DrawsPool(std::size_t files) : files_(files) {}
+  DrawsPool(const DrawsPool&) = delete;
+  DrawsPool& operator=(const DrawsPool&) = delete;
 
-  void add_chains(const std::string& file, Draws part);
+  void add_chains(const std::string& file, DrawsPart chains);
   /// Adds further variables of the same chains, or further chains if the names are not new.
-  void add_chains_or_variables(const std::string& file, Draws part);
+  void add_chains_or_variables(const std::string& file, DrawsPart chains);
 
-  [[nodiscard]] Draws finish() &&;
+  /// Leaves out the burn-in, and then the start of each chain that is longer than the shortest.
+  [[nodiscard]] Draws finish(const DrawsOptions& options) &&;
 
  private:
   void add_remarks(const std::string& file, const Draws& part);
@@ -25,7 +29,8 @@ class DrawsPool {
   void require_same_columns(const Draws& part) const;
 
   std::size_t files_;
-  Draws draws_;
+  DrawsPart all_;
+  Draws& draws_ = all_.draws;
   std::string first_file_;
   std::unordered_map<std::string, std::size_t> places_;  // of the variables
 };

@@ -7,6 +7,7 @@
 #include "verification/formats/draws_chains.h"
 #include "verification/formats/draws_columns.h"
 #include "verification/formats/draws_header.h"
+#include "verification/formats/draws_printed.h"
 #include "verification/formats/draws_rows.h"
 #include "verification/formats/stan_csv.h"
 
@@ -17,7 +18,7 @@ using Rows = std::span<const Line>;
 
 /// A chain file of CODA has two columns, and the first counts the iterations once for each variable.
 void refuse_coda_chain(const Header& header, const std::vector<Column>& columns) {
-  if (header.line || columns.size() != 2) return;
+  if (!header.made_up || columns.size() != 2) return;
   const std::vector<double>& counts = columns[0].values;
   const auto rise = std::ranges::adjacent_find(counts, std::greater_equal()) - counts.begin() + 1;
   constexpr std::ptrdiff_t shortest = 10;
@@ -25,6 +26,33 @@ void refuse_coda_chain(const Header& header, const std::vector<Column>& columns)
       std::equal(counts.begin() + rise, counts.end(), counts.begin())) {
     fail("this looks like a CODA chain; give its index file too");
   }
+}
+
+/// Whether a comment would be a row of draws but for its mark.
+bool is_like_a_row(const Delimited& table, const Line& comment, const Line& row) {
+  const std::vector<std::string> cells = table.filled_cells(comment);
+  return !cells.empty() && cells.size() == table.filled_cells(row).size() && table.number(cells.back());
+}
+
+std::optional<std::string> note_on_hidden_rows(const Delimited& table, Rows comments, Rows rows) {
+  const auto hidden = std::ranges::find_if(comments, [&](const Line& comment) {
+    return comment.number + 1 >= rows.front().number && is_like_a_row(table, comment, rows.front());
+  });
+  if (hidden == comments.end()) return std::nullopt;
+  return fmt::format("line {} looks like a draw, but begins with #, so it and any like it were left out",
+                     hidden->number);
+}
+
+/// Whether what seem comments are rows whose labels begin with #: they are as wide as the last line, and any
+/// other rows have text in that place too.
+bool has_labels_like_comments(const Delimited& table) {
+  if (table.comments().empty()) return false;
+  const Line& last = table.comments().back();
+  if (last.text.empty() || last.text[0] == ' ' || table.rows().empty() ||
+      last.number < table.rows().front().number)
+    return false;
+  const Line& row = table.rows().back();
+  return is_like_a_row(table, last, row) && !table.number(table.cells(row).front());
 }
 
 /// One file's worth of a table: the comments above a header, and the rows below it.
@@ -35,10 +63,12 @@ struct Part {
   bool ends_unterminated;
 };
 
-Draws read_part(const Delimited& table, const Header& header, const Part& part) {
+DrawsPart read_part(const Delimited& table, const Header& header, const Part& part,
+                    const DrawsOptions& options) {
   if (part.rows.empty()) fail("line {}: no draws follow the header", part.header_line);
   const StanComments stan(part.comments, part.header_line);
   const bool from_stan = stan.from_stan(header.names);
+  if (from_stan) stan.require_mcmc();
   std::vector<Column> columns = at_place(fmt::format("line {}", part.header_line),
                                          [&] { return columns_named(header.names, from_stan); });
   const Rows rows = from_stan ? stan.kept(part.rows) : part.rows;
@@ -50,7 +80,9 @@ Draws read_part(const Delimited& table, const Header& header, const Part& part) 
     fail("line {}: the last line is cut short; let the run finish, or delete the line", last.number);
   }
 
-  Draws draws = gather_chains(table, rows, std::move(columns));
+  const Names names = from_stan ? Names::of_stan : header.made_up ? Names::made_up : Names::given;
+  DrawsPart chains = gather_chains(table, rows, std::move(columns), names, options);
+  Draws& draws = chains.draws;
   draws.header_line = part.header_line;
   if (from_stan) stan.describe(draws, rows);
   if (rows.size() < part.rows.size()) {
@@ -65,13 +97,16 @@ Draws read_part(const Delimited& table, const Header& header, const Part& part) 
         fmt::format("skipped the empty lines from line {} on; if they are missing draws, write NA there",
                     gap->number + 1));
   }
+  if (!from_stan) {
+    if (const auto note = note_on_hidden_rows(table, part.comments, rows)) draws.notes.push_back(*note);
+  }
   if (part.ends_unterminated) {
     draws.notes.push_back(
         fmt::format("line {} has no line end; if the file was still being written, its last "
                     "number may be cut short",
                     last.number));
   }
-  return draws;
+  return chains;
 }
 
 /// Cuts the table where its header comes again, as it does after `cat`.
@@ -101,16 +136,69 @@ std::vector<Part> parts_of(const Delimited& table, const Header& header) {
   }
 }
 
+/// Returns whether the table is as R prints one.
+bool read_printed(const Delimited& table, const DrawsOptions& options,
+                  const std::function<void(DrawsPart)>& use) {
+  const std::vector<std::vector<Block>> tables = printed_tables(table);
+  for (const std::vector<Block>& blocks : tables) {
+    std::vector<std::string> names{""};
+    std::vector<std::vector<double>> values;
+    std::vector<bool> is_text;
+    for (const Block& block : blocks) {
+      std::vector<Column> columns = columns_named(block.names, false);
+      read_rows(table, block.rows, columns);
+      for (Column& column : std::span(columns).subspan(values.empty() ? 0 : 1)) {
+        if (column.is_text && &block != blocks.data())
+          fail("line {}: {} holds text; save the draws with write.csv", block.rows.front().number,
+               excerpt(column.name));
+        values.push_back(std::move(column.values));
+        is_text.push_back(column.is_text);
+      }
+      names.insert(names.end(), block.names.begin() + 1, block.names.end());
+    }
+    std::vector<Column> columns = columns_named(names, false);
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      columns[c].values = std::move(values[c]);
+      columns[c].is_text = is_text[c];
+    }
+    use(gather_chains(table, blocks.front().rows, std::move(columns), Names::given, options));
+  }
+  if (!tables.empty() || table.dialect().separator != ' ') return !tables.empty();
+  std::vector<std::vector<double>> vectors = printed_vectors(table);
+  for (std::size_t v = 0; v < vectors.size(); ++v) {
+    Draws draws{
+        .chains = 1, .length = vectors[v].size(), .origins = {fmt::format("the values of vector {}", v + 1)}};
+    draws.variables.push_back({"x", std::move(vectors[v])});
+    use(DrawsPart::of(std::move(draws)));
+  }
+  return !vectors.empty();
+}
+
+void name_columns(Header& header, const std::vector<std::string>& names) {
+  if (names.size() != header.names.size()) {
+    fail(
+        "it has {} columns, but a weight, -log L and the {} names of its .paramnames file make {}; give the "
+        "files of one run",
+        header.names.size(), names.size() - 2, names.size());
+  }
+  header.names = names;
+  header.made_up = false;
+}
+
 }  // namespace
 
-void read_table(std::string_view text, const std::function<void(Draws)>& use) {
-  Delimited table(text);
+void read_table(std::string_view text, const std::vector<std::string>& names, const DrawsOptions& options,
+                const std::function<void(DrawsPart)>& use) {
+  Delimited table(text, "#", has_printed_labels(text) ? std::optional(Dialect{' ', '.'}) : std::nullopt);
+  if (read_printed(table, options, use)) return;
+  if (has_labels_like_comments(table)) table = Delimited(text, "");
   std::vector<std::string> notes;
   if (is_one_column_with_decimal_commas(table)) {
     table = Delimited(text, "#", Dialect{';', ','});
     notes.emplace_back("took its commas as decimal marks, since the header names one column");
   }
-  const Header header = find_header(table);
+  Header header = find_header(table, names.empty());
+  if (header.made_up && !names.empty()) name_columns(header, names);
   notes.insert(notes.end(), header.notes.begin(), header.notes.end());
   std::vector<Part> parts = parts_of(table, header);
   const std::string_view last = table.rows().back().text;
@@ -121,10 +209,10 @@ void read_table(std::string_view text, const std::function<void(Draws)>& use) {
                     parts[1].header_line, parts.size()));
   }
   for (const Part& part : parts) {
-    Draws draws = read_part(table, header, part);
-    draws.notes.insert(draws.notes.begin(), notes.begin(), notes.end());
+    DrawsPart chains = read_part(table, header, part, options);
+    chains.draws.notes.insert(chains.draws.notes.begin(), notes.begin(), notes.end());
     notes.clear();
-    use(std::move(draws));
+    use(std::move(chains));
   }
 }
 

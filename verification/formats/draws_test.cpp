@@ -3,45 +3,22 @@
 #include <rapidcheck/gtest.h>
 
 #include <cmath>
-#include <sstream>
 
 #include "mixwell/error.h"
-#include "verification/formats/draws_files.h"
+#include "verification/formats/draws_testing.h"
 #include "verification/formats/reference.h"
 #include "verification/formats/stan_csv.h"
-#include "verification/formats/testing.h"
 
 namespace mixwell {
 namespace {
 
 using ::testing::AllOf;
 using ::testing::Contains;
+using testing::draws_in;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using Texts = std::vector<std::string>;
-
-/// The draws in files called 1.csv, 2.csv and so on.
-Draws draws_in(const Texts& contents, Axes axes = Axes::by_shape) {
-  const testing::Scratch scratch;
-  Texts paths;
-  for (const std::string& content : contents)
-    paths.push_back(scratch.write(fmt::format("{}.csv", paths.size() + 1), content));
-  std::istringstream no_input;
-  return read_draws(paths, no_input, axes);
-}
-
-/// "2 chains; a: 1 2 3 4; b: ...", or the message of refusal.
-std::string read(const Texts& contents, Axes axes = Axes::by_shape) {
-  try {
-    const Draws draws = draws_in(contents, axes);
-    std::string text = fmt::format("{} chains", draws.chains);
-    for (const auto& [name, values] : draws.variables)
-      text += fmt::format("; {}: {}", name, fmt::join(values, " "));
-    return text;
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
+using testing::read;
+using testing::Texts;
 
 TEST(StanCsv, OfRStanMayBeUnfinishedToo) {
   const std::string start =
@@ -116,8 +93,8 @@ TEST(PlainDraws, AnEmptyLineInALoneColumnIsNoted) {
 
 TEST(PlainDraws, AFaultNamesItsFileLineAndCause) {
   const std::vector<std::pair<Texts, Texts>> cases{
-      {{"a,b\n1,2\n3,4\n", "a,b\n1,2\n"}, {"2.csv: lines 2 to 2", "equal length"}},
-      {{"chain,a\n1,2\n1,4\n2,5\n"}, {"1.csv: lines 4 to 4 (chain '2')", "equal length"}},
+      {{"a,b\n1,2\n3,4\n", "a,b\n1,2\n"}, {"2.csv, lines 2 to 2", "equal length"}},
+      {{"chain,a\n1,2\n1,4\n2,5\n"}, {"1.csv, lines 4 to 4 (chain '2')", "equal length"}},
       {{"a,b\n1,2\n", "\na,c\n1,2\n"}, {"2.csv: line 2", "'c'"}},
       {{"a,b\n1,2\n", "a\n1\n"}, {"2.csv: line 1", "'b'"}},
       {{"a,b,c\n1,2,3\n4,5,6\n7,8"}, {"1.csv: line 4", "cut short"}},
@@ -241,7 +218,7 @@ TEST(Npy, AxesFollowTheShapeAndTheOrder) {
             "1 chains; 1[1,1]: 1 3 5; 1[1,2]: 2 4 6");
   const std::string walkers = npy_file("'|i1'", "False", "(3, 2, 1)", six);
   EXPECT_THAT(read({walkers}), HasSubstr("--axes"));
-  EXPECT_EQ(read({walkers}, Axes::draw_chain), "2 chains; 1[1]: 1 3 5 2 4 6");
+  EXPECT_EQ(read({walkers}, {.axes = Axes::draw_chain}), "2 chains; 1[1]: 1 3 5 2 4 6");
 }
 
 TEST(Npy, FilesWithAChainAxisAreVariablesAndOthersChains) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -125,8 +126,36 @@ Array parse(std::string_view bytes) {
   return array;
 }
 
+/// emcee's array is [step, walker, variable], with at least twice as many walkers as variables. Its values
+/// are nearer to the next along the first axis than to those along the second.
+bool is_of_walkers(const Array& array) {
+  const Sizes& shape = array.shape;
+  if (shape.size() != 3 || shape[1] < 2 * shape[2]) return false;
+  const auto at = [&](std::size_t step, std::size_t walker) {
+    double value = 0;
+    array.load(&array.data[step * array.strides[0] + walker % shape[1] * array.strides[1]], 0, {&value, 1});
+    return value;
+  };
+  constexpr std::size_t enough = 4000;
+  // The second neighbour too, as a chain that overshoots is far from the first.
+  return std::ranges::all_of(std::array{1, 2}, [&](std::size_t distance) {
+    double nearer = 0;
+    double farther = 0;
+    for (std::size_t i = 0; i < std::min(enough, (shape[0] - 1) * shape[1]); ++i) {
+      const std::size_t step = shape[0] - 1 - i / shape[1];
+      const double in_time = std::abs(at(step, i) - at(step - 1, i));
+      const double across = std::abs(at(step, i) - at(step, i + distance));
+      nearer += in_time < across ? 1 : 0;
+      farther += in_time > across ? 1 : 0;
+    }
+    return nearer > 1.5 * farther + 30;
+  });
+}
+
 /// Draws outnumber chains, and as a rule variables. Where they do not, only the user can tell.
-Axes axes_of(const Sizes& shape) {
+Axes axes_of(const Array& array) {
+  if (is_of_walkers(array)) return Axes::draw_chain;
+  const Sizes& shape = array.shape;
   constexpr std::size_t most_chains_in_a_matrix = 64;
   if (shape.size() == 1 || (shape.size() == 2 && shape[0] > shape[1])) return Axes::draw;
   if (shape[0] < shape[1] && (shape.size() > 2 || shape[0] <= most_chains_in_a_matrix))
@@ -178,7 +207,7 @@ NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes) 
   Array array = parse(bytes);
   const std::string given = fmt::format("({})", fmt::join(array.shape, ", "));
   const bool guessed = axes == Axes::by_shape && array.shape.size() > 1;
-  if (axes == Axes::by_shape) axes = axes_of(array.shape);
+  if (axes == Axes::by_shape) axes = axes_of(array);
   if (axes == Axes::draw) {
     array.shape.insert(array.shape.begin(), 1);
     array.strides.insert(array.strides.begin(), 0);

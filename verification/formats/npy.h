@@ -4,11 +4,9 @@
 #include <string_view>
 
 #include "verification/formats/draws.h"
+#include "verification/formats/draws_options.h"
 
 namespace mixwell {
-
-/// What the leading axes of an array count. The rest index the variables.
-enum class Axes { by_shape, chain_draw, draw_chain, draw };
 
 struct NumpyDraws {
   Draws draws;

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "mixwell/error.h"
+#include "verification/formats/draws_dialects.h"
 
 namespace mixwell {
 namespace {
@@ -89,12 +90,18 @@ std::optional<std::size_t> StanComments::rows_of(const std::string& key) const {
   return iterations ? std::optional((*iterations + thin - 1) / thin) : std::nullopt;
 }
 
+void StanComments::require_mcmc() const {
+  // RStan names no method, only its algorithm.
+  for (const std::string key : {"method", "algorithm"}) {
+    if (is_one_of(text(key),
+                  "optimize variational pathfinder laplace diagnose log_prob optim test_grad meanfield "
+                  "fullrank lbfgs bfgs newton"))
+      fail("Stan's {} {} runs no Markov chain; give the output of its method sample", key, text(key));
+  }
+}
+
 std::span<const Line> StanComments::kept(std::span<const Line> rows) const {
   const std::string method = text("method");
-  for (const char* other : {"optimize", "variational", "pathfinder", "laplace", "diagnose", "log_prob"}) {
-    if (method == other)
-      fail("Stan's method {} runs no Markov chain; give the output of its method sample", method);
-  }
   std::size_t warmup = 0;
   if (adaptation_line_) {
     warmup = std::ranges::lower_bound(rows, *adaptation_line_, {}, &Line::number) - rows.begin();

@@ -24,7 +24,10 @@ class StanComments {
   /// A script of one's own may write such settings too, so they count only above a column `lp__`.
   [[nodiscard]] bool from_stan(const std::vector<std::string>& header) const;
 
-  /// The rows after the warm-up. Fails if the run made no MCMC draws.
+  /// Fails on the output of Stan's other methods.
+  void require_mcmc() const;
+
+  /// The rows after the warm-up. Fails if there are none.
   [[nodiscard]] std::span<const Line> kept(std::span<const Line> rows) const;
 
   /// Adds the settings, the depth limit and, if the run ended early, a warning.

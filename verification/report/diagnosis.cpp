@@ -10,6 +10,7 @@
 #include "mixwell/error.h"
 #include "mixwell/spelling.h"
 #include "verification/formats/delimited.h"
+#include "verification/report/diagnosis_traces.h"
 #include "verification/report/diagnosis_warnings.h"
 #include "verification/report/workspaces.h"
 
@@ -69,10 +70,15 @@ Diagnosis diagnose(const Draws& draws, std::size_t superchains, const Reference*
   }
   Diagnosis diagnosis{.draws = draws, .superchains = superchains};
   diagnosis.summaries.resize(draws.variables.size());
+  diagnosis.burn_ins.resize(draws.variables.size());
   const diagnostics::Spread spread =
       has_idle_threads(draws.variables.size(), draws.chains * draws.length) ? for_each_index : nullptr;
   for_each_variable(draws.variables.size(), [&](std::size_t v, diagnostics::Analysis& workspace) {
-    diagnosis.summaries[v] = summarise(draws.view(draws.variables[v].values), workspace, superchains, spread);
+    const diagnostics::Chains chains = draws.view(draws.variables[v].values);
+    diagnostics::Summary& summary = diagnosis.summaries[v];
+    summary = summarise(chains, workspace, superchains, spread);
+    summary.stuck_chains = stuck_chains(chains, summary);
+    diagnosis.burn_ins[v] = burn_in_of(chains, summary);
   });
   if (!draws.divergent.empty() || !draws.tree_depth.empty() || !draws.energy.empty()) {
     for (std::size_t chain = 0; chain < draws.chains; ++chain)

@@ -27,7 +27,8 @@ struct Diagnosis {
   const Draws& draws;
   std::size_t superchains = 0;
   std::vector<diagnostics::Summary> summaries;  // in the order of draws.variables
-  std::vector<ChainHealth> chains;              // empty if the sampler recorded nothing
+  std::vector<std::size_t> burn_ins;  // likewise: the draws that each takes to settle, where that shows
+  std::vector<ChainHealth> chains;    // empty if the sampler recorded nothing
   std::optional<Agreement> agreement;
   std::vector<std::string> warnings;  // reasons not to trust the draws, each with what to try
   std::vector<std::string> notes;     // worth knowing, but no fault

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <functional>
 
+#include "mixwell/diagnostics/inverse_cdf.h"
+#include "verification/report/diagnosis_traces.h"
 #include "verification/report/numbers.h"
 #include "verification/report/text.h"
 
@@ -86,11 +88,47 @@ void check_stuck_chains(Diagnosis& diagnosis) {
        "only hide the fault.");
 }
 
+void check_traces(Diagnosis& diagnosis) {
+  const Draws& draws = diagnosis.draws;
+  Names unsettled;
+  Names one_way;
+  Names rare;
+  std::size_t burn_in = 0;
+  for (std::size_t v = 0; v < draws.variables.size(); ++v) {
+    const diagnostics::Chains chains = draws.view(draws.variables[v].values);
+    const auto name = [&] { return shortened(draws.variables[v].name, 60); };
+    if (diagnosis.burn_ins[v] > 0) unsettled.push_back(name());
+    burn_in = std::max(burn_in, diagnosis.burn_ins[v]);
+    if (goes_one_way(chains)) one_way.push_back(name());
+    constexpr std::size_t enough = 25;  // for an error of a fifth
+    if (const std::size_t count = exceptions_in(chains, diagnosis.summaries[v]); count > 0 && count < enough)
+      rare.push_back(fmt::format("{} ({})", name(), counted(count, "draw")));
+  }
+  tell(diagnosis.warnings, unsettled,
+       fmt::format(
+           "A burn-in is left in: the chains start far from where they settle in {{}}, and take up to {} to "
+           "get there. That distorts the estimates, the sd most of all. Leave out at least {} more of each "
+           "chain, with --warmup.",
+           counted(burn_in, "draw"), std::min(2 * burn_in, draws.length / 2)));
+  tell(diagnosis.warnings, one_way,
+       "The draws of {} never turn back. That is a count or a clock, which --variables can leave out; or the "
+       "rows "
+       "are sorted, as by nested sampling or an optimiser; or the chains are still on their way.");
+  tell(diagnosis.notes, rare,
+       "All but a few draws have one value in {}: the event is rare, so its mean is rough.");
+}
+
 void check_nested_rhat(Diagnosis& diagnosis) {
-  // Settled chains of one draw leave B/W near 1/members, with the spread of a chi-squared; allow 3 sd.
+  // Settled chains of one draw leave B/W at an F variate over `members`. Allow one false alarm in a hundred
+  // runs, however many variables they have.
   const auto groups = static_cast<double>(diagnosis.superchains);
   const double members = static_cast<double>(diagnosis.draws.chains) / groups;
-  const double limit = std::max(highest_rhat, std::sqrt(1 + (1 + 3 * std::sqrt(2 / (groups - 1))) / members));
+  const double between = groups - 1;
+  const double within = groups * std::max(members - 1, 1.0);
+  const double share = diagnostics::beta_quantile(between / 2, within / 2,
+                                                  1 - 0.01 / static_cast<double>(diagnosis.summaries.size()));
+  const double limit =
+      std::max(highest_rhat, std::sqrt(1 + share / (1 - share) * within / between / members));
   tell(diagnosis.warnings,
        above(diagnosis, limit, &Summary::rhat_nested,
              [](const Summary& s) { return number(s.rhat_nested, 4); }),
@@ -113,8 +151,8 @@ void check_mixing(Diagnosis& diagnosis) {
   constexpr double vast = 1e10;
   tell(diagnosis.warnings,
        above(diagnosis, vast, [](const Summary& s) { return s.rhat > 1.1 ? s.q95.value - s.q5.value : 0; }),
-       "The chains drift over a vast range in {}, so the target may be improper. Give every parameter a "
-       "proper prior.");
+       "The chains drift over a vast range in {}, so the target may be improper, unless the units are that "
+       "small. Give every parameter a proper prior.");
   const auto too_few = [&](double Summary::*ess) {
     return above(
         diagnosis, -lowest_ess, [&](const Summary& s) { return -(s.*ess); },
@@ -162,7 +200,8 @@ void check_sampler(Diagnosis& diagnosis) {
                    "tails. Reparameterise, or use priors with lighter tails.",
                    lowest_ebfmi));
   if (!diagnosis.draws.tree_depth.empty() && diagnosis.draws.max_depths.empty()) {
-    diagnosis.notes.emplace_back("The maximum tree depth is unknown, so its hits are not counted.");
+    diagnosis.notes.emplace_back(
+        "The maximum tree depth is unknown, so its hits are not counted; --max-depth gives it.");
   }
 }
 
@@ -187,6 +226,7 @@ void add_warnings(Diagnosis& diagnosis) {
                     counted(draws.length, "draw")));
   } else {
     check_stuck_chains(diagnosis);
+    check_traces(diagnosis);
     check_mixing(diagnosis);
   }
   if (draws.chains == 1) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace mixwell {
+
+/// What the leading axes of an array count. The rest index the variables.
+enum class Axes { by_shape, chain_draw, draw_chain, draw };
+
+/// What to leave out at the start of each chain.
+struct BurnIn {
+  std::size_t draws = 0;
+  double percent = 0;
+};
+
+/// What a user may say of files of draws. Whatever is not said is worked out from them.
+struct DrawsOptions {
+  Axes axes = Axes::by_shape;
+  BurnIn burn_in;
+  /// The name or number of the column of multiplicities, or `no_weights`.
+  std::optional<std::string> weights;
+  /// How many chains take turns in the rows of each.
+  std::optional<std::size_t> walkers;
+
+  static constexpr const char* no_weights = "none";
+};
+
+}  // namespace mixwell
