@@ -18,3 +18,10 @@ target_compile_definitions(mixwell_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3
 
 mixwell_folders(mixwell_core
   mixwell/simd mixwell/random mixwell/finite mixwell/diagnostics mixwell/samplers mixwell/formula mixwell/models)
+
+if(MIXWELL_TESTS)
+  # Boost.Multiprecision's own arithmetic is too slow for the sweep of formulas' accuracy.
+  find_library(MPFR_LIBRARY mpfr REQUIRED)
+  find_library(GMP_LIBRARY gmp REQUIRED)
+  target_link_libraries(formula_test PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})
+endif()

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <cctype>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace mixwell {
@@ -31,7 +33,59 @@ std::size_t edits(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+using Words = std::vector<std::string>;
+
+/// In lower case. A density has one meaning, whatever its ending.
+Words words_of(std::string_view name) {
+  Words words;
+  boost::split(words, boost::to_lower_copy(std::string(name)), boost::is_any_of("_"));
+  for (const char* density : {"lpmf", "lupdf", "lupmf", "logpdf", "logpmf"}) {
+    if (words.back() == density) words.back() = "lpdf";
+  }
+  return words;
+}
+
+/// Meanings are told apart by digits, and by the letters at the ends of a word: dgamma, erfi, sqrtm, fma.
+bool is_slip(const std::string& typed, const std::string& meant, const std::set<std::string>& vocabulary) {
+  constexpr std::size_t long_word = 5;  // a shorter one is a letter away from many
+  const auto digits = [](std::string word) {
+    std::erase_if(word, [](unsigned char letter) { return std::isdigit(letter) == 0; });
+    return word;
+  };
+  if (typed.size() < 3 || edits(typed, meant) != 1 || digits(typed) != digits(meant)) return false;
+  if (vocabulary.contains(typed)) return false;
+  if (std::ranges::is_permutation(typed, meant)) return true;
+  if (typed[0] != meant[0] || vocabulary.contains(typed.substr(1)) ||
+      (typed.size() > meant.size() && vocabulary.contains(typed.substr(2))))
+    return false;
+  if (meant.starts_with(typed)) return typed.size() >= long_word || meant.back() == 't';
+  if (typed.back() != meant.back()) return false;
+  return typed.size() != meant.size() || typed.size() >= long_word;
+}
+
 }  // namespace
+
+std::string function_suggestion(std::string_view name, const std::vector<std::string>& known) {
+  std::set<std::string> vocabulary;
+  for (const std::string& candidate : known) {
+    for (const std::string& word : words_of(candidate)) vocabulary.insert(word);
+  }
+  const Words typed = words_of(name);
+  Words same;
+  Words slips;
+  for (const std::string& candidate : known) {
+    if (std::isalpha(static_cast<unsigned char>(candidate[0])) == 0) continue;
+    const Words meant = words_of(candidate);
+    if (boost::join(typed, "") == boost::join(meant, "")) same.push_back(candidate);
+    const auto near = [&](const std::string& a, const std::string& b) {
+      return a == b || is_slip(a, b, vocabulary);
+    };
+    if (std::ranges::equal(typed, meant, near)) slips.push_back(candidate);
+  }
+  const Words& found = same.empty() ? slips : same;
+  return found.size() == 1 ? fmt::format("did you mean '{}'?", found[0])
+                           : "docs/formulas.md lists those that there are";
+}
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
   constexpr std::size_t longest_word = 100;

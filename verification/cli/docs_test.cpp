@@ -24,7 +24,7 @@ TEST(Docs, NameEveryFunction) {
   const std::string page = read_file(root / "docs/formulas.md").bytes;
   for (std::string name : models::library_functions().names()) {
     if (std::isalpha(name[0]) == 0) continue;
-    for (const std::string_view suffix : {"_lpdf", "_lpmf", "_rng", "_cdf"}) {
+    for (const std::string_view suffix : {"_lpdf", "_lpmf", "_rng", "_cdf", "_lcdf", "_lccdf"}) {
       if (name.ends_with(suffix) && page.find('`' + name) == std::string::npos)
         name.resize(name.size() - suffix.size());
     }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "mixwell/formula/careful.h"
 #include "mixwell/formula/functions.h"
 #include "mixwell/formula/regression.h"
 
@@ -36,9 +37,9 @@ const Operation repetition{
 const Operation subtraction{.name = "-", .loop = Op::subtract, .partial = [](const Backward& at) {
                               return number(at, at.index == 0 ? 1 : -1);
                             }};
-const Operation division{.name = "/", .loop = Op::divide, .partial = [](const Backward& at) {
-                           return at.index == 0 ? 1 / at[1] : -(at.result * (1 / at[1]));
-                         }};
+// `gradient` takes the adjoint of a divisor itself.
+const Operation division{
+    .name = "/", .loop = Op::divide, .partial = [](const Backward& at) { return 1 / at[1]; }};
 const Operation guarded_product{.name = "*", .loop = Op::multiply_or_zero, .partial = [](const Backward& at) {
                                   return at[1 - at.index];
                                 }};
@@ -100,6 +101,17 @@ Value fast_sum(Value terms) {
   return squares ? reduced_sum_of_squares(terms->arguments[0]) : Value();
 }
 
+Value multiply_log(const Call& x) {
+  const Value a = x[0];
+  const Value b = x[1];
+  // Where a count and its mean are both 0, the slope of the logarithm must not be 0 / 0.
+  if (x.graph.regrouping && a->constant && a->shape == b->shape && !b->constant && !b->is(exponential)) {
+    const Value absent = equal(a, x.graph.constant(0.0));
+    if (!sum(absent)->is(0)) return a * log(b + absent);
+  }
+  return multiply_or_zero(a, log(b));
+}
+
 Value sum_as(Value terms, std::size_t count, std::size_t depth) {
   if (terms->scalar()) return static_cast<double>(count) * terms;
   constexpr std::size_t deepest = 8;
@@ -108,6 +120,8 @@ Value sum_as(Value terms, std::size_t count, std::size_t depth) {
   if (terms->is(operations::add)) return part(0) + part(1);
   if (terms->is(subtraction)) return part(0) - part(1);
   if (is_scaled_array(terms)) return terms->arguments[0] * part(1);
+  if (const Value total = sum_with_fallback(terms, [&](Value fast) { return sum_as(fast, count, depth); }))
+    return total;
   if (!terms->is(support)) return sum(terms);
   const Value condition = terms->arguments[0];
   const Value all = terms->graph->constant(static_cast<double>(count));
@@ -179,6 +193,11 @@ Value exp(Value a) { return by_element(exponential, {a}); }
 
 Value log(Value a) {
   return a->graph->regrouping && a->is(exponential) ? a->arguments[0] : by_element(logarithm, {a});
+}
+
+Value logit_of(Value probability) {
+  const bool known = probability->operation != nullptr && probability->operation->loop == Op::inv_logit;
+  return known ? probability->arguments[0] : Value();
 }
 
 Value less(Value a, Value b) {
@@ -255,7 +274,7 @@ void add_arithmetic(Functions& functions) {
   functions.add("exp", 1, [](const Call& x) { return exp(x[0]); });
   functions.add("log", 1, [](const Call& x) { return log(x[0]); });
   functions.add("sum", 1, [](const Call& x) { return sum(x[0]); });
-  functions.add("lmultiply", 2, [](const Call& x) { return multiply_or_zero(x[0], log(x[1])); });
+  functions.add("lmultiply", 2, multiply_log);
 }
 
 }  // namespace mixwell::formula

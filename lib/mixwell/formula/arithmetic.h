@@ -25,6 +25,8 @@ inline Value operator/(double a, Value b) { return b->graph->constant(a) / b; }
 
 Value exp(Value a);
 Value log(Value a);
+/// The x of inv_logit(x), and empty for any other value.
+[[nodiscard]] Value logit_of(Value probability);
 Value less(Value a, Value b);
 Value equal(Value a, Value b);
 Value both(Value a, Value b);

@@ -33,7 +33,13 @@ void add_correlation_factors(Functions& functions) {
   functions.define("_log_lengths_left", {"u"}, "_sums_before(_strictly_lower(_log_sech(u)))");
   functions.define("_correlation_factor", {"u"},
                    "add_diag(_strictly_lower(tanh(u)), 1) * exp(_log_lengths_left(u))");
-  functions.define("_atanh", {"z"}, "(log1p(z) - log1m(z)) / 2");
+  // An element over the length of what follows it in its row is sinh(u). Summing from the end, nothing
+  // cancels; the factor 1e150 keeps the squares from vanishing.
+  functions.define("_reverse_columns", {"A"}, "A[:, reverse(1:cols(A))]");
+  functions.define("_sums_after", {"A"},
+                   "_reverse_columns(cumulative_sum(_reverse_columns(A)))[:, min(2:cols(A) + 1, cols(A))]");
+  functions.define("_free_correlations", {"L"},
+                   "asinh(_below_diagonal(1e150 * L) / sqrt(_below_diagonal(_sums_after((1e150 * L)^2))))");
   functions.define("_is_correlation_factor", {"L"},
                    "is_lower_triangular(L) && all(diagonal(L) > 0) && "
                    "all(abs(row_sums(L^2) - 1) < 1e-8)");

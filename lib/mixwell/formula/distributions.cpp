@@ -2,12 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <boost/math/special_functions/beta.hpp>
-#include <boost/math/special_functions/gamma.hpp>
-
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
-#include "mixwell/formula/elementary.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -34,57 +30,39 @@ std::optional<std::size_t> first_violation(Value condition) {
   return found - condition->values.begin();
 }
 
-/// What the families' formulas are made of, besides ordinary functions.
-void add_ingredients(Functions& functions) {
-  add_scalar_function(functions, "gamma_p", 2, [](Scalars x) {
-    if (!(x.a > 0 && std::isfinite(x.a) && x.b >= 0)) return nan;
-    return std::isinf(x.b) ? 1 : boost::math::gamma_p(x.a, x.b, QuietPolicy());
-  });
-  add_scalar_function(functions, "gamma_q", 2, [](Scalars x) {
-    if (!(x.a > 0 && std::isfinite(x.a) && x.b >= 0)) return nan;
-    return std::isinf(x.b) ? 0 : boost::math::gamma_q(x.a, x.b, QuietPolicy());
-  });
-  add_scalar_function(functions, "inc_beta", 3, [](Scalars x) {
-    if (!(x.a > 0 && x.b > 0 && std::isfinite(x.a + x.b) && x.c >= 0 && x.c <= 1)) return nan;
-    return boost::math::ibeta(x.a, x.b, x.c, QuietPolicy());
-  });
-  // A matrix of data has one observation in each row.
-  functions.add("_deviations", 2, [](const Call& x) {
-    const bool by_row = x[0]->shape.size() == 2 && x[1]->shape.size() == 1;
-    return x[0] - (by_row ? call("rep_array", {x[1], call("rows", {x[0]})}) : x[1]);
-  });
-  functions.add("_row_totals", 1,
-                [](const Call& x) { return call(x[0]->shape.size() == 2 ? "row_sums" : "sum", {x[0]}); });
-  functions.define("_normal_by_factor", {"y", "mu", "L"},
-                   "-_row_totals(_whiten(_deviations(y, mu), L)^2) / 2 - sum(log(diagonal(L))) - rows(L) * "
-                   "log(2 * pi) / 2");
-  functions.define("_log_multisets", {"n", "k"}, "lgamma(n + k) - lgamma(n) - lgamma(k + 1)");
-  functions.define("_t_tail", {"t", "nu"}, "inc_beta(nu / 2, 0.5, nu / (nu + t^2)) / 2");
+std::vector<std::string> after_y(std::vector<std::string> parameters) {
+  parameters.insert(parameters.begin(), "y");
+  return parameters;
 }
 
 }  // namespace
 
 Distribution::Distribution(const Definition& definition)
     : name_(definition.name),
-      names_(definition.parameters),
+      by_logit_(definition.by_logit),
+      names_(after_y(definition.parameters)),
       discrete_(definition.kind == Definition::discrete),
       valid_(definition.valid),
       support_(definition.support),
-      log_density_(definition.log_density),
-      draw_(definition.draw),
+      log_density_(names_, definition.log_density, definition.ordinary, definition.careful),
+      draw_(optional_formula(definition.draw)),
       cdf_(optional_formula(definition.cdf)),
-      outcome_(optional_formula(definition.outcome)) {
-  names_.insert(names_.begin(), "y");
-}
+      lcdf_(optional_formula(definition.lcdf)),
+      lccdf_(optional_formula(definition.lccdf)),
+      outcome_(optional_formula(definition.outcome)) {}
 
-Value Distribution::evaluate(const BuiltIn& formula, Value y, const Values& parameters) const {
+Values Distribution::arguments(Value y, const Values& parameters) const {
   if (parameters.size() + 1 != names_.size()) {
     fail("{} takes {} parameters ({}), not {}", name_, names_.size() - 1,
          fmt::join(names_.begin() + 1, names_.end(), ", "), parameters.size());
   }
-  Values arguments{y};
-  arguments.insert(arguments.end(), parameters.begin(), parameters.end());
-  return expand(*y->graph, formula.get(), names_, arguments);
+  Values all{y};
+  all.insert(all.end(), parameters.begin(), parameters.end());
+  return all;
+}
+
+Value Distribution::evaluate(const BuiltIn& formula, Value y, const Values& parameters) const {
+  return expand(*y->graph, formula.get(), names_, arguments(y, parameters));
 }
 
 Value Distribution::validity(const Values& parameters) const {
@@ -113,16 +91,23 @@ void Distribution::check_data(Value y, const Values& parameters) const {
 Value Distribution::log_density(Value y, const Values& parameters) const {
   const Scoped regrouping(y->graph->regrouping, true);
   const Value valid = validity(parameters);
+  if (const Value logit = by_logit_.empty() ? Value() : logit_of(parameters.back())) {
+    Values others = parameters;
+    others.back() = logit;
+    return find_distribution(by_logit_).log_density(y, others);
+  }
   const Value supported = evaluate(support_, y, parameters);
-  const Value density = where_supported(supported, evaluate(log_density_, y, parameters));
+  const Value density = where_supported(supported, log_density_(arguments(y, parameters)));
   return valid ? where_supported(valid, density) : density;
 }
 
 Value Distribution::draw(Graph& graph, const Values& parameters, const Shape& shape) const {
+  if (!draw_)
+    fail("~ cannot draw from {0}, as it does not say how many trials; write = {0}_rng(theta, N)", name_);
   const Value valid = validity(parameters);
   Values shaped = outcome_ ? Values{evaluate(*outcome_, graph.constant(0.0), parameters)} : parameters;
   shaped.push_back(zeros(graph, shape));
-  const Value drawn = evaluate(draw_, zeros(graph, common_shape(shaped)), parameters);
+  const Value drawn = evaluate(*draw_, zeros(graph, common_shape(shaped)), parameters);
   return valid ? select(valid, drawn, graph.constant(nan)) : drawn;
 }
 
@@ -132,10 +117,17 @@ void Distribution::add_to(Functions& functions) const {
                 [this, rest](const Call& x) { return log_density(x[0], rest(x)); });
   functions.add(name_ + "_rng", names_.size() - 1,
                 [this](const Call& x) { return draw(x.graph, x.arguments, {}); });
-  if (!cdf_) return;
+  if (!lcdf_ || !lccdf_) return;
+  for (const auto& [suffix, formula] : {std::pair("_lcdf", &*lcdf_), std::pair("_lccdf", &*lccdf_)}) {
+    functions.add(name_ + suffix, names_.size(), [this, rest, formula = formula](const Call& x) {
+      const Value valid = validity(rest(x));
+      const Value logarithm = evaluate(*formula, x[0], rest(x));
+      return valid ? where_supported(valid, logarithm) : logarithm;
+    });
+  }
   functions.add(name_ + "_cdf", names_.size(), [this, rest](const Call& x) {
     const Value valid = validity(rest(x));
-    const Value probability = evaluate(*cdf_, x[0], rest(x));
+    const Value probability = cdf_ ? evaluate(*cdf_, x[0], rest(x)) : exp(evaluate(*lcdf_, x[0], rest(x)));
     return valid ? select(valid, probability, x.graph.constant(nan)) : probability;
   });
 }
@@ -146,15 +138,22 @@ const Distribution& find_distribution(std::string_view name) {
     if (distribution.name() == name) return distribution;
     known.push_back(distribution.name());
   }
-  fail("unknown distribution '{}'; {}", name, suggestion(name, known));
+  fail("unknown distribution '{}'; {}", name, function_suggestion(name, known));
 }
 
 void add_distributions(Functions& functions) {
-  add_ingredients(functions);
   for (const Distribution& distribution : distributions()) distribution.add_to(functions);
   // Its parameter does not tell the size of a draw.
   functions.add("lkj_corr_cholesky_rng", 2, [](const Call& x) {
     return find_distribution("lkj_corr_cholesky").draw(x.graph, {x[1]}, {x.count(0), x.count(0)});
+  });
+  functions.add("multinomial_rng", 2, [](const Call& x) {
+    // Constants out of range are an error, and others give NaN, as in any family.
+    const Value theta = x.with_axes(0, 1);
+    const Value check =
+        find_distribution("categorical").draw(x.graph, {theta}, {}) +
+        find_distribution("binomial").draw(x.graph, {x.with_axes(1, 0), x.graph.constant(0.0)}, {});
+    return call("_multinomial", x.arguments) + 0 * check;
   });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "mixwell/formula/built_in.h"
-#include "mixwell/formula/functions.h"
+#include "mixwell/formula/careful.h"
 
 namespace mixwell::formula {
 
@@ -14,8 +13,15 @@ class Distribution {
     std::string valid;    // of the parameters
     std::string support;  // of y
     std::string log_density;
-    std::string draw;  // y is 0 here, in the shape to be drawn
-    std::string cdf;   // may be empty
+    /// Where that formula keeps its digits, and the call of a careful function that takes its place
+    /// elsewhere.
+    Ordinary ordinary;
+    std::string careful;
+    std::string draw;  // y is 0 here, in the shape to be drawn; empty if the parameters do not tell the law
+    /// Empty for a family with an `outcome`. An empty cdf is exp(lcdf).
+    std::string cdf, lcdf, lccdf;
+    /// The family that takes the logit of the last parameter, and is used if that is at hand.
+    std::string by_logit;
     enum Kind { continuous, discrete } kind = continuous;
     /// For a family over vectors, or with a vector as its parameter: the shape of a draw, as zeros.
     std::string outcome;
@@ -35,18 +41,20 @@ class Distribution {
   /// Throws if `y` is data that the family cannot have produced.
   void check_data(Value y, const Values& parameters) const;
 
-  /// Adds name_lpdf or name_lpmf, name_rng and name_cdf.
+  /// Adds name_lpdf or name_lpmf, name_rng, name_cdf, name_lcdf and name_lccdf.
   void add_to(Functions& functions) const;
 
  private:
+  [[nodiscard]] Values arguments(Value y, const Values& parameters) const;
   [[nodiscard]] Value evaluate(const BuiltIn& formula, Value y, const Values& parameters) const;
   [[nodiscard]] Value validity(const Values& parameters) const;
 
-  std::string name_;
+  std::string name_, by_logit_;
   std::vector<std::string> names_;  // y, then the parameters
   bool discrete_;
-  BuiltIn valid_, support_, log_density_, draw_;
-  std::optional<BuiltIn> cdf_, outcome_;
+  BuiltIn valid_, support_;
+  GuardedFormula log_density_;
+  std::optional<BuiltIn> draw_, cdf_, lcdf_, lccdf_, outcome_;
 };
 
 /// The table of families.

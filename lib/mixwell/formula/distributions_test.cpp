@@ -13,10 +13,15 @@
 #include <boost/math/distributions/lognormal.hpp>
 #include <boost/math/distributions/negative_binomial.hpp>
 #include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/pareto.hpp>
 #include <boost/math/distributions/poisson.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/distributions/uniform.hpp>
+#include <boost/math/distributions/weibull.hpp>
+#include <boost/math/quadrature/gauss.hpp>
+#include <numeric>
 
+#include "mixwell/formula/gradient.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/random/testing.h"
 
@@ -63,6 +68,31 @@ Law discrete(std::string name, std::string parameters, Reference reference, Numb
           true};
 }
 
+Law von_mises(double mu, double kappa) {
+  const double area = 2 * M_PI * std::cyl_bessel_i(0, kappa);
+  const auto density = [=](double y) { return std::exp(kappa * std::cos(y - mu)) / area; };
+  return {"von_mises",
+          fmt::format("{}, {}", mu, kappa),
+          density,
+          [=](double y) { return bm::quadrature::gauss<double, 30>::integrate(density, mu - M_PI, y); },
+          {mu - 3, mu - 0.4, mu, mu + 2}};
+}
+
+/// Of the whole numbers from `first` on.
+Law tabulated(std::string name, std::string parameters, const Numbers& masses, double first) {
+  Law law{std::move(name),
+          std::move(parameters),
+          [=](double y) { return masses.at(static_cast<std::size_t>(y - first)); },
+          [=](double y) {
+            return std::accumulate(masses.begin(), masses.begin() + std::lround(y - first + 1), 0.0);
+          },
+          Numbers(masses.size()),
+          {first - 1, first + static_cast<double>(masses.size())},
+          true};
+  std::iota(law.inside.begin(), law.inside.end(), first);
+  return law;
+}
+
 const std::vector<Law>& laws() {
   static const std::vector<Law> all{
       continuous("normal", "1, 2", bm::normal(1, 2), {-30, 0.3, 4}),
@@ -79,6 +109,13 @@ const std::vector<Law>& laws() {
       continuous("inv_gamma", "3, 2", bm::inverse_gamma(3, 2), {0.05, 1, 20}, {-1, 0}),
       continuous("chi_square", "5", bm::chi_squared(5), {0.1, 3, 40}, {-1}),
       continuous("beta", "0.6, 2.5", bm::beta_distribution<>(0.6, 2.5), {0.001, 0.4, 0.99}, {-0.1, 1.1}),
+      continuous("weibull", "1.7, 2", bm::weibull(1.7, 2), {0.001, 1, 12}, {-1}),
+      continuous("pareto", "2, 3.5", bm::pareto(2, 3.5), {2.001, 3, 500}, {-1, 1.9}),
+      von_mises(1, 0.3),
+      von_mises(-2, 3),
+      // Pólya's urn, with two balls and one.
+      tabulated("beta_binomial", "3, 2, 1", {0.1, 0.2, 0.3, 0.4}, 0),
+      tabulated("ordered_logistic", "1, 1 + log([1 / 3, 1, 4])", {0.25, 0.25, 0.3, 0.2}, 1),
       discrete("bernoulli", "0.3", bm::bernoulli(0.3), {0, 1}, {2, 0.5}),
       discrete("bernoulli_logit", "log(3)", bm::bernoulli(0.75), {0, 1}, {-1}),
       discrete("binomial", "7, 0.3", bm::binomial(7, 0.3), {0, 3, 7}, {-1, 8, 1.5}),
@@ -116,13 +153,96 @@ TEST(Distribution, EveryDensityMatchesBoost) {
       EXPECT_NEAR(logs[i], std::log(law.density(law.inside[i])), 1e-11);
     EXPECT_THAT(at(law.log_density("y"), law.outside),
                 ::testing::Each(-std::numeric_limits<double>::infinity()));
-    if (law.discrete) continue;
+    if (law.name.starts_with("categorical") || law.name == "ordered_logistic") continue;
     const Numbers cdfs = at(law.call("_cdf", "y"), law.inside);
-    for (std::size_t i = 0; i < cdfs.size(); ++i)
+    const Numbers lower = at("exp(" + law.call("_lcdf", "y") + ")", law.inside);
+    const Numbers upper = at("exp(" + law.call("_lccdf", "y") + ")", law.inside);
+    for (std::size_t i = 0; i < cdfs.size(); ++i) {
       EXPECT_NEAR(cdfs[i], law.at_most(law.inside[i]), 1e-11 * cdfs[i]);
-    for (const double y : law.outside)
-      EXPECT_EQ(at(law.call("_cdf", "y"), {y})[0], y > law.inside[0] ? 1 : 0);
+      EXPECT_NEAR(lower[i], cdfs[i], 1e-12 * cdfs[i]);
+      EXPECT_NEAR(upper[i], 1 - cdfs[i], 1e-12);
+    }
+    Numbers beyond{-HUGE_VAL, HUGE_VAL};
+    for (const double y : law.outside) {
+      if (!law.discrete || y == std::floor(y)) beyond.push_back(y);
+    }
+    for (const double y : beyond) {
+      const double all = y > law.inside[0] ? 1 : 0;
+      EXPECT_EQ(at(fmt::format("[{}, {}, {}]", law.call("_cdf", "y"), law.call("_lcdf", "y"),
+                               law.call("_lccdf", "y")),
+                   {y}),
+                (Numbers{all, std::log(all), std::log(1 - all)}))
+          << y;
+    }
+    if (law.discrete) {
+      EXPECT_EQ(at(law.call("_lccdf", "y + 0.5"), law.inside), at(law.call("_lccdf", "y"), law.inside));
+    }
   }
+}
+
+// The sweep of accuracy cannot afford the centre of a law with large shapes.
+TEST(Distribution, TailsNearTheCentreMatchBoostAndTheNormalLimit) {
+  for (const double z : {-6.0, -2.0, -0.3, 0.0, 0.01, 1.0, 4.0, 8.0}) {
+    const auto expect_tails = [&](const std::string& family, const std::string& parameters, double y,
+                                  double lower, double upper) {
+      SCOPED_TRACE(fmt::format("{}({}) at {} sd", family, parameters, z));
+      EXPECT_THAT(at(fmt::format("[{0}_lcdf(y, {1}), {0}_lccdf(y, {1})]", family, parameters), {y}),
+                  Near({std::log(lower), std::log(upper)}, 1e-9));
+    };
+    for (const long double a : {90, 199, 201, 3000, 1'000'000}) {
+      const long double x = static_cast<double>(a + z * std::sqrt(a));
+      expect_tails("gamma", fmt::format("{}, 1", a), x, bm::gamma_p(a, x), bm::gamma_q(a, x));
+      for (const long double b : {150.0, 250.0, 4e6}) {
+        const long double p = static_cast<double>((a + z * std::sqrt(a * b / (a + b))) / (a + b));
+        expect_tails("beta", fmt::format("{}, {}", a, b), p, bm::ibeta(a, b, p), bm::ibetac(a, b, p));
+      }
+    }
+    // At these sizes the skew is below the tolerance, and the points are exact.
+    const double w = std::round(4 * z) / 4;
+    expect_tails("gamma", "2^90, 1", 0x1p90 + w * 0x1p45, normal_cdf(w), normal_cdf(-w));
+    expect_tails("poisson", "2^90", 0x1p90 + w * 0x1p45, normal_cdf(w), normal_cdf(-w));
+    expect_tails("beta", "2^89, 2^89", 0.5 + w * 0x1p-46, normal_cdf(w), normal_cdf(-w));
+    expect_tails("binomial", "2^90, 0.5", 0x1p89 + w * 0x1p44, normal_cdf(w), normal_cdf(-w));
+    expect_tails("student_t", "1e300, 0, 1", z, normal_cdf(z), normal_cdf(-z));
+    expect_tails("von_mises", "0, 1e200", z * 1e-100, normal_cdf(z), normal_cdf(-z));
+  }
+  // With shapes of 1 it is uniform.
+  EXPECT_THAT(at("beta_binomial_cdf(y, 99999, 1, 1)", {0, 49'999, 89'999}), Near({1e-5, 0.5, 0.9}, 1e-11));
+}
+
+TEST(Distribution, GeneratorsHoldAtExtremeParameters) {
+  for (const std::string standardised :
+       {"(gamma_rng(1e22, 1) - 1e22) / 1e11", "(poisson_rng(1e20) - 1e20) / 1e10",
+        "(binomial_rng(4e20, 0.5) - 2e20) / 1e10", "(binomial_rng(1e300, 1e-288) - 1e12) / 1e6",
+        "(neg_binomial_2_rng(1e12, 1e300) - 1e12) / 1e6", "student_t_rng(1e300, 0, 1)",
+        "von_mises_rng(0, 1e300) * 1e150", "(beta_rng(5e17, 5e17) - 0.5) * 2e9",
+        "inv_Phi(student_t_cdf(student_t_rng(0.02, 0, 1), 0.02, 0, 1))"}) {
+    EXPECT_GT(kolmogorov_p_value(draws_of(standardised), normal_cdf), false_alarm_rate) << standardised;
+  }
+}
+
+TEST(Distribution, MultinomialAndMultivariateTHaveTheirMarginals) {
+  for (const auto& [part, chance] : {std::pair(1, 0.2), std::pair(3, 0.5), std::pair(4, 0.3)}) {
+    const auto at_most = [&, p = chance](double y) { return y < 0 ? 0 : cdf(bm::binomial(30, p), y); };
+    const Numbers draws = draws_of(fmt::format("multinomial_rng([0.2, 0, 0.5, 0.3, 0], 30)[{}]", part));
+    EXPECT_GT(kolmogorov_p_value(draws, at_most, [&](double y) { return at_most(y - 1); }), false_alarm_rate);
+  }
+  EXPECT_THAT(draws_of("sum(multinomial_rng([0.1, 0.2, 0.7, 0], 30))"), ::testing::Each(30));
+  EXPECT_THAT(Bench().numbers("multinomial_lpmf([1, 0, 2, 1], [0.2, 0, 0.5, 0.3])"),
+              Near({std::log(12 * 0.2 * 0.25 * 0.3)}));
+  const auto law_of_sum = [](double y) { return cdf(bm::students_t(3), y / std::sqrt(18.0)); };
+  for (const std::string draw : {"multi_student_t_rng(3, [1, -1], [[4, 2], [2, 10]])",
+                                 "multi_student_t_cholesky_rng(3, [1, -1], [[2, 0], [1, 3]])"}) {
+    EXPECT_GT(kolmogorov_p_value(draws_of("sum(" + draw + ")"), law_of_sum), false_alarm_rate);
+  }
+}
+
+// A sampler's parameter in (0, 1) rounds to 1 long before a density like this has run out of mass.
+TEST(Distribution, ADensitySeesThroughAProbabilityThatHasRoundedToAnEnd) {
+  EXPECT_THAT(at("[beta_lpdf(inv_logit(y), 1, 0.5), bernoulli_lpmf(0, inv_logit(y)), binomial_lpmf(1, 2, "
+                 "inv_logit(-y))]",
+                 {900}),
+              Near({450 - M_LN2, -900, M_LN2 - 900}, 1e-12));
 }
 
 TEST(Distribution, EveryGeneratorFollowsItsLaw) {
@@ -179,6 +299,14 @@ TEST(Distribution, TheGammaFunctionOfDensitiesMatchesBoost) {
   }
 }
 
+TEST(Distribution, ACountWithNoExposureHasNoBearingOnTheGradient) {
+  Bench bench;
+  const Value rate = bench.graph.input({});
+  bench.scope.bind("rate", rate);
+  EXPECT_THAT(bench.run({rate}, gradient(bench("sum(poisson_lpmf([0, 6], [0, 1] * rate))"), {rate}), {2}),
+              Near({2}));
+}
+
 TEST(Distribution, AnUpperFactorIsRefused) {
   for (const std::string use : {"_lpdf([1, 2], ", "_rng("}) {
     EXPECT_THAT(error_of([&] { Bench()("multi_normal_cholesky" + use + "[0, 0], [[1, 0.5], [0, 1]])"); }),
@@ -188,8 +316,8 @@ TEST(Distribution, AnUpperFactorIsRefused) {
 
 TEST(Distribution, NoFamilyIsLeftOut) {
   for (const auto& family : families()) {
-    const bool over_vectors = family.name == "dirichlet" || family.name.starts_with("multi_normal") ||
-                              family.name.starts_with("lkj");
+    const bool over_vectors =
+        family.name == "dirichlet" || family.name.starts_with("multi") || family.name.starts_with("lkj");
     EXPECT_TRUE(over_vectors || std::ranges::count(laws(), family.name, &Law::name) > 0) << family.name;
   }
 }

@@ -55,7 +55,7 @@ const Function& Functions::find(std::string_view name) const {
     if (const auto found = functions->table_.find(name); found != functions->table_.end())
       return found->second;
   }
-  fail("unknown function '{}'; {}", name, suggestion(name, names()));
+  fail("unknown function '{}'; {}", name, function_suggestion(name, names()));
 }
 
 std::vector<std::string> Functions::names() const {
@@ -67,22 +67,26 @@ std::vector<std::string> Functions::names() const {
 // The parts of `standard_functions()`, each in the file of its name.
 void add_arithmetic(Functions& functions);
 void add_elementary(Functions& functions);
+void add_careful_functions(Functions& functions);
 void add_arrays(Functions& functions);
 void add_statistics(Functions& functions);
 void add_linear_algebra(Functions& functions);
+void add_matrix_exponential(Functions& functions);
 void add_triangular(Functions& functions);
 void add_correlation_factors(Functions& functions);
 void add_series(Functions& functions);
 void add_hidden_markov(Functions& functions);
 void add_variates(Functions& functions);
+void add_ingredients(Functions& functions);
 void add_distributions(Functions& functions);
 
 const Functions& standard_functions() {
   static const Functions standard = [] {
     Functions functions;
     for (const auto add :
-         {add_arithmetic, add_elementary, add_arrays, add_statistics, add_linear_algebra, add_triangular,
-          add_correlation_factors, add_series, add_hidden_markov, add_variates, add_distributions}) {
+         {add_arithmetic, add_elementary, add_careful_functions, add_arrays, add_statistics,
+          add_linear_algebra, add_matrix_exponential, add_triangular, add_correlation_factors, add_series,
+          add_hidden_markov, add_variates, add_ingredients, add_distributions}) {
       add(functions);
     }
     return functions;

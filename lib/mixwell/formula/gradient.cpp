@@ -111,9 +111,16 @@ class ReversePass {
   }
 
   static Value through_element(Value node, const Adjoint& adjoint, std::size_t i) {
-    const Value partial = node->operation->partial({node, adjoint.whole, i});
-    if (!partial) return {};
-    const Value part = adjoint.gated ? multiply_or_zero(adjoint.whole, partial) : adjoint.whole * partial;
+    const auto times = [&](Value a, Value b) { return adjoint.gated ? multiply_or_zero(a, b) : a * b; };
+    Value part;
+    if (node->operation->loop == simd::Op::divide && i == 1) {
+      // The partial derivative by a tiny or huge divisor leaves the range of doubles long before this does.
+      part = -times(times(adjoint.whole, node), 1 / node->arguments[1]);
+    } else if (const Value partial = node->operation->partial({node, adjoint.whole, i})) {
+      part = times(adjoint.whole, partial);
+    } else {
+      return {};
+    }
     if (!node->arguments[i]->scalar() || node->scalar()) return part;
     return part->scalar() ? static_cast<double>(node->size) * part : sum(part);
   }

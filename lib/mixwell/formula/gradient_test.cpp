@@ -33,7 +33,9 @@ const std::vector<std::string> formulas{
     "exp(u) + log(v) + expm1(u) + log1p(v) + log1m(u) + log2(v) + log10(u) + sqrt(v) + square(u) + inv(v)",
     "abs(u - 0.5) + sign(u) + floor(u) + ceil(u) + round(u / 2) + is_nan(u) + is_inf(u) + hypot(u, v)",
     "sin(u) + cos(v) + tan(u) + asin(v) + acos(u) + atan(v) + atan2(u, v)",
-    "sinh(u) + cosh(v) + tanh(a)",
+    "sinh(u) + cosh(v) + tanh(a) + asinh(u) + acosh(1 + v) + atanh(u)",
+    "digamma(u) + gamma_p(3 * u, v) + gamma_q(a, 5 * v) + inc_beta(3 * u, 4 * a, v)",
+    "matrix_exp(M) + matrix_exp(-9 * a * M)",
     "erf(u) + erfc(v) + Phi(a) + inv_Phi(b)",
     "lgamma(u) + tgamma(v) + lbeta(u, v) + lchoose(u + 3, v)",
     "inv_logit(u) + logit(v) + log1p_exp(u) + log_inv_logit(v) + log1m_inv_logit(a) + lmultiply(u, v)",
@@ -87,6 +89,15 @@ const std::vector<std::string> formulas{
     ("normal_cdf(u, v, a) + std_normal_cdf(u) + lognormal_cdf(u, v, a) + cauchy_cdf(u, v, a) + "
      "logistic_cdf(u, v, a)"),
     "double_exponential_cdf(u, v, a) + uniform_cdf(u, -a, 1 + v) + exponential_cdf(u, v)",
+    "weibull_lpdf(u, v, a) + pareto_lpdf(1 + u, a, v) + von_mises_lpdf(u, v, a)",
+    "beta_binomial_lpmf([0, 2, 5], 5, u, a) + multinomial_lpmf([0, 2, 5], p) + ordered_logistic_lpmf([1, 3, "
+    "4], u, cumulative_sum(v))",
+    "multi_student_t_lpdf(C, 4 * a, v, S) + multi_student_t_cholesky_lpdf(u, b, v, cholesky_decompose(S))",
+    // Some chains and some elements need the careful functions, and others do not.
+    "neg_binomial_2_lpmf([0, 1, 4], u, a > 0.5 ? 1e14 * b : b) + student_t_lpdf(u, v > 0.7 ? 1e9 * v : v, a, "
+    "b)",
+    "poisson_log_lpmf([3, 2e6, 4], [0, log(2e6), 0] + u / [1, 1e3, 1])",
+    "[neg_binomial_2_lpmf([0, 1, 4, 2, 7, 3, 3][i], a * i, b > 0.5 ? 1e14 * b : b) for i in 1:7]",
 };
 
 constexpr std::size_t inputs = 17;
@@ -149,13 +160,12 @@ TEST(Gradient, OfEveryOperationMatchesFiniteDifferences) {
 }
 
 TEST(Gradient, TheTableLeavesOutNoFunctionThatHasOne) {
-  const std::set<std::string> without{"digamma",        "gamma_p",   "gamma_q",
-                                      "inc_beta",       "gamma_cdf", "inv_gamma_cdf",
-                                      "chi_square_cdf", "beta_cdf",  "student_t_cdf"};
+  const std::set<std::string> without{"trigamma"};
   std::string all;
   for (const std::string& source : formulas) all += ' ' + source;
   for (const std::string& name : standard_functions().names()) {
     if (name.starts_with('_') || name.ends_with("_rng") || without.contains(name)) continue;
+    if (name.ends_with("cdf")) continue;  // the sweep of accuracy takes every family's
     const bool word = std::isalpha(name[0]) != 0;
     EXPECT_TRUE(!word ? all.find(name) != std::string::npos
                       : all.find(' ' + name + '(') != std::string::npos ||
@@ -175,9 +185,9 @@ TEST(Gradient, RegroupingALogDensityKeepsItsValue) {
 }
 
 TEST(Gradient, NamesAnOperationThatHasNone) {
-  Differentiated bench("a + gamma_p(2, b)");
+  Differentiated bench("a + trigamma(b)");
   EXPECT_THAT(error_of([&] { std::ignore = gradient(bench.summed, {bench.x}); }),
-              ::testing::HasSubstr("column 5: gamma_p has no gradient"));
+              ::testing::HasSubstr("column 5: trigamma has no gradient"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Linear recurrences, which run along an array's last axis.
 
+#include <cmath>
+
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
 #include "mixwell/formula/functions.h"
@@ -47,6 +49,19 @@ const Operation recurrence{
       return at[0]->scalar() ? sum(products) : join(graph, {zeros(graph, {series}), products}, shape);
     }};
 
+/// Raises each element that has rounded to the one before it, by as little as can be.
+const Operation untying{.name = "ordered",
+                        .prepare = stateless([](const Frame& frame) {
+                          const std::size_t chains = frame.grid.chains;
+                          std::copy_n(frame.in[0].data, frame.grid.size(), frame.out);
+                          for (std::size_t i = chains; i < frame.grid.size(); ++i) {
+                            const double before = frame.out[i - chains];
+                            if (frame.out[i] <= before) frame.out[i] = std::nextafter(before, HUGE_VAL);
+                          }
+                        }),
+                        .batched = true,
+                        .partial = [](const Backward& at) { return at.result->graph->constant(1.0); }};
+
 }  // namespace
 
 void add_series(Functions& functions) {
@@ -58,6 +73,7 @@ void add_series(Functions& functions) {
   // left.
   functions.define("_log_breaks", {"u"},
                    "concat(log_inv_logit(u), 0) + cumulative_sum(concat(0, log1m_inv_logit(u)))");
+  functions.add("_without_ties", 1, [](const Call& x) { return by_element(untying, x.arguments); });
   functions.define("cumulative_sum", {"x"}, "recur(1, x)");
 }
 

@@ -135,8 +135,8 @@ void add_statistics(Functions& functions) {
   for (const char* name : {"covariance", "correlation", "slope", "intercept"})
     functions.pool(name, {.arrays = 2});
 
-  functions.add("min", {1, 2}, [](const Call& x) { return extreme<std::less<>>(x, "fmin"); });
-  functions.add("max", {1, 2}, [](const Call& x) { return extreme<std::greater<>>(x, "fmax"); });
+  functions.add("min", {1, 2}, [](const Call& x) { return extreme<std::less<>>(x, "_min"); });
+  functions.add("max", {1, 2}, [](const Call& x) { return extreme<std::greater<>>(x, "_max"); });
   functions.add("prod", 1, [](const Call& x) { return x.graph.add(product, {}, x.arguments); });
   functions.define("_products_before", {"x"},
                    "recur(concat(0, x[:size(x) - 1]), one_hot_vector(size(x), 1))");
@@ -162,7 +162,7 @@ void add_statistics(Functions& functions) {
   functions.define("dot_product", {"x", "y"}, "x @ y");
   functions.define("dot_self", {"x"}, "sum(x^2)");
   functions.define("norm1", {"x"}, "sum(abs(x))");
-  functions.define("norm2", {"x"}, "sqrt(sum(x^2))");
+  functions.define("norm2", {"x"}, "_unit(norm1(x)) * sqrt(sum((x / _unit(norm1(x)))^2))");
   functions.define("total_variation", {"p", "q"}, "sum(abs(p - q)) / 2");
 }
 

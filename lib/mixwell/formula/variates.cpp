@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/arrays.h"
 #include "mixwell/formula/functions.h"
 #include "mixwell/random/rejection.h"
 
@@ -69,6 +71,47 @@ Step prepare_categories(const Node& node) {
 
 const Operation categories{.name = name, .prepare = prepare_categories};
 
+/// By rejection from a uniform angle, or from a normal one, as sin(x / 2) is at least x / π up to π.
+double von_mises_angle(double kappa, Stream& stream) {
+  constexpr double pi = std::numbers::pi;
+  if (!(kappa >= 0 && std::isfinite(kappa))) return std::numeric_limits<double>::quiet_NaN();
+  const bool peaked = kappa > 0.5;
+  while (true) {
+    const double z = peaked ? stream.next(Variate::normal) : 0;
+    const double angle = peaked ? z * pi / 2 / std::sqrt(kappa) : pi * (2 * stream.uniform() - 1);
+    const double sine = std::sin(angle / 2);
+    if (std::abs(angle) <= pi && stream.next(Variate::exponential) > 2 * (kappa * sine) * sine - z * z / 2)
+      return angle;
+  }
+}
+
+const Operation angles{.name = name,
+                       .prepare = stateless([](const Frame& frame) {
+                         for (std::size_t i = 0; i < frame.grid.elements; ++i)
+                           frame.out[i] = von_mises_angle(frame.in[0](i), *frame.stream);
+                       }),
+                       .random = true};
+
+/// Each count is binomial, given those before it.
+Value multinomial(const Call& x) {
+  const Value later = call("reverse", {call("cumulative_sum", {call("reverse", {x[0]})})});
+  const Value shares = select(x[0], x[0] / later, x.graph.constant(0.0));
+  Values counts;
+  Value left = x[1];
+  for (std::size_t i = 0; i < shares->size; ++i) {
+    counts.push_back(call("_binomial", {left, view(shares, i, {})}));
+    left = left - counts.back();
+  }
+  return join(x.graph, counts);
+}
+
+/// For each element of the first argument, how many of the second are below it.
+Value count_below(const Call& x) {
+  Value count = zeros(x.graph, x[0]->shape);
+  for (std::size_t i = 0; i < x[1]->size; ++i) count = count + less(view(x[1], i, {}), x[0]);
+  return count;
+}
+
 }  // namespace
 
 void add_variates(Functions& functions) {
@@ -85,6 +128,12 @@ void add_variates(Functions& functions) {
   functions.define("_log_of_gamma", {"y", "shape"},
                    "log(_gamma_from_one(shape + 1 + y)) - _exponential(y) / shape");
   functions.define("_logit_of_even_beta", {"a"}, "_log_of_gamma(0 * a, a) - _log_of_gamma(0 * a, a)");
+  functions.define("_student_scale", {"y", "nu"},
+                   "_known(nu > 0.2) ? sqrt(nu / 2 / _gamma(y, nu / 2))"
+                   " : exp((log(nu / 2) - _log_of_gamma(y, nu / 2)) / 2)");
+  functions.add("_von_mises", 1, [](const Call& x) { return by_element(angles, x.arguments); });
+  functions.add("_multinomial", 2, multinomial);
+  functions.add("_count_below", 2, count_below);
   functions.add("_category", 2, [](const Call& x) {
     if (x.with_axes(1, 1)->size == 0) fail("there must be at least one category");
     return x.graph.add(categories, x[0]->shape, {noise<Variate::uniform>(x), x[1]});

@@ -15,17 +15,18 @@ struct Constraint::Transform {
   using FreeSize = std::size_t (*)(std::size_t n);
 
   Transform(std::string type, const char* forward, const char* jacobian, const char* inverse,
-            const char* inside, FreeSize free = nullptr, bool matrix = false)
+            const char* inside, const char* off_the_ends, FreeSize free = nullptr, bool matrix = false)
       : name(std::move(type)),
         constrain(forward, ""),
         log_jacobian(jacobian, ""),
         unconstrain(inverse, ""),
         contains(inside, ""),
+        interior(off_the_ends, ""),
         free_size(free),
         square(matrix) {}
 
   std::string name;
-  Formula constrain, log_jacobian, unconstrain, contains;
+  Formula constrain, log_jacobian, unconstrain, contains, interior;
   FreeSize free_size;  // null if it works by element, in any shape
   bool square;
 };
@@ -38,25 +39,34 @@ using Transform = Constraint::Transform;
 /// A name with a space is chosen by mixwell, never written.
 const std::vector<Transform>& transforms() {
   const auto same = [](std::size_t n) { return n; };
+  constexpr const char* between = "all(x > a && x < b)";
+  constexpr const char* clamped = "min(max(x, _above(a)), _below(b))";
+  constexpr const char* stretch = "log(b / 2 - a / 2) + log(2) + x - 2 * log1p_exp(x)";
   static const std::vector<Transform> all{
-      {"real", "x", "0", "x", "true"},
-      {"integer", "x", "0", "x", "all(x == floor(x))"},
-      {"positive", "exp(x)", "x", "log(x)", "all(x > 0)"},
+      {"real", "x", "0", "x", "true", "x"},
+      {"integer", "x", "0", "x", "all(x == floor(x))", "x"},
+      {"positive", "exp(x)", "x", "log(x)", "all(x > 0)", "min(max(x, _above(0)), 1.797e308)"},
+      // These three are one map, worked out from whichever of the ends and the middle is nearest to 0.
       {"interval", "a + (b - a) * inv_logit(x)", "log(b - a) + x - 2 * log1p_exp(x)",
-       "log(x - a) - log(b - x)", "all(x > a && x < b)"},
-      {"interval above", "a + exp(x)", "x", "log(x - a)", "all(x > a)"},
-      {"interval below", "b - exp(x)", "x", "log(b - x)", "all(x < b)"},
+       "log(x - a) - log(b - x)", between, clamped},
+      {"interval from b", "b - (b - a) * inv_logit(-x)", stretch, "log(x - a) - log(b - x)", between,
+       clamped},
+      {"interval about 0", "b * tanh(x / 2)", stretch, "sign(x) * log1p(2 * (abs(x) / (b - abs(x))))",
+       between, clamped},
+      {"interval above", "a + exp(x)", "x", "log(x - a)", "all(x > a)", "min(max(x, _above(a)), 1.797e308)"},
+      {"interval below", "b - exp(x)", "x", "log(b - x)", "all(x < b)", "max(min(x, _below(b)), -1.797e308)"},
       {"ordered", "cumulative_sum(concat(x[1], exp(x[2:])))", "x[2:]",
-       "concat(x[1], log(x[2:] - x[:size(x) - 1]))", "all(x[2:] > x[:size(x) - 1])", same},
+       "concat(x[1], log(x[2:] - x[:size(x) - 1]))", "all(x[2:] > x[:size(x) - 1])", "_without_ties(x)",
+       same},
       {"positive_ordered", "cumulative_sum(exp(x))", "x", "log(x - concat(0, x[:size(x) - 1]))",
-       "all(x > concat(0, x[:size(x) - 1]))", same},
+       "all(x > concat(0, x[:size(x) - 1]))", "_without_ties(max(x, _above(0)))", same},
       // Stick breaking, shifted so that zeros give equal parts. The Jacobian is the product of the parts.
       {"simplex", "exp(_log_breaks(x - log(reverse(1:size(x)))))", "_log_breaks(x - log(reverse(1:size(x))))",
-       "log(x[:size(x) - 1] * reverse(1:size(x) - 1) / reverse(cumulative_sum(reverse(x[2:]))))",
-       "all(x > 0) && abs(sum(x) - 1) < 1e-8", [](std::size_t n) { return n - 1; }},
+       "log(x[:size(x) - 1] * reverse(1:size(x) - 1)) - log(reverse(cumulative_sum(reverse(x[2:]))))",
+       "all(x > 0) && abs(sum(x) - 1) < 1e-8", "max(x, _above(0))", [](std::size_t n) { return n - 1; }},
       {"cholesky_factor_corr", "_correlation_factor(x)",
-       "2 * _log_sech(x) + _below_diagonal(_log_lengths_left(x))",
-       "_atanh(_below_diagonal(x / sqrt(1 - _sums_before(x^2))))", "_is_correlation_factor(x)",
+       "2 * _log_sech(x) + _below_diagonal(_log_lengths_left(x))", "_free_correlations(x)",
+       "_is_correlation_factor(x)", "add_diag(x, 1e-300 * (diagonal(x) < 1e-300))",
        [](std::size_t n) { return n * (n - 1) / 2; }, true},
   };
   return all;
@@ -130,6 +140,10 @@ Constraint::Constraint(const Formula& type, Scope& scope) : free_shape_(shape_of
     transform_ = &find_transform(ends_[1]->is(infinity) ? "real" : "interval below");
   } else if (ends_[1]->is(infinity)) {
     transform_ = &find_transform("interval above");
+  } else if (formula::call("all", {equal(-ends_[0], ends_[1])})->is(1)) {
+    transform_ = &find_transform("interval about 0");
+  } else if (ends_[1]->is(0) || formula::call("all", {less(ends_[1], -ends_[0])})->is(1)) {
+    transform_ = &find_transform("interval from b");
   }
 }
 
@@ -147,6 +161,7 @@ Value Constraint::log_jacobian(Value free) const {
   return sum_log_density(apply(transform_->log_jacobian, free));
 }
 Value Constraint::unconstrain(Value declared) const { return apply(transform_->unconstrain, declared); }
+Value Constraint::interior(Value declared) const { return apply(transform_->interior, declared); }
 Value Constraint::contains(Value declared) const { return apply(transform_->contains, declared); }
 
 }  // namespace mixwell::models

@@ -27,6 +27,9 @@ class Constraint {
   [[nodiscard]] Value constrain(Value free) const;
   [[nodiscard]] Value log_jacobian(Value free) const;
   [[nodiscard]] Value unconstrain(Value declared) const;
+  /// What `constrain` gave, moved just inside the range if it has rounded to an end. A state is kept so, that
+  /// it can always be unconstrained again.
+  [[nodiscard]] Value interior(Value declared) const;
   /// One truth value for the whole parameter.
   [[nodiscard]] Value contains(Value declared) const;
 

@@ -123,6 +123,7 @@ Model::Density Model::density(const std::vector<std::size_t>& free_parameters) c
     if (const auto free = std::ranges::find(free_parameters, i); free != free_parameters.end()) {
       result.log_density =
           result.log_density + constraint.log_jacobian(result.free[free - free_parameters.begin()]);
+      result.state[i] = constraint.interior(result.state[i]);
     } else {
       result.log_density = where_supported(constraint.contains(result.state[i]), result.log_density);
     }

@@ -20,8 +20,9 @@ NamedFormulas named(const std::vector<std::pair<std::string, std::string>>& text
 TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
   for (const std::string type :
        {"real[2]", "positive", "positive[2, 2]", "interval(-1, 2)[2]", "interval(0, 1 - a)",
-        "interval(a, inf)", "interval(-inf, a)", "interval([0, 1], [1, 5])[2]", "ordered[3]", "ordered[1]",
-        "positive_ordered[3]", "simplex[4]", "cholesky_factor_corr[2]", "cholesky_factor_corr[4]"}) {
+        "interval(-3, 3)", "interval(-2, a)", "interval(-2, 1)[2]", "interval(a, inf)", "interval(-inf, a)",
+        "interval([0, 1], [1, 5])[2]", "ordered[3]", "ordered[1]", "positive_ordered[3]", "simplex[4]",
+        "cholesky_factor_corr[2]", "cholesky_factor_corr[4]"}) {
     SCOPED_TRACE(type);
     Bench bench;
     // The parameter that an end depends on comes second, since the order must not matter.
@@ -45,6 +46,63 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
     const Value expected = formula::call("log_determinant", {stack(bench.graph, rows)});
     EXPECT_THAT(bench.run(density.free, {density.log_density}, free),
                 Near(bench.run(density.free, {expected}, free)));
+  }
+}
+
+struct OfType : Bench {
+  explicit OfType(const std::string& type, const std::string& term = "0")
+      : model({named({{"x", type}}), {}, {Formula(term, "")}}, scope), density(model.density({0})) {}
+
+  Numbers constrain(const Numbers& free) { return run(density.free, density.state, free); }
+  Numbers unconstrain(const Numbers& state) { return run(model.inputs(), density.unconstrained, state); }
+
+  Model model;
+  Model::Density density;
+};
+
+TEST(Model, LargeTypesGoThereAndBackFromADispersedStart) {
+  for (const std::string type : {"cholesky_factor_corr[40]", "cholesky_factor_corr[400]", "simplex[20000]",
+                                 "ordered[5000]", "positive_ordered[5000]"}) {
+    OfType bench(type);
+    Numbers free(bench.density.free[0]->size);
+    for (double& each : free) each = 4 * bench.stream.uniform() - 2;
+    const Numbers back = bench.unconstrain(bench.constrain(free));
+    EXPECT_TRUE(std::ranges::equal(free, back, [](double a, double b) { return std::abs(a - b) < 1e-9; }))
+        << type;
+  }
+}
+
+TEST(Model, TinyAndHugeValuesGoThereAndBack) {
+  const std::vector<std::pair<std::string, Numbers>> table{
+      {"positive[2]", {1e-300, 1e300}},
+      {"interval(0, 1)[2]", {1e-300, 1 - 1e-15}},
+      {"interval(-1, 0)", {-1e-300}},
+      {"interval(-1e300, 1)", {0.5}},
+      {"interval(-1e308, 1e308)[3]", {1e5, -3e20, 9e307}},
+      {"simplex[4]", {1e-300, 1, 1e-200, 1e-305}},
+      {"positive_ordered[3]", {1e-300, 1, 1e300}},
+      {"cholesky_factor_corr[3]", {1, 1, -1, 0, 1e-200, 1e-100, 0, 0, 1e-250}}};
+  for (const auto& [type, state] : table) {
+    OfType bench(type);
+    const Numbers back = bench.constrain(bench.unconstrain(state));
+    for (std::size_t i = 0; i < state.size(); ++i)
+      EXPECT_NEAR(back[i], state[i], 1e-11 * std::abs(state[i])) << type;
+  }
+}
+
+TEST(Model, AStateThatRoundsToAnEndStaysInsideItsType) {
+  for (const std::string type :
+       {"positive[2]", "interval(0, 1)[2]", "interval(-1, 1)[2]", "interval(-3, 1)[2]", "interval(5, inf)[2]",
+        "interval(-inf, 5)[2]", "ordered[3]", "positive_ordered[3]", "simplex[4]",
+        "cholesky_factor_corr[3]"}) {
+    for (const double far : {-900, -50, 50, 700}) {
+      OfType bench(type);
+      const Numbers state = bench.constrain(Numbers(bench.density.free[0]->size, far));
+      const Numbers checks =
+          bench.run(bench.model.inputs(),
+                    {bench.model.density({}).log_density, bench.model.log_density_with_jacobians()}, state);
+      EXPECT_TRUE(checks[0] == 0 && std::isfinite(checks[1])) << type << " at " << far;
+    }
   }
 }
 

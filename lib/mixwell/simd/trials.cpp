@@ -12,7 +12,6 @@ namespace mixwell::simd::HWY_NAMESPACE {
 namespace {
 
 constexpr double failed = -1;
-constexpr double largest_count = 0x1p53;
 constexpr double least_mean_for_rejection = 10;
 
 template <class D, class V>
@@ -25,10 +24,15 @@ template <class D, class V>
 HWY_INLINE V gamma_trial(D d, V shape, V z, V exponential) {
   const V one = hn::Set(d, 1.0);
   const V scale = hn::Sub(shape, hn::Set(d, 1.0 / 3));
-  const V root = hn::Add(one, hn::Div(z, hn::Mul(hn::Set(d, 3.0), hn::Sqrt(scale))));
+  const V t = hn::Div(z, hn::Mul(hn::Set(d, 3.0), hn::Sqrt(scale)));
+  const V root = hn::Add(one, t);
   const V cube = hn::Mul(root, hn::Mul(root, root));
   const V slack = hn::MulAdd(hn::Mul(z, z), hn::Set(d, 0.5), exponential);
-  const V margin = hn::MulAdd(scale, hn::Add(hn::Sub(one, cube), log_of(d, cube)), slack);
+  V margin = hn::MulAdd(scale, hn::Add(hn::Sub(one, cube), log_of(d, cube)), slack);
+  // For a huge shape that is all rounding, and the first term of its series in t is as good as exact.
+  const V zt = hn::Mul(z, t);
+  margin = hn::IfThenElse(hn::Gt(shape, hn::Set(d, 1e7)),
+                          hn::MulAdd(hn::Mul(zt, zt), hn::Set(d, -1.0 / 12), exponential), margin);
   const V drawn = hn::IfThenElse(hn::Gt(margin, hn::Zero(d)), hn::Mul(scale, cube), hn::Set(d, failed));
   const auto valid = hn::And(hn::Ge(shape, one), hn::Lt(shape, hn::Set(d, infinity)));
   return hn::IfThenElse(valid, drawn, hn::Set(d, not_a_number));
@@ -82,7 +86,7 @@ HWY_INLINE V poisson_by_rejection(D d, V mean, V u, V v) {
 template <class D, class V>
 HWY_INLINE V poisson_trial(D d, V mean, V u, V v) {
   const V zero = hn::Zero(d);
-  const auto valid = hn::And(hn::Ge(mean, zero), hn::Lt(mean, hn::Set(d, largest_count)));
+  const auto valid = hn::And(hn::Ge(mean, zero), hn::Lt(mean, hn::Set(d, infinity)));
   const auto small = hn::And(valid, hn::Lt(mean, hn::Set(d, least_mean_for_rejection)));
   V count = search(d, hn::IfThenElseZero(small, u), exp_of(d, hn::Neg(mean)), mean, zero);
   if (!hn::AllTrue(d, small)) count = hn::IfThenElse(small, count, poisson_by_rejection(d, mean, u, v));
@@ -117,7 +121,7 @@ HWY_INLINE V binomial_trial(D d, V n, V probability, V u, V v) {
   const V one = hn::Set(d, 1.0);
   const auto flipped = hn::Gt(probability, hn::Set(d, 0.5));
   const V p = hn::IfThenElse(flipped, hn::Sub(one, probability), probability);
-  const auto valid = hn::And(hn::And(hn::Ge(n, zero), hn::Lt(n, hn::Set(d, largest_count))),
+  const auto valid = hn::And(hn::And(hn::Ge(n, zero), hn::Lt(n, hn::Set(d, infinity))),
                              hn::And(hn::Eq(n, hn::Floor(n)), hn::Ge(p, zero)));
   const auto small = hn::And(valid, hn::Lt(hn::Mul(n, p), hn::Set(d, least_mean_for_rejection)));
   const V odds = hn::Div(p, hn::Sub(one, p));
