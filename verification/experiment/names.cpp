@@ -7,6 +7,7 @@
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/axes.h"
 #include "mixwell/formula/compiler.h"
+#include "mixwell/formula/forecast.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
 
@@ -81,14 +82,17 @@ Names::Names(const Definition& definition, const Registry& registry)
     : definition_(definition), registry_(registry), dictionary_(definition) {
   add_axes();
   const std::vector<Point> points = grid_.points(grid_.all());
-  for (const Point& point : points) {
+  const auto check_point = [&](std::size_t i) {
+    const Point& point = points[i];
     try {
       check(point);
     } catch (const Error& error) {
       if (points.size() == 1) throw;
       fail("{}\n    (at {})", error.what(), grid_.describe(point, grid_.all()));
     }
-  }
+  };
+  const std::string items = fmt::format("points of the sweep in {}", definition.file);
+  formula::within_limits(graph_, points.size(), {items, "sweep fewer points, or split the experiment"}, check_point);
   for (const std::string& name : dictionary_.names()) {
     const Dependence& dependence = dictionary_.find(name)->dependence;
     if (!dependence.summaries) continue;

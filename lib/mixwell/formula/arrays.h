@@ -17,6 +17,8 @@ Value index(Value array, const std::vector<Subscript>& subscripts);
 /// The offsets, from 0, of the elements that `index` would read.
 Value positions(Graph& graph, const Shape& shape, const std::vector<Subscript>& subscripts);
 Value gather(Value array, Value positions);
+/// An array of this shape, whose every element is the sum of the `values` that have its position.
+Value scatter(Value values, Value positions, const Shape& shape);
 /// A copy of `array` with `values` at `positions`.
 Value replace(Value array, Value positions, Value values);
 /// Throws unless `position` is one that a subscript within range gave.

@@ -17,7 +17,6 @@ using Kind = Syntax::Kind;
 
 // The depth counts nesting within formulas and through the names that they use; it guards the stack.
 constexpr std::size_t deepest = 600;
-constexpr std::size_t most_steps = 50'000'000;
 constexpr std::size_t longest_loop = 1'000'000;
 
 const std::map<std::string, double, std::less<>> built_in_constants{
@@ -46,7 +45,7 @@ class Compiler {
     try {
       if (graph_.depth > deepest)
         fail("formulas and the names in them nest more than {} deep; simplify", deepest);
-      if (++graph_.steps > most_steps) fail("the loops are too long to unroll; work on whole arrays");
+      if (++graph_.steps > Graph::most_steps) fail("the loops are too long to unroll; work on whole arrays");
       return work();
     } catch (const FormulaError&) {
       throw;
@@ -211,11 +210,11 @@ class Compiler {
   }
 
   Value choice(std::span<const Syntax> parts, Scope& scope) {
-    const Value condition = value(parts[0], scope);
+    const Value condition = decided(value(parts[0], scope));
     // In a loop, the branch not taken may well index out of range.
     if (condition->constant && condition->scalar()) return value(parts[condition->is(0) ? 2 : 1], scope);
     const Values branches = values(parts.subspan(1), scope);
-    if (graph_.widening && condition->scalar() && branches[0]->shape != branches[1]->shape)
+    if (graph_.widening != nullptr && condition->scalar() && branches[0]->shape != branches[1]->shape)
       fail("the shape of this choice may depend on the turn");
     const Values all{condition, branches[0], branches[1]};
     return with_axes_of_call(with_marks_of_call(select(all[0], all[1], all[2]), "?:", all), "?:", all);

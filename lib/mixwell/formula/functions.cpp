@@ -4,6 +4,7 @@
 
 #include "mixwell/formula/built_in.h"
 #include "mixwell/formula/compiler.h"
+#include "mixwell/formula/turns.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -29,6 +30,7 @@ std::size_t Call::count(std::size_t i) const {
 }
 
 std::size_t to_count(Value value, std::string_view what, std::size_t least) {
+  value = same_at_every_turn(value);
   if (!value->scalar()) fail("{} must be a whole number, not {}", what, describe(value->shape));
   if (!value->constant) fail("{} must be a constant: it may not depend on draws or on anything random", what);
   const double number = value->values[0];

@@ -18,11 +18,18 @@ struct Adjoint {
 
   Value whole;  // a scalar stands for itself in every element
   std::vector<Piece> pieces;
+  Values scattered, positions;  // of the gathers that read only a small part of the node
   /// It may be 0 because a branch was not taken or an element not read. There the partial derivative can be
   /// NaN or infinite, and must not spread.
   bool gated = false;
 
   void add(Value value) { whole = whole ? whole + value : value; }
+
+  /// A scatter fills a whole array, so one serves all the gathers.
+  void merge_gathers(const Node& node) {
+    if (scattered.size() == 1) add(scatter(scattered[0], positions[0], node.shape));
+    if (scattered.size() > 1) add(scatter(join(*node.graph, scattered), join(*node.graph, positions), node.shape));
+  }
 
   /// Lays the pieces side by side, in as few arrays as their overlaps allow.
   void merge_pieces(const Node& node) {
@@ -65,6 +72,7 @@ class ReversePass {
       const auto found = adjoints_.find(node->id);
       if (found == adjoints_.end() || !active(node)) continue;
       const Scoped origin(scalar->graph->origin, node->origin);
+      found->second.merge_gathers(*node);
       found->second.merge_pieces(*node);
       if (node->operation != nullptr) propagate(node, found->second);
     }
@@ -89,6 +97,12 @@ class ReversePass {
     if (node->is(operations::view)) {
       adjoint_of(node->arguments[0], adjoint.gated)
           .pieces.push_back({offset_of_view(*node), broadcast(adjoint.whole, node->shape)});
+      return;
+    }
+    if (node->is(operations::gathering) && 4 * node->size < node->arguments[0]->size) {
+      Adjoint& source = adjoint_of(node->arguments[0], true);
+      source.scattered.push_back(broadcast(adjoint.whole, node->shape));
+      source.positions.push_back(node->arguments[1]);
       return;
     }
     std::size_t offset = 0;

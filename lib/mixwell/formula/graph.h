@@ -20,6 +20,7 @@ namespace mixwell::formula {
 
 class Graph;
 struct Node;
+struct OpenLoop;
 struct Operation;
 
 /// A handle to a node. It may be empty, and is valid as long as its graph.
@@ -137,6 +138,10 @@ struct Operation {
   std::function<Value(const Backward&)> partial;
   std::function<Value(const Backward&)> adjoint;
 
+  /// Bit i is set if argument i has a row for each row of the result, and no row bears on another.
+  unsigned by_rows = 0;
+  double work = 0;  // the numbers that a step goes through, where the size of its result does not tell
+
   bool gates = false;  // some elements of an argument may have no bearing on the result
   bool random = false;
   Truth truth = Truth::never;
@@ -149,6 +154,7 @@ class Graph {
  public:
   static constexpr std::size_t most_nodes = 5'000'000;
   static constexpr std::size_t most_constant_elements = std::size_t{1} << 28U;
+  static constexpr std::size_t most_steps = 50'000'000;
 
   Graph() = default;
   Graph(const Graph&) = delete;
@@ -165,6 +171,9 @@ class Graph {
   Value input(Shape shape, Traits traits);
   Value input(Shape shape) { return input(std::move(shape), {}); }
   Value add(const Operation& operation, Shape shape, Values arguments);
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] std::size_t constant_elements() const { return constant_elements_; }
 
   /// Whether this operation has been added since the node `first`.
   [[nodiscard]] bool has_since(const Operation& operation, Value first) const;
@@ -184,8 +193,8 @@ class Graph {
   /// While set, products may be regrouped and divisions become products, which changes rounding. It is set
   /// for built-in densities and for gradients, never for arithmetic that a user wrote.
   bool regrouping = false;
-  /// Set while a loop's body is compiled for all of its turns at once.
-  bool widening = false;
+  /// The innermost loop whose body is being compiled for all of its turns at once, or null.
+  OpenLoop* widening = nullptr;
   /// Given to new nodes.
   Origin origin;
   /// The compiler's depth of recursion and count of steps, which it keeps within limits.

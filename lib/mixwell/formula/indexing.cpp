@@ -4,6 +4,8 @@
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/arrays.h"
+#include "mixwell/formula/functions.h"
+#include "mixwell/formula/turns.h"
 
 namespace mixwell::formula {
 namespace {
@@ -156,6 +158,20 @@ double range_end(Value end) {
   return number;
 }
 
+Value count_from(Graph& graph, double first, std::size_t count) {
+  return graph.constant({count}, [&](std::size_t i) { return first + static_cast<double>(i); });
+}
+
+/// A range whose ends depend on the turn of a loop, for the turns at which it has one length. Otherwise empty.
+Value moving_range(Value first, Value last) {
+  if (first->graph->widening == nullptr || !first->scalar() || !last->scalar()) return {};
+  if (first->constant && last->constant) return {};
+  const auto is_whole = [](Value end) { return same_at_every_turn(end - call("floor", {end}))->is(0); };
+  const Value span = same_at_every_turn(call("fmax", {last - first, first->graph->constant(-1.0)}));
+  if (!span->constant || !is_whole(first) || !is_whole(last)) return {};
+  return first + count_from(*first->graph, 0, static_cast<std::size_t>(range_end(span) + 1));
+}
+
 void check_index(double index, std::size_t extent) {
   if (!in_range(index, static_cast<double>(extent))) {
     fail("index {} is out of range; indices here are whole numbers from 1 to {}", index, extent);
@@ -176,6 +192,13 @@ Selection select_along(const Subscript& subscript, std::size_t extent) {
     if (indices->constant && indices->scalar())
       return {{}, static_cast<std::size_t>(indices->values[0]) - 1, 1};
     return {indices, 0, indices->size, indices->shape};
+  }
+  if (const Value end = subscript.first ? subscript.first : subscript.last; end && end->graph->widening != nullptr) {
+    const auto or_else = [&](Value given, std::size_t bound) {
+      return given ? given : end->graph->constant(static_cast<double>(bound));
+    };
+    if (const Value indices = moving_range(or_else(subscript.first, 1), or_else(subscript.last, extent)))
+      return indices->size == 0 ? Selection{.shape = {0}} : select_along({indices}, extent);
   }
   const double first = subscript.first ? range_end(subscript.first) : 1;
   const double last = subscript.last ? range_end(subscript.last) : static_cast<double>(extent);
@@ -220,10 +243,6 @@ std::optional<std::size_t> contiguous_offset(const Shape& shape, const Selection
   return offset;
 }
 
-Value count_from(Graph& graph, double first, std::size_t count) {
-  return graph.constant({count}, [&](std::size_t i) { return first + static_cast<double>(i); });
-}
-
 }  // namespace
 
 const Operation operations::gathering{
@@ -235,12 +254,7 @@ const Operation operations::gathering{
           return Tiling{node.size, 0b10};
         },
     .adjoint =
-        [](const Backward& at) {
-          if (at.index == 1) return Value();
-          return factor_out(at.adjoint, [&](Value adjoint) {
-            return adjoint->graph->add(scattering, at[0]->shape, {adjoint, at[1]});
-          });
-        },
+[](const Backward& at) { return at.index == 0 ? scatter(at.adjoint, at[1], at[0]->shape) : Value(); },
     .gates = true,
     .truth = Operation::Truth::as_first_argument};
 
@@ -283,6 +297,10 @@ Value gather(Value array, Value positions) {
   return array->graph->add(operations::gathering, positions->shape, {array, positions});
 }
 
+Value scatter(Value values, Value positions, const Shape& shape) {
+  return factor_out(values, [&](Value each) { return each->graph->add(scattering, shape, {each, positions}); });
+}
+
 Value replace(Value array, Value positions, Value values) {
   return array->graph->add(replacing, array->shape, {array, positions, values});
 }
@@ -292,6 +310,7 @@ Value row(Value array, std::size_t i) {
 }
 
 Value range(Value first, Value last) {
+  if (const Value moving = moving_range(first, last)) return moving;
   const double start = range_end(first);
   return count_from(*first->graph, start,
                     static_cast<std::size_t>(std::max(0.0, range_end(last) - start + 1)));

@@ -47,7 +47,8 @@ const Operation recurrence{
       const Shape later{at.result->size - series};
       const Value products = view(of_terms, series, later) * view(at.result, 0, later);
       return at[0]->scalar() ? sum(products) : join(graph, {zeros(graph, {series}), products}, shape);
-    }};
+    },
+    .by_rows = 0b11};
 
 /// Raises each element that has rounded to the one before it, by as little as can be.
 const Operation untying{.name = "ordered",

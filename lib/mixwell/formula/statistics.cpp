@@ -115,6 +115,16 @@ const Operation product{
 
 }  // namespace
 
+bool locates_extreme(Value node) {
+  return node->is(extreme_position<std::less<>>) || node->is(extreme_position<std::greater<>>);
+}
+
+Fold as_fold(Value node) {
+  if (node->is(product)) return {"*", node->arguments[0]};
+  if (!node->is(operations::gathering) || !locates_extreme(node->arguments[1])) return {};
+  return {node->arguments[1]->is(extreme_position<std::less<>>) ? "fmin" : "fmax", node->arguments[0]};
+}
+
 Pooling::Pooling(const Shape& shape) {
   if (shape.size() == 1) draws = shape[0];
   if (shape.size() < 2) return;

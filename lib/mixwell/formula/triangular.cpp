@@ -127,7 +127,7 @@ Value adjoint_of_division(const Backward& at) {
 template <Job job>
 Value divide(Value rows, Value lower) {
   static const Operation division{
-      .name = "a triangular division", .prepare = prepare_division<job>, .adjoint = adjoint_of_division<job>};
+      .name = "a triangular division", .prepare = prepare_division<job>, .adjoint = adjoint_of_division<job>, .by_rows = 0b01};
   if (rows->scalar() || rows->shape.size() > 2 || rows->shape.back() != lower->shape[0])
     fail("mismatched shapes: {} cannot divide {}", describe(lower->shape), describe(rows->shape));
   return rows->graph->add(division, rows->shape, {rows, lower});

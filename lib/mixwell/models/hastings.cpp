@@ -9,8 +9,8 @@ namespace {
 
 class WrittenProposal final : public Metropolis {
  public:
-  WrittenProposal(const CompiledTarget& target, const formula::Program& program, Batch& batch)
-      : Metropolis(batch.adopt(target.instantiate(batch.chains, nullptr)), batch.state.data()),
+  WrittenProposal(Target& target, double* position, const formula::Program& program, Batch& batch)
+      : Metropolis(target, position),
         batch_(batch),
         tape_(program, batch.chains),
         correction_(batch.chains) {}
@@ -37,15 +37,29 @@ void claim_elements(std::vector<bool>& taken, const Variable& variable, Value po
   }
 }
 
+std::vector<std::size_t> changed_variables(const Model& model, const Values& state) {
+  std::vector<std::size_t> changed;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (state[i] != model.variables()[i].input) changed.push_back(i);
+  }
+  return changed;
+}
+
 }  // namespace
 
 Sampler hastings(SamplerScope& scope, const Proposal& proposal) {
   const Model& model = scope.model();
-  const CompiledTarget target(model.density({}).log_density, model.inputs(), {}, Gradient::unused);
-  const formula::Program program = scope.program({proposal.state, {proposal.log_correction}});
-  return {.make = [target, program](
-                      Batch& batch) { return std::make_unique<WrittenProposal>(target, program, batch); },
-          .widest = std::max({target.widest(), program.widest(), model.state_size()})};
+  std::vector<std::size_t> moved = changed_variables(model, proposal.state);
+  if (moved.empty()) moved = {0};
+  Values proposed;
+  for (const std::size_t i : moved) proposed.push_back(proposal.state[i]);
+  const formula::Program program = scope.program({proposed, {proposal.log_correction}});
+  Sampler sampler = on_block(model, moved, Model::Scale::declared, Gradient::unused,
+                             [program](Target& target, double* position, Batch& batch) {
+                               return std::make_unique<WrittenProposal>(target, position, program, batch);
+                             });
+  sampler.widest = std::max({sampler.widest, program.widest(), model.state_size()});
+  return sampler;
 }
 
 Proposal proposal_from_laws(SamplerScope& scope, const std::vector<Formula>& proposals) {
@@ -70,11 +84,17 @@ Proposal proposal_from_laws(SamplerScope& scope, const std::vector<Formula>& pro
       proposed[i] = positions ? replace(proposed[i], positions, drawn) : drawn;
     });
   }
+  Values inputs;
+  Values replacements;
+  for (const std::size_t i : changed_variables(model, proposed)) {
+    inputs.push_back(model.variables()[i].input);
+    replacements.push_back(proposed[i]);
+  }
   Value correction = model.graph().constant(0.0);
   for (std::size_t i = 0; i < proposals.size(); ++i) {
     const auto [before, after] = before_and_after[i];
     // A random parameter, such as a jittered scale, takes the same draw there and back.
-    const Values backwards = substitute(parameters[i], model.inputs(), proposed);
+    const Values backwards = substitute(parameters[i], inputs, replacements);
     correction = correction + (compile_density_of(before, proposals[i], backwards) -
                                compile_density_of(after, proposals[i], parameters[i]));
   }
@@ -91,7 +111,8 @@ Proposal proposal_from_moves(SamplerScope& scope, const NamedFormulas& moves, co
     });
   }
   Scope with_proposal(&scope.with_state());
-  for (std::size_t i = 0; i < proposed.size(); ++i)
+  // Most corrections are 0, and a model may have many variables.
+  for (std::size_t i = 0; !log_correction.free_names().empty() && i < proposed.size(); ++i)
     with_proposal.bind("proposed." + model.variables()[i].name, proposed[i]);
   const Value correction = compile(log_correction, with_proposal);
   blame(log_correction, [&] { check_sum(correction); });

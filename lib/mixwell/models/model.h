@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "mixwell/models/constraints.h"
 
@@ -53,6 +54,9 @@ class Model {
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   [[nodiscard]] std::size_t state_size() const;
   [[nodiscard]] Values inputs() const;
+  /// The same layout for a program that computes `outputs`, but with one unused input in place of each stretch
+  /// of variables that it does not read, or that are `given` in another array.
+  [[nodiscard]] Values inputs_for(const Values& outputs, const Values& given = {}) const;
   /// Throws with a suggestion if there is none of this name.
   [[nodiscard]] std::size_t variable_index(std::string_view name) const;
   [[nodiscard]] std::vector<std::size_t> parameter_indices() const;
@@ -63,25 +67,41 @@ class Model {
   /// A scope in which each variable has the value given for it, and the model's `let` follows from those.
   [[nodiscard]] std::unique_ptr<Scope> scope_at(const Values& state, Scope& parent) const;
 
-  /// The density as a function of the unconstrained values of some parameters, given the rest of the state.
+  /// The density as a function of some variables, given the rest of the state.
   struct Density {
-    Values free;           // new inputs, one for each of those parameters
-    Values state;          // the whole declared state that they stand for
-    Value log_density;     // with their Jacobians; -infinity where any other parameter is outside its type
+    Values free;           // inputs, one for each of those variables
+    Values declared;       // the values that they stand for
+    Value log_density;     // with any Jacobians; -infinity where a declared value is outside its type
     Values unconstrained;  // the inverse: `free` in terms of the state's inputs
     bool identity = true;  // `free` are the declared values themselves
   };
-  /// With no parameter free, it is the density of the declared values.
-  [[nodiscard]] Density density(const std::vector<std::size_t>& free_parameters) const;
+  enum class Scale { unconstrained, declared };
+  /// The variables are in order. Unless they take in every parameter, the terms that do not depend on them are
+  /// left out, so that a block costs only what its own terms do.
+  [[nodiscard]] Density density(const std::vector<std::size_t>& moved, Scale scale = Scale::unconstrained) const;
   /// What a sampler on the unconstrained scale sees, Stan's lp__, in terms of the state's inputs.
   [[nodiscard]] Value log_density_with_jacobians() const;
 
  private:
-  [[nodiscard]] Value sum_terms(Scope& scope) const;
+  class LazyScope;
+  /// Indices of terms of the log density, and of parameters whose types must hold.
+  struct Factors {
+    std::set<std::size_t> terms, types;
+  };
+
+  void add_variable(Variable variable);
+  /// The indices of the variables that these values depend on, in order.
+  [[nodiscard]] std::vector<std::size_t> variables_behind(const Values& values) const;
+  [[nodiscard]] Factors all_factors() const;
+  [[nodiscard]] Factors factors_of(const std::vector<std::size_t>& moved) const;
+  [[nodiscard]] Value sum_terms(const std::set<std::size_t>& terms, Scope& scope) const;
 
   ModelDefinition definition_;
   Scope& constants_;
   std::vector<Variable> variables_;
+  std::map<std::string, std::size_t, std::less<>> by_name_, lets_;  // their indices
+  std::map<std::size_t, std::size_t> by_input_;                     // by its id
+  mutable std::vector<Factors> factors_;  // of each parameter; they are found for the first block
 };
 
 }  // namespace mixwell::models

@@ -22,7 +22,9 @@ SamplerScope::SamplerScope(const Model& model)
 }
 
 formula::Program SamplerScope::program(const std::vector<Values>& outputs) const {
-  return {model_.graph(), {model_.inputs(), {iteration_}}, outputs};
+  Values all;
+  for (const Values& parts : outputs) all.insert(all.end(), parts.begin(), parts.end());
+  return {model_.graph(), {model_.inputs_for(all), {iteration_}}, outputs};
 }
 
 SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requirement requirement) {

@@ -66,10 +66,14 @@ using SettingMaker = std::function<Setting(Batch&)>;
 [[nodiscard]] SettingMaker compile_setting(const Formula& formula, SamplerScope& scope,
                                            Requirement requirement);
 
-/// Makes a kernel that moves `position`, which holds unconstrained values.
+/// Makes a kernel that moves `position`, which holds the values of its block.
 using KernelMaker = std::function<std::unique_ptr<Kernel>(Target& target, double* position, Batch& batch)>;
 
-/// Runs a generic kernel on the unconstrained values of some parameters, given the rest of the state.
+/// Runs a kernel on some variables, given the rest of the state, at a cost that does not grow with the rest.
+[[nodiscard]] Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::Scale scale,
+                               Gradient gradient, KernelMaker make);
+
+/// Runs a generic kernel on the unconstrained values of some parameters.
 [[nodiscard]] Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters,
                                        Gradient gradient, KernelMaker make);
 
