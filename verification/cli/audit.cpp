@@ -11,7 +11,7 @@ namespace {
 Audit audit_showing_progress(const Invocation& call) {
   const AuditOptions options{call.whole_number("seed").value_or(1), call.text("only").value_or("*"),
                              call.has("exhaustive")};
-  const std::vector<Definition> definitions = read_experiments(call.operands, call.registry);
+  const std::vector<Definition> definitions = read_experiments(call.operands, call.registry, call.err);
   report::Progress progress(call.err, flaws().size() + 1, "trials");
   return audit(definitions, call.registry, options, watch(progress));
 }

@@ -60,7 +60,7 @@ std::vector<Findings> hold(std::vector<Contest>& contests, const Settings& setti
 Status compare(const Invocation& call) {
   const Settings settings = settings_of(call);
   const auto directory = call.text("out");
-  const report::ExtraFormats formats = formats_of(call);
+  report::ExtraFormats formats = formats_of(call);
   if (call.has("also") && !directory) fail("there is no report for --also to add to; give --out DIR");
   const auto samplers =
       read_entrants(call.has("sampler") ? call.texts("sampler")
@@ -87,9 +87,11 @@ Status compare(const Invocation& call) {
   if (experiments.empty()) fail("no sampler could run\n{}", summary);
   const auto write = [&] {
     if (!directory) return;
+    report::Directory place(*directory, report::Turn::To::write);
+    formats.earlier = &place.files();
     report::Folder folder = report_of(findings, settings, formats);
     save(experiments, folder);
-    folder.publish(*directory);
+    folder.publish(place);
     call.err << saved->finish();
     summary += report_line(*directory);
   };

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
 
 #include "verification/cli/testing.h"
 #include "verification/report/text.h"
@@ -12,7 +13,10 @@ namespace mixwell {
 namespace {
 
 namespace fs = std::filesystem;
+using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
 using namespace testing;
 
 class Renewal : public ::testing::Test {
@@ -137,7 +141,7 @@ TEST_F(Renewal, CheckFailsOnAPageThatNothingCanRenew) {
   fs::remove(scratch.path("course/top.json"));
   const Outcome outcome = run("'course/Part 2' --check");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, HasSubstr("top.md is of course/top.json, which was not found"));
+  EXPECT_THAT(outcome.out, HasSubstr("top.md, of course/top.json, is out of date: its file was not found"));
   EXPECT_EQ(run("'course/Part 2'").status, 0);
   fs::remove(scratch.path("reports/top.md"));
   run("'course/Part 2'");
@@ -158,7 +162,7 @@ TEST_F(Renewal, LostResultsStopAPartAndAreMendedByTheWhole) {
   const Files before = report();
   const Outcome outcome = run("course/top.json");
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("has lost the results of course/Part 1/a.json"));
+  EXPECT_THAT(outcome.err, HasSubstr("has lost the results of the page 'part-1/a.md'"));
   EXPECT_EQ(report(), before);
   run("course");
   expect_as_one_whole_run();
@@ -172,57 +176,172 @@ TEST_F(Renewal, RunsAtOnceEachAddTheirPart) {
   EXPECT_THAT(report()["README.md"], HasSubstr("1 of 5 claims fails** in 4 experiments"));
 }
 
-// Reports that users have stored are read back, so these bytes must stay readable.
-TEST_F(Renewal, KeepsAPageOfTheFirstRelease) {
-  fs::remove_all(scratch.path("reports"));
-  scratch.write("reports/.mixwell-files",
-                "# The files that mixwell wrote here.\nold.md\nold/f.svg\nresults.json\n");
-  scratch.write("reports/old/f.svg", "<svg/>");
-  scratch.write("reports/old.md", R"md(# Old
-
-[All experiments](README.md)
-
-✓ **The claim passes:** 1 confirmed.
-
-![A line](old/f.svg)
-
-<sub>[Data](old/f.dat) · [Gnuplot script](old/f.gp)</sub>
-
-## Claims
-
-### <a id="claim-one"></a>✓ one
-
-Source: lesson 1
-
-Verdict: **confirmed**. Checked: `1 > 0`
-
-| Computed | Expected | Verdict |
-| --: | :-- | :-- |
-| 1 | above 0 | confirmed |
-
-## Setup
-
-From `old.json`, with seed 1. To replay it:
-
-```sh
-mixwell run old.json --seed 1 --out replay
-```
-
-[All experiments](README.md)
-)md");
-  scratch.write("reports/results.json", R"json({"passed":true,"claims":[
-  {"id":"one","verdict":"confirmed","expect":"confirmed","file":"old.json","seed":1,"cases":[
-    {"at":{},"element":null,"estimate":1.0,"low":1.0,"high":1.0,"expected":null,"within":null,"above":0.0,"below":null,"replicates":0,"verdict":"confirmed"}
-  ]}
-]}
-)json");
-  EXPECT_EQ(run("course/top.json").status, 0);
-  for (const char* entry : {"| ✓ | [Old](old.md) | 1 confirmed |", "| lesson 1 | [one](old.md#claim-one) |",
-                            R"(<img src="old/f.svg" width="250" alt=""><br>A line)"}) {
-    EXPECT_THAT(report()["README.md"], HasSubstr(entry));
+TEST_F(Renewal, APageIsOutOfDateOnceAnythingThatItNamesChanges) {
+  const Files named{
+      {"course/parts/t.json",
+       R"j({"parameters": {"x": "real"}, "log_density": "y ~ normal(x, 1)", "data": "y.json"})j"},
+      {"course/parts/y.json", R"({"y": 1})"},
+      {"course/parts/s.json", R"({"kind": "gibbs", "updates": "x ~ normal(y, 1)\n"})"},
+      {"course/parts/k.json", R"({"k": 1})"},
+      {"course/view.png", "a picture"}};
+  for (const auto& [path, bytes] : named) scratch.write(path, bytes);
+  write("top", R"j("text": "![A view](view.png)", "data": "parts/k.json", "measures": {"m": "mean(r.x)"},
+    "runs": {"r": {"target": "parts/t.json", "sampler": "parts/s.json", "start": {"x": 0}, "draws": 200}},
+    "claims": [{"id": "top", "that": "m", "equals": "k", "within": 0.2}])j");
+  ASSERT_EQ(run("course/top.json").status, 0);
+  for (const auto& [path, bytes] : files_in(scratch.path("course"))) {
+    if (path.starts_with("Part")) continue;
+    SCOPED_TRACE(path);
+    scratch.write("course/" + path, bytes + " ");
+    EXPECT_EQ(run("'course/Part 2' --check").status, 1);
+    EXPECT_THAT(run("'course/Part 2'").out, HasSubstr("top.md, of course/top.json, is out of date"));
+    EXPECT_EQ(run("'course/Part 2' --check").status, 1);
+    EXPECT_THAT(report()["top.md"],
+                AllOf(HasSubstr("This page is out of date"), Not(HasSubstr("claim passes"))));
+    EXPECT_THAT(report()["README.md"], HasSubstr(R"(| ⚠ | [On \<top\>](top.md) | 1 out of date |)"));
+    EXPECT_THAT(report()["results.json"], HasSubstr(R"("file":"course/top.json","seed":1,"stale":true)"));
+    scratch.write("course/" + path, bytes);
+    run("'course/Part 2'");
   }
-  EXPECT_THAT(report()["results.json"], HasSubstr(R"("file":"old.json","seed":1,"cases":[)"));
-  EXPECT_TRUE(report().contains("old/f.svg"));
+  expect_as_one_whole_run();
+}
+
+TEST_F(Renewal, TheIndexDoesNotPassWithAPageOutOfDate) {
+  fs::remove(scratch.path("course/Part 1/a.json"));
+  ASSERT_EQ(run("course").status, 0);
+  write("top", R"("claims": [{"id": "top", "that": 1, "below": 0}])");
+  EXPECT_THAT(run("'course/Part 2'").out, HasSubstr("In the whole report: 2 confirmed, 1 out of date."));
+  EXPECT_THAT(report()["README.md"], HasSubstr("⚠ **1 of 3 claims is out of date**"));
+  EXPECT_THAT(report()["results.json"], StartsWith(R"({"passed":false)"));
+}
+
+TEST_F(Renewal, OnlyErasesNoFailure) {
+  const auto expect_failure_stays = [&] {
+    const Outcome outcome = run("course --only x.as-written --out reports --json");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, Not(HasSubstr("inconclusive")));
+    EXPECT_THAT(outcome.err, HasSubstr("1 inconclusive"));
+    EXPECT_THAT(report()["README.md"], HasSubstr("1 of 5 claims fails"));
+  };
+  expect_failure_stays();
+  expect_as_one_whole_run();
+  fs::rename(scratch.path("course/Part 1/a.json"), scratch.path("course/renamed.json"));
+  run("course --only c --out reports");
+  expect_failure_stays();
+}
+
+TEST_F(Renewal, ANewPageOfSomeClaimsSaysWhichItLacks) {
+  fs::remove_all(scratch.path("reports"));
+  for (int time = 0; time < 2; ++time) {
+    run("course --only x.as-written --out reports");
+    EXPECT_THAT(report()["README.md"], HasSubstr("⚠ **Only 1 of 2 claims was checked**"));
+    EXPECT_THAT(report()["part-1/a.md"], HasSubstr("- open: not checked"));
+  }
+  run("course --only open --out reports");
+  EXPECT_THAT(report()["README.md"], HasSubstr("1 refuted as expected, 1 inconclusive."));
+}
+
+TEST_F(Renewal, ExtraFormatsAreRenewedUntilTheyAreDeleted) {
+  run("course --also pdf,png,latex,csv");
+  const Files before = report();
+  write("Part 1/a", claim("a") + R"(, "figures": {"f": {"line": "[2, 1]"}}, "tables": {"t": {"z": 7}})");
+  run("course");
+  for (const char* file : {"f.pdf", "f.png", "table-t.tex", "table-t.csv"}) {
+    const std::string path = std::string("part-1/a/") + file;
+    EXPECT_TRUE(report().at(path) != before.at(path)) << path;
+    EXPECT_EQ(run("course --check").status, 0);
+    fs::remove(scratch.path("reports/" + path));
+  }
+  run("course");
+  expect_as_one_whole_run();
+}
+
+TEST_F(Renewal, CheckRejectsAFigureThatWasNotDrawnFromItsData) {
+  run("course --also pdf,png");
+  const Files earlier = report();
+  write("Part 1/a", claim("a") + R"(, "figures": {"f": {"line": "[2, 1]"}})");
+  run("course");
+  run("course/top.json");
+  const Files now = report();
+  for (const std::string path : {"part-1/a/f.pdf", "part-1/a/f.png", "part-1/a/f.svg"}) {
+    for (const std::string& bytes : {std::string("junk"), earlier.at(path)}) {
+      scratch.write("reports/" + path, bytes);
+      const Outcome outcome = run("course --check");
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.out, HasSubstr("different  " + path));
+    }
+    scratch.write("reports/" + path, now.at(path));
+  }
+  EXPECT_EQ(run("course --check").status, 0);
+}
+
+TEST_F(Renewal, CheckPassesOnACloneWithOtherLineEnds) {
+  fs::remove(scratch.path("course/Part 1/a.json"));
+  write("top", claim("top") + ",\n" + R"("figures": {"f": {"line": "[2, 1]"}}, "tables": {"t": {"z": 7}})");
+  run("course --also pdf,latex,csv");
+  for (const auto& [path, bytes] : files_in(scratch.path())) {
+    if (!path.ends_with(".pdf")) scratch.write(path, boost::replace_all_copy(bytes, "\n", "\r\n"));
+  }
+  EXPECT_EQ(run("course --check").status, 0);
+  EXPECT_EQ(run("'course/Part 2' --check").status, 0);
+}
+
+// The bytes are those that release 0.1.0 wrote, so they must stay readable.
+class FirstRelease : public Renewal {
+ protected:
+  FirstRelease() {
+    fs::remove_all(scratch.path("reports"));
+    fs::copy(fs::path(MIXWELL_SOURCE_DIR) / "verification/cli/first_release", scratch.path(),
+             fs::copy_options::recursive);
+    before = report();
+  }
+
+  void expect_every_page_kept() {
+    const Files after = report();
+    for (const auto& [path, bytes] : before) {
+      if (path.starts_with("week-1/coin/")) {
+        EXPECT_EQ(after.at(path), bytes);
+      }
+    }
+    const std::string& page = before["week-1/coin.md"];
+    const std::size_t body = page.find("- [wrong]");
+    EXPECT_THAT(after.at("week-1/coin.md"),
+                AllOf(HasSubstr("This page is out of date"),
+                      HasSubstr(page.substr(body, page.rfind("[All exp") - body))));
+    EXPECT_THAT(
+        after.at("README.md"),
+        AllOf(HasSubstr("1 of 4 claims fails** in 2 experiments: 1 confirmed, 1 refuted, 2 out of date"),
+              HasSubstr("### Week 1"), HasSubstr(R"([A \*fair\* coin](week-1/coin.md))"),
+              HasSubstr(R"(<img src="week-1/coin/f.svg" width="250" alt=""><br>A line)"),
+              HasSubstr(R"(<img src="../view.png")")));
+    const auto old_claims = nlohmann::json::parse(before["results.json"])["claims"];
+    const auto new_claims = nlohmann::json::parse(after.at("results.json"))["claims"];
+    for (std::size_t i = 0; i < old_claims.size(); ++i) {
+      for (const auto& [key, value] : old_claims[i].items()) EXPECT_EQ(new_claims.at(i + 1).at(key), value);
+    }
+  }
+
+  Files before;
+};
+
+TEST_F(FirstRelease, OpensWholeButDoesNotPassAsCurrent) {
+  for (int time = 0; time < 2; ++time) {
+    EXPECT_EQ(run("course/top.json").status, 0);
+    expect_every_page_kept();
+    EXPECT_THAT(report()["README.md"], HasSubstr("| lesson 1 | [fair](week-1/coin.md#claim-fair) ⚠ |"));
+    EXPECT_THAT(report()["errata.md"],
+                AllOf(HasSubstr("It always lands heads."), HasSubstr("Half are heads.")));
+    EXPECT_EQ(run("course/top.json --check").status, 1);
+  }
+  run("notes");
+  EXPECT_THAT(report()["README.md"], Not(HasSubstr("## Out of date")));
+  EXPECT_TRUE(report().contains("week-1/coin/table-t.tex"));
+}
+
+TEST_F(FirstRelease, KeepsAPageWhoseExperimentIsGone) {
+  fs::remove_all(scratch.path("notes"));
+  EXPECT_EQ(run("course/top.json").status, 0);
+  expect_every_page_kept();
 }
 
 }  // namespace

@@ -39,16 +39,7 @@ std::string summary_of(const Audit& audit) {
   std::string text;
   for (const Trial& trial : audit.trials) text += lines_of(trial);
   text += '\n';
-  std::size_t weak = 0;
-  for (const ExperimentResult& experiment : audit.results) {
-    for (const ClaimResult& claim : experiment.claims) {
-      if (claim.weakness.empty()) continue;
-      ++weak;
-      text += fmt::format("{}: {}: {}\n", printable(experiment.file), printable(claim.id), claim.weakness);
-      for (const std::string& line : explanation(claim)) text += "  " + line + '\n';
-      text += '\n';
-    }
-  }
+  const std::size_t weak = Tally(audit.results).weak;
   const auto exercised = std::ranges::count_if(audit.trials, &Trial::exercised);
   const auto missed = std::ranges::count_if(audit.trials, &Trial::missed);
   return text + summary_of(audit.results) +

@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* manifest_name = ".mixwell-files";
 constexpr std::string_view origin_words = "# Pages name their experiments from: ";
+constexpr std::string_view seal_words = "# Drawn: ";
 // New files are written into the first. One rename makes it the second, and from then on they are the report.
 constexpr const char* staging_name = ".mixwell-staging";
 constexpr const char* ready_name = ".mixwell-ready";
@@ -84,6 +85,16 @@ Directory::Directory(fs::path place, Turn::To purpose)
     finish_replacement();
   }
   std::erase_if(files_, [&](const std::string& path) { return !has(path); });
+  for (const std::string& line : lines_of(*this, manifest_name)) {
+    if (!line.starts_with(seal_words)) continue;
+    std::istringstream words(line.substr(seal_words.size()));
+    if (std::string path; words >> path) words >> seals_[path];
+  }
+}
+
+std::string Directory::seal_of(const std::string& path) const {
+  const auto found = seals_.find(path);
+  return found == seals_.end() ? "" : found->second;
 }
 
 std::string Directory::read(const std::string& path) const {
@@ -130,7 +141,11 @@ void Directory::replace(const std::map<std::string, std::string_view>& fresh, co
     paths.insert(path);
     if (!files_.contains(path) || !holds(path, bytes)) changed.emplace(path, bytes);
   }
-  const std::string manifest = manifest_of(paths) + origin_line_;
+  std::string manifest = manifest_of(paths);
+  for (const auto& [path, seal] : seals_) {
+    if (paths.contains(path)) manifest += fmt::format("{}{} {}\n", seal_words, path, seal);
+  }
+  manifest += origin_line_;
   changed.emplace(manifest_name, manifest);
 
   // What could stop the renames is ruled out while nothing has changed.

@@ -33,7 +33,11 @@ class Directory {
   [[nodiscard]] std::string read(const std::string& path) const;
 
   [[nodiscard]] bool has(const std::string& path) const;
-  [[nodiscard]] bool holds(const std::string& path, std::string_view bytes) const;
+
+  /// What was noted of a drawn file to show later that it is still the same; empty if nothing was.
+  [[nodiscard]] std::string seal_of(const std::string& path) const;
+  /// Has `replace` note it.
+  void note_seal(const std::string& path, std::string seal) { seals_[path] = std::move(seal); }
 
   /// The folder from which the report's pages name their experiments; empty if that was not noted.
   [[nodiscard]] std::filesystem::path origin() const;
@@ -47,12 +51,14 @@ class Directory {
   void replace(const std::map<std::string, std::string_view>& fresh, const Paths& stale);
 
  private:
+  [[nodiscard]] bool holds(const std::string& path, std::string_view bytes) const;
   void stage(const std::map<std::string, std::string_view>& changed) const;
   void finish_replacement();
 
   std::filesystem::path place_;
   Turn turn_;
   Paths files_;
+  std::map<std::string, std::string> seals_;
   std::string origin_line_;
 };
 

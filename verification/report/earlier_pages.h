@@ -1,28 +1,41 @@
 #pragma once
 
-// Reads back what page.cpp, index.cpp and results_json.cpp write, so that a report is its own record.
+// The pages of the report that a run finds in its folder.
 
 #include <string>
 #include <vector>
 
 #include "verification/experiment/results.h"
 #include "verification/report/directory.h"
+#include "verification/report/markdown.h"
 
 namespace mixwell::report {
 
+/// What results.json holds of a page, which is all that the index shows of it.
 struct EarlierPage {
+  ExperimentResult experiment;  // without its text, figures, tables and setup
   std::string stem;
-  std::string markdown;
-  ExperimentResult experiment;       // as much of it as the index shows
-  std::vector<std::string> figures;  // stems
-  Paths files;                       // in the folder `stem`
-  bool has_lost_its_file = false;    // so nothing can renew its verdicts
+  std::vector<markdown::Image> figures, pictures;  // from the top of the report
+  bool lacks_words = false;                        // see `recover_words`
+  std::string markdown;                            // once it is known to be kept
+  Paths files;                                     // likewise: those in the folder `stem`
 };
 
-/// The experiments' pages in `directory`. Their claims have no verdicts yet.
-[[nodiscard]] std::vector<EarlierPage> read_pages(const Directory& directory);
+struct EarlierReport {
+  std::vector<EarlierPage> pages;
+  Paths unrecorded;  // pages of experiments that results.json has lost
+};
 
-/// Gives them the verdicts and cases of results.json. Fails if that has lost them.
-void read_verdicts(std::vector<EarlierPage>& pages, const Directory& directory);
+/// The cases are most of a large results.json, and only a page that is kept needs them.
+enum class Cases { left_out, read };
+
+[[nodiscard]] EarlierReport read_earlier_report(const Directory& directory, Cases cases);
+
+/// Fails, because results.json has lost what the index shows of this page.
+[[noreturn]] void refuse_to_lose(const std::string& page, const Directory& directory);
+
+/// Release 0.1.0 did not record what claims say, nor their sources. This takes them from the experiment in
+/// `file`, as far as the page shows the same.
+void recover_words(EarlierPage& page, const std::filesystem::path& file);
 
 }  // namespace mixwell::report

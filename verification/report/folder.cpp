@@ -3,8 +3,18 @@
 #include <algorithm>
 
 #include "mixwell/error.h"
+#include "verification/report/digest.h"
 
 namespace mixwell::report {
+namespace {
+
+/// Ties the bytes to the script and the data from which they were drawn.
+std::string seal_of(const Drawing& drawing, const std::string& bytes) {
+  return digest_of(digest_of(drawing.script) +
+                   (drawing.name.ends_with(".svg") ? with_unix_line_ends(bytes) : bytes));
+}
+
+}  // namespace
 
 const char* name_of(Difference::Kind kind) {
   if (kind == Difference::Kind::missing) return "missing";
@@ -42,7 +52,10 @@ Paths Folder::stale_in(const Directory& directory) const {
 
 Paths Folder::write(Directory& directory, const std::vector<std::string>& drawn) const {
   std::map<std::string, std::string_view> files(texts_.begin(), texts_.end());
-  for (std::size_t i = 0; i < drawn.size(); ++i) files[drawings_[i].name] = drawn[i];
+  for (std::size_t i = 0; i < drawn.size(); ++i) {
+    files[drawings_[i].name] = drawn[i];
+    directory.note_seal(drawings_[i].name, seal_of(drawings_[i], drawn[i]));
+  }
   Paths stale = stale_in(directory);
   directory.replace(files, stale);
   return stale;
@@ -73,11 +86,18 @@ std::string Folder::publish_despite_gnuplot(const std::filesystem::path& place) 
 std::vector<Difference> Folder::differences(const Directory& directory) const {
   using enum Difference::Kind;
   std::vector<Difference> found;
+  Paths changed;
+  for (const auto& [path, text] : texts_) {
+    if (with_unix_line_ends(directory.read(path)) != with_unix_line_ends(text)) changed.insert(path);
+  }
+  for (const Drawing& drawing : drawings_) {
+    if (seal_of(drawing, directory.read(drawing.name)) != directory.seal_of(drawing.name))
+      changed.insert(drawing.name);
+  }
   for (const std::string& path : paths_) {
-    const auto text = texts_.find(path);
     if (!directory.has(path)) {
       found.push_back({missing, path});
-    } else if (text != texts_.end() && !directory.holds(path, text->second)) {
+    } else if (changed.contains(path)) {
       found.push_back({different, path});
     }
   }

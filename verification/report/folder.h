@@ -32,7 +32,8 @@ class Folder {
   }
 
   void add(const std::string& path, std::string bytes);
-  /// Its name is its path. The bytes depend on Gnuplot's version, so `differences` asks only that it exists.
+  /// Its name is its path. The bytes depend on Gnuplot's version, so `differences` asks that they are those
+  /// that were once drawn from the same script.
   void add(Drawing drawing);
   /// A file of the earlier report, as it is.
   void keep(const std::string& path);
@@ -47,7 +48,7 @@ class Folder {
   /// failure, or nothing.
   [[nodiscard]] std::string publish_despite_gnuplot(const std::filesystem::path& place) &&;
 
-  /// How `directory` differs from this report. Draws nothing.
+  /// How `directory` differs from this report, line ends aside. Draws nothing.
   [[nodiscard]] std::vector<Difference> differences(const Directory& directory) const;
 
  private:

@@ -137,7 +137,7 @@ TEST(Folder, TwoRunsAtOnceDoNotMix) {
   EXPECT_THAT(contents(scratch.path()), ::testing::AnyOf(first, second));
 }
 
-TEST(Folder, ComparesTextByItsBytesAndDrawingsByPresence) {
+TEST(Folder, ComparesTextByItsBytesAndDrawsNothingToDoSo) {
   const Scratch scratch;
   Folder earlier = folder_of(first);
   earlier.add("x.svg", "drawn");
@@ -145,8 +145,11 @@ TEST(Folder, ComparesTextByItsBytesAndDrawingsByPresence) {
   Folder later = folder_of({{"README.md", "two"}, {"new.md", ""}});
   for (const char* path : {"x.svg", "y.svg"}) later.add({path, "exit error 'drawn'\n", ""});
   using enum Difference::Kind;
-  const std::vector<Difference> expected{
-      {different, "README.md"}, {missing, "new.md"}, {missing, "y.svg"}, {stale, "a/b/page.md"}};
+  const std::vector<Difference> expected{{different, "README.md"},
+                                         {missing, "new.md"},
+                                         {different, "x.svg"},
+                                         {missing, "y.svg"},
+                                         {stale, "a/b/page.md"}};
   EXPECT_TRUE(later.differences({scratch.path(), Turn::To::read}) == expected);
   EXPECT_EQ(later.differences({scratch.path("absent"), Turn::To::read}).size(), 4);
   EXPECT_FALSE(fs::exists(scratch.path("absent")));

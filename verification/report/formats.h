@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string>
+
 namespace mixwell::report {
 
 /// What a report holds beside its markdown and SVG, for slides and notes. No page depends on these.
@@ -8,6 +11,13 @@ struct ExtraFormats {
   bool png = false;
   bool latex = false;  // tables
   bool csv = false;
+  /// The files of the earlier report, or null. Someone's notes may include them, so they are made again
+  /// unasked.
+  const std::set<std::string>* earlier = nullptr;
+
+  [[nodiscard]] bool renews(const std::string& path) const {
+    return earlier != nullptr && earlier->contains(path);
+  }
 };
 
 }  // namespace mixwell::report

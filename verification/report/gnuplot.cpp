@@ -62,6 +62,8 @@ std::string add_figure(Folder& folder, const Figure& figure, const std::string& 
   folder.add(stem + ".gp", fmt::format("# In this folder, 'gnuplot {0}.gp' redraws {0}.svg.\n"
                                        "data = '{0}.dat'\nset output '{0}.svg'\n{1}",
                                        name, script_for(plot, svg)));
+  formats.pdf = formats.pdf || formats.renews(stem + pdf.extension);
+  formats.png = formats.png || formats.renews(stem + png.extension);
   for (const Terminal& terminal : terminals_for(formats)) {
     folder.add(drawing_of(stem + terminal.extension, plot, terminal));
   }

@@ -28,6 +28,8 @@ void add_test(pugi::xml_node suite, const ExperimentResult& experiment, const Cl
   set(test, "name", claim.id);
   set(test, "classname", experiment.name);
   set(test, "file", experiment.file);
+  if (!claim.weakness.empty())
+    test.append_child("system-out").text() = (outcome(claim) + ": " + claim.weakness).c_str();
   if (claim.passed()) return;
   const pugi::xml_node failure = test.append_child("failure");
   set(failure, "type", name_of(claim.verdict));

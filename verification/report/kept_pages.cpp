@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "verification/report/digest.h"
+#include "verification/report/freshness.h"
+
 namespace mixwell::report {
 namespace {
 
@@ -11,11 +14,6 @@ namespace fs = std::filesystem;
 bool is_below(const fs::path& file, const fs::path& folder) {
   const fs::path way = real_path(file.parent_path()).lexically_relative(real_path(folder));
   return !way.empty() && *way.begin() != "..";
-}
-
-bool is_there(const fs::path& file) {
-  std::error_code error;
-  return fs::exists(file, error) || error;  // one that cannot be seen is not known to be gone
 }
 
 /// The folder from which all of a report's pages name their files.
@@ -80,9 +78,28 @@ void take_place(ExperimentResult& experiment, const ExperimentResult* earlier,
   if (depth_of(name) > depth_of(experiment.name)) experiment.name = name;
 }
 
+/// Reads in what is kept of the pages.
+void complete(std::vector<EarlierPage>& kept, const fs::path& origin, const Directory& directory) {
+  std::map<std::string, std::vector<ClaimResult>> claims;
+  for (EarlierPage& page : read_earlier_report(directory, Cases::read).pages)
+    claims[page.stem] = std::move(page.experiment.claims);
+  for (EarlierPage& page : kept) {
+    if (!claims.contains(page.stem)) refuse_to_lose(page.stem + ".md", directory);
+    page.experiment.claims = std::move(claims[page.stem]);
+    page.markdown = with_unix_line_ends(directory.read(page.stem + ".md"));
+    // '0' is the character after '/'.
+    page.files = {directory.files().lower_bound(page.stem + '/'),
+                  directory.files().lower_bound(page.stem + '0')};
+    const fs::path file = origin / page.experiment.file;
+    page.experiment.freshness = freshness_of(page.experiment, file);
+    if (page.lacks_words) recover_words(page, file);
+  }
+}
+
 }  // namespace
 
-std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experiments, const Search& search,
+std::vector<EarlierPage> keep_other_pages(std::vector<EarlierPage> pages,
+                                          std::vector<ExperimentResult>& experiments, const Search& search,
                                           Directory& directory) {
   std::set<fs::path> found;
   for (const std::string& file : search.found) found.insert(real_path(file));
@@ -92,7 +109,6 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
   std::vector<std::string> folders = search.paths;
   std::erase_if(folders, [](const std::string& path) { return !fs::is_directory(path); });
 
-  std::vector<EarlierPage> pages = read_pages(directory);
   const Origin origin = origin_of(pages, directory);
   std::vector<EarlierPage> kept;
   std::set<fs::path> roots;
@@ -105,10 +121,10 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
     }
     const auto held_it = [&](const std::string& path) { return is_below(file, path); };
     const auto is_successor = [&](const ExperimentResult& now) { return succeeds(now, page.experiment); };
-    page.has_lost_its_file = !is_there(file);
-    const bool gone = (origin.is_sure || !page.has_lost_its_file) && !found.contains(real_path(file)) &&
+    const bool has_lost_its_file = !is_there(file);
+    const bool gone = (origin.is_sure || !has_lost_its_file) && !found.contains(real_path(file)) &&
                       std::ranges::any_of(folders, held_it);
-    const bool moved = page.has_lost_its_file && std::ranges::any_of(experiments, is_successor);
+    const bool moved = has_lost_its_file && std::ranges::any_of(experiments, is_successor);
     if (!gone && !moved) kept.push_back(std::move(page));
   }
   if (kept.empty()) {
@@ -116,10 +132,22 @@ std::vector<EarlierPage> keep_other_pages(std::vector<ExperimentResult>& experim
     return kept;
   }
   if (origin.is_sure) directory.note_origin(origin.folder);
-  read_verdicts(kept, directory);
+  complete(kept, origin.folder, directory);
   for (ExperimentResult& experiment : experiments)
     take_place(experiment, earlier_of.at(real_path(experiment.file)), roots, origin.folder);
   return kept;
+}
+
+bool can_leave_out(const std::string& id, const std::string& file, const std::vector<std::string>& ids,
+                   const EarlierReport& earlier) {
+  const auto loses_nothing = [&](const EarlierPage& page) {
+    const ExperimentResult& before = page.experiment;
+    const auto is_shared = [&](const ClaimResult& claim) { return std::ranges::count(ids, claim.id) > 0; };
+    return std::ranges::count(before.unchecked, id) > 0 ||
+           (fs::path(before.file).filename() != fs::path(file).filename() &&
+            std::ranges::none_of(before.claims, is_shared));
+  };
+  return earlier.unrecorded.empty() && std::ranges::all_of(earlier.pages, loses_nothing);
 }
 
 }  // namespace mixwell::report

@@ -77,22 +77,6 @@ std::string code(std::string_view text) {
   return fmt::format("{0}{1}{2}{1}{0}", fence, padded ? " " : "", line);
 }
 
-std::string unescape(std::string_view escaped) {
-  std::string text;
-  for (std::size_t i = 0; i < escaped.size(); ++i) {
-    if (escaped[i] == '\\' && i + 1 < escaped.size()) ++i;
-    text += escaped[i];
-  }
-  return text;
-}
-
-std::string uncode(std::string_view span) {
-  std::size_t edge = span.find_first_not_of('`');
-  if (edge == std::string_view::npos) return "";
-  if (span[edge] == ' ') ++edge;
-  return std::string(span.substr(edge, span.size() - 2 * edge));
-}
-
 std::string link(std::string_view label, std::string_view target) {
   return fmt::format("[{}]({})", label, target);
 }

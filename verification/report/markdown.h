@@ -14,10 +14,6 @@ namespace mixwell::report::markdown {
 /// Plain text as a code span.
 [[nodiscard]] std::string code(std::string_view text);
 
-/// The plain text that `escape` or `code` was given.
-[[nodiscard]] std::string unescape(std::string_view escaped);
-[[nodiscard]] std::string uncode(std::string_view span);
-
 /// `label` is markdown; `target` is a path from `Folder::unique_stem`, which needs no escaping.
 [[nodiscard]] std::string link(std::string_view label, std::string_view target);
 

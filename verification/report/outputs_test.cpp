@@ -60,14 +60,6 @@ TEST(Text, IsMadeSafeForItsPlace) {
   EXPECT_EQ(markdown::table({{"h"}}, {{markdown::code("a || b")}}), "| h |\n| :-- |\n| `a \\|\\| b` |\n\n");
 }
 
-TEST(Text, ComesBackFromMarkdown) {
-  EXPECT_TRUE(rc::check([] {
-    const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("a1 `\\*_[]|.-")));
-    RC_ASSERT(markdown::escape(markdown::unescape(markdown::escape(text))) == markdown::escape(text));
-    RC_ASSERT(markdown::code(text).empty() || markdown::uncode(markdown::code(text)) == text);
-  }));
-}
-
 TEST(Text, SortsAsATableOfContents) {
   std::vector<std::string> parts{"lesson appendix", "lesson 10", "lesson introspection", "lesson intro",
                                  "Lesson 2"};
@@ -118,10 +110,10 @@ TEST(Summary, ShowsFailuresWithTheirEvidenceAndThenTheTally) {
 
 TEST(Json, HasNullForWhatDoesNotExistOrIsNotFinite) {
   EXPECT_EQ(json_of({examples()[1]}), R"({"passed":false,"claims":[
-  {"id":"b/wrong","verdict":"refuted","expect":"confirmed","file":"bad one.json","seed":7,"cases":[
+  {"id":"b/wrong","verdict":"refuted","expect":"confirmed","file":"bad one.json","seed":7,"stale":false,"weakness":null,"says":"","checked":"rate = 0.45","sources":[],"cases":[
     {"at":{"s":2.4},"element":[1,2],"estimate":0.44231,"low":0.44112,"high":0.44357,"expected":0.45,"within":0.002,"above":null,"below":null,"replicates":128,"verdict":"refuted"}
   ]},
-  {"id":"b/<\u0001>","verdict":"inconclusive","expect":"confirmed","file":"bad one.json","seed":7,"cases":[
+  {"id":"b/<\u0001>","verdict":"inconclusive","expect":"confirmed","file":"bad one.json","seed":7,"stale":false,"weakness":null,"says":"","checked":"y > 3","sources":[],"cases":[
     {"at":{},"element":null,"estimate":null,"low":null,"high":null,"expected":null,"within":null,"above":3.0,"below":null,"replicates":1024,"verdict":"inconclusive"}
   ]}
 ]}
@@ -154,7 +146,7 @@ TEST(Report, LinksItsPagesAndPutsFailuresFirst) {
   }
   EXPECT_TRUE(files.contains("lesson/good/plot.gp"));
   EXPECT_THAT(files.at("lesson/bad-one.md"), HasSubstr("mixwell run 'bad one.json' --seed 7 --out replay"));
-  EXPECT_EQ(files.at("results.json"), json_of(examples()));
+  EXPECT_THAT(files.at("results.json"), HasSubstr(claims_json(examples())));
 }
 
 TEST(Report, FollowsTheOrderOfFoldersAndSources) {
@@ -196,10 +188,10 @@ TEST(Report, SetsEachErratumBesideItsCorrection) {
           .texts();
   EXPECT_THAT(
       files.at("errata.md"),
-      ::testing::EndsWith("- **Wrong:** It is 2.\n"
+      ::testing::EndsWith("- **Refuted:** It is 2.\n"
                           "  - ✓ [x.as-written](errata-2.md#claim-x-as-written) is refuted as expected; "
                           "computed 1, expected 2 ± 0.5\n"
-                          "- **Right:** It is 1.\n"
+                          "- **What holds:** It is 1.\n"
                           "  - ✓ [x](errata-2.md#claim-x) is confirmed; computed 1, expected 1 ± 0.5\n"));
 }
 

@@ -89,12 +89,12 @@ std::string cases_of(const ClaimResult& claim, const std::string& top) {
 
 std::string section_of(const ClaimResult& claim, const std::string& anchor, const std::string& top) {
   constexpr std::size_t longest_statement = 1000;
-  std::string text =
-      fmt::format("### <a id=\"{}\"></a>{} {}\n\n", anchor, mark(claim.passed()), escape(claim.id));
+  std::string text = fmt::format("### <a id=\"{}\"></a>{} {}\n\n", anchor, mark(claim), escape(claim.id));
   if (!claim.says.empty()) text += "> " + escape(claim.says) + "\n\n";
   text += sources_line(claim);
   text += fmt::format("Verdict: **{}**. Checked: {}\n\n", outcome(claim),
                       markdown::code(shortened(claim.statement, longest_statement)));
+  if (!claim.weakness.empty()) text += "This claim says nothing: " + escape(claim.weakness) + ".\n\n";
   text += cases_of(claim, top);
   for (const std::string& piece : advice(claim)) text += "Advice: " + escape(piece) + "\n\n";
   return text;
@@ -123,7 +123,7 @@ std::string key_to_intervals(const ExperimentResult& experiment) {
 
 std::string setup_of(const ExperimentResult& experiment) {
   std::string text =
-      fmt::format("## Setup\n\nFrom {}, with seed {}. To replay it:\n\n{}", markdown::code(experiment.file),
+      fmt::format("{}{}, with seed {}. To replay it:\n\n{}", setup_opening, markdown::code(experiment.file),
                   experiment.seed, markdown::fenced(replay_command(experiment), "sh"));
   const std::string& setup = experiment.setup;
   if (setup.empty() || setup == "{}") return text;
@@ -151,6 +151,28 @@ std::string way_to_top(const Page& page) {
   return top;
 }
 
+/// The lines before the body: the title, the neighbours and the tally, each with an empty one after it.
+constexpr int lines_of_heading = 6;
+
+/// `body` is blocks.
+std::string framed(const Page& page, Neighbours neighbours, std::string_view body) {
+  const ExperimentResult& experiment = *page.experiment;
+  const Tally tally(experiment);
+  const std::string standing =
+      experiment.freshness == Freshness::current
+          ? fmt::format("{} **{}:** {}.", mark(tally), tally.headline(), tally.breakdown())
+          : fmt::format(
+                "> {} **This page is out of date:** {}. What follows is from an earlier run of {}; run it "
+                "again.",
+                mark(tally), staleness(experiment), markdown::code(experiment.file));
+  const std::string line = navigation(neighbours, way_to_top(page));
+  std::string text = fmt::format("# {}\n\n{}{}\n\n{}{}", page.title(), line, standing, body, line);
+  text.pop_back();
+  return text;
+}
+
+const std::string& caption(const Figure& figure) { return figure.title.empty() ? figure.name : figure.title; }
+
 std::string add_anchor(Page& page, Stems& anchors, const ClaimResult& claim) {
   std::string anchor = anchors.unique("claim " + claim.id);
   page.claims.push_back(page.file() + '#' + anchor);
@@ -159,15 +181,30 @@ std::string add_anchor(Page& page, Stems& anchors, const ClaimResult& claim) {
 
 void add_table_files(Folder& folder, const Table& table, const std::string& parent, ExtraFormats formats) {
   const std::string stem = folder.unique_stem("table " + table.name, parent);
-  if (formats.latex) folder.add(stem + ".tex", latex_of(table));
-  if (formats.csv) folder.add(stem + ".csv", csv_of(table));
+  if (formats.latex || formats.renews(stem + ".tex")) folder.add(stem + ".tex", latex_of(table));
+  if (formats.csv || formats.renews(stem + ".csv")) folder.add(stem + ".csv", csv_of(table));
 }
 
 }  // namespace
 
-const char* mark(bool passed) { return passed ? "✓" : "✗"; }
+const char* mark(const ClaimResult& claim, Freshness freshness) {
+  if (!claim.passed()) return "✗";
+  return freshness == Freshness::current && claim.weakness.empty() ? "✓" : "⚠";
+}
 
-const std::string& caption(const Figure& figure) { return figure.title.empty() ? figure.name : figure.title; }
+const char* mark(const Tally& tally) {
+  if (tally.failed() > 0) return "✗";
+  return tally.stale + tally.weak + tally.unchecked == 0 ? "✓" : "⚠";
+}
+
+std::vector<markdown::Image> pictures_in(const std::string& text, const std::string& stem) {
+  std::vector<markdown::Image> pictures = markdown::images_in(text);
+  for (auto& [label, target] : pictures) {
+    if (target.find(':') == std::string::npos)
+      target = (std::filesystem::path(stem).parent_path() / target).lexically_normal();
+  }
+  return pictures;
+}
 
 std::string sources_line(const ClaimResult& claim) {
   return claim.sources.empty() ? ""
@@ -194,19 +231,21 @@ void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats fo
   for (const ClaimResult& claim : experiment.claims) {
     const std::string anchor = add_anchor(page, anchors, claim);
     claims += section_of(claim, anchor, top);
-    if (claim.passed()) continue;
+    if (claim.passed() && claim.weakness.empty()) continue;
     failures += fmt::format("- {}: {}\n", markdown::link(escape(claim.id), '#' + anchor), outcome(claim));
   }
 
-  const Tally tally(experiment);
-  std::string text = fmt::format("# {}\n\n{}{} **{}:** {}.\n\n", page.title(), navigation(neighbours, top),
-                                 mark(tally.failed() == 0), tally.headline(), tally.breakdown());
-  if (!failures.empty()) text += failures + '\n';
-  text += text_of(experiment);
+  for (const std::string& id : experiment.unchecked)
+    failures += fmt::format("- {}: not checked\n", escape(id));
+
+  std::string text = text_of(experiment);
+  page.pictures = pictures_in(text, stem);
+  if (!failures.empty()) text.insert(0, failures + '\n');
   for (const std::string& remark : experiment.remarks) text += "Note: " + escape(remark) + "\n\n";
   for (const Figure& figure : experiment.figures) {
-    page.figures.push_back(add_figure(folder, figure, stem, formats));
-    text += markdown::figure(caption(figure), page.figures.back().substr(stem.rfind('/') + 1));
+    const std::string drawn = add_figure(folder, figure, stem, formats);
+    page.figures.push_back({escape(caption(figure)), drawn + ".svg"});
+    text += markdown::figure(caption(figure), drawn.substr(stem.rfind('/') + 1));
   }
   text += "## Claims\n\n" + key_to_intervals(experiment) + claims;
   if (!experiment.tables.empty()) text += "## Tables\n\n";
@@ -214,24 +253,15 @@ void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats fo
     text += section_of(table);
     add_table_files(folder, table, stem, formats);
   }
-  text += setup_of(experiment) + navigation(neighbours, top);
-  text.pop_back();
-  folder.add(page.file(), std::move(text));
+  folder.add(page.file(), framed(page, neighbours, text + setup_of(experiment)));
 }
 
-void add_page_again(Folder& folder, Page& page, Neighbours neighbours, std::string markdown) {
+void add_page_again(Folder& folder, Page& page, Neighbours neighbours, std::string_view earlier) {
   Stems anchors;
   for (const ClaimResult& claim : page.experiment->claims) add_anchor(page, anchors, claim);
-  const std::string top = way_to_top(page);
-  const std::string line = navigation(neighbours, top);
-  const std::string link = markdown::link("All experiments", top + "README.md");
-  for (const bool first : {true, false}) {
-    const std::size_t inside = first ? markdown.find(link) : markdown.rfind(link);
-    if (inside == std::string::npos) break;
-    const std::size_t start = markdown.rfind('\n', inside) + 1;
-    markdown.replace(start, markdown.find('\n', inside) - start, line, 0, line.find('\n'));
-  }
-  folder.add(page.file(), std::move(markdown));
+  for (int line = 0; line < lines_of_heading; ++line) earlier.remove_prefix(earlier.find('\n') + 1);
+  const std::size_t last_line = earlier.rfind('\n', earlier.find_last_not_of('\n')) + 1;
+  folder.add(page.file(), framed(page, neighbours, earlier.substr(0, last_line)));
 }
 
 }  // namespace mixwell::report

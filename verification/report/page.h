@@ -6,6 +6,8 @@
 #include "verification/experiment/results.h"
 #include "verification/report/folder.h"
 #include "verification/report/formats.h"
+#include "verification/report/markdown.h"
+#include "verification/report/wording.h"
 
 namespace mixwell::report {
 
@@ -13,8 +15,9 @@ namespace mixwell::report {
 struct Page {
   const ExperimentResult* experiment;
   std::string stem;
-  std::vector<std::string> claims;   // link targets
-  std::vector<std::string> figures;  // stems
+  std::vector<std::string> claims;  // link targets
+  std::vector<markdown::Image> figures;
+  std::vector<markdown::Image> pictures;  // the author's own
 
   [[nodiscard]] std::string file() const { return stem + ".md"; }
   /// As markdown.
@@ -29,18 +32,25 @@ struct Neighbours {
   const Page* next;
 };
 
-/// Adds the page, with its figures and tables in the folder `stem`, and fills in `claims` and `figures`.
+/// Adds the page, with its figures and tables in the folder `stem`, and fills in `claims`, `figures` and
+/// `pictures`.
 void add_page(Folder& folder, Page& page, Neighbours neighbours, ExtraFormats formats);
 
-/// Adds the page as `markdown`, which an earlier run wrote, but with these neighbours. Fills in `claims`.
-void add_page_again(Folder& folder, Page& page, Neighbours neighbours, std::string markdown);
+/// Adds the page as an earlier run wrote it, but for its first and last lines, which name the neighbours and
+/// say whether it is out of date. Fills in `claims`.
+void add_page_again(Folder& folder, Page& page, Neighbours neighbours, std::string_view earlier);
 
-[[nodiscard]] const std::string& caption(const Figure& figure);
+/// Every page of an experiment holds this, and then the experiment's file.
+inline constexpr std::string_view setup_opening = "## Setup\n\nFrom ";
+
+/// The images in some markdown of the page `stem`, from the top of the report.
+[[nodiscard]] std::vector<markdown::Image> pictures_in(const std::string& text, const std::string& stem);
 
 /// A block that names the claim's sources; empty if it has none.
 [[nodiscard]] std::string sources_line(const ClaimResult& claim);
 
 /// The mark that stands before a claim or a tally.
-[[nodiscard]] const char* mark(bool passed);
+[[nodiscard]] const char* mark(const ClaimResult& claim, Freshness freshness = Freshness::current);
+[[nodiscard]] const char* mark(const Tally& tally);
 
 }  // namespace mixwell::report

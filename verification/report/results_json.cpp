@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "verification/report/wording.h"
@@ -58,15 +59,73 @@ Case read_case(const Json& json) {
   return checked;
 }
 
+std::string heading_of(const ClaimResult& claim, const ExperimentResult& experiment) {
+  return fmt::format(
+      R"("id":{},"verdict":"{}","expect":"{}","file":{},"seed":{},"stale":{},"weakness":{},"says":{},"checked":{},"sources":{})",
+      dump(claim.id), name_of(claim.verdict), name_of(claim.expect), dump(experiment.file), experiment.seed,
+      experiment.freshness != Freshness::current, claim.weakness.empty() ? "null" : dump(claim.weakness),
+      dump(claim.says), dump(claim.statement), dump(claim.sources));
+}
+
+ClaimResult read_claim(const Json& json) {
+  const Json weakness = json.value("weakness", Json());
+  return {.id = json.at("id").get<std::string>(),
+          .says = json.value("says", ""),
+          .statement = json.value("checked", ""),
+          .expect = read_verdict(json.at("expect")),
+          .verdict = read_verdict(json.at("verdict")),
+          .sources = json.value("sources", std::vector<std::string>{}),
+          .weakness = weakness.is_null() ? "" : weakness.get<std::string>()};
+}
+
+constexpr std::array<std::pair<const char*, std::string ExperimentResult::*>, 4> texts{
+    {{"file", &ExperimentResult::file},
+     {"name", &ExperimentResult::name},
+     {"title", &ExperimentResult::title},
+     {"digest", &ExperimentResult::digest}}};
+
+Json write_images(const std::vector<markdown::Image>& images) {
+  Json list = Json::array();
+  for (const auto& [label, target] : images) list.push_back({{"file", target}, {"caption", label}});
+  return list;
+}
+
+std::vector<markdown::Image> read_images(const Json& list) {
+  std::vector<markdown::Image> images;
+  for (const Json& image : list)
+    images.push_back({image.at("caption").get<std::string>(), image.at("file").get<std::string>()});
+  return images;
+}
+
+Json write_page(const Page& page) {
+  constexpr std::array states{"current", "changed", "missing", "unknown"};
+  Json json;
+  for (const auto& [key, member] : texts) json[key] = page.experiment->*member;
+  json["named"] = page.experiment->named;
+  json["state"] = states.at(static_cast<std::size_t>(page.experiment->freshness));
+  json["unchecked"] = page.experiment->unchecked;
+  json["page"] = page.file();
+  json["figures"] = write_images(page.figures);
+  json["pictures"] = write_images(page.pictures);
+  return json;
+}
+
+void read_page(const Json& json, EarlierPage& page) {
+  for (const auto& [key, member] : texts) json.at(key).get_to(page.experiment.*member);
+  json.at("named").get_to(page.experiment.named);
+  json.at("unchecked").get_to(page.experiment.unchecked);
+  page.stem = std::filesystem::path(json.at("page").get<std::string>()).replace_extension();
+  page.figures = read_images(json.at("figures"));
+  page.pictures = read_images(json.at("pictures"));
+}
+
 void append_claims(const std::vector<ExperimentResult>& experiments, std::string& text) {
   Json json;
   text += '[';
   for (const ExperimentResult& experiment : experiments) {
     for (const ClaimResult& claim : experiment.claims) {
       text += text.ends_with('[') ? "\n  " : ",\n  ";
-      text += fmt::format(R"({{"id":{},"verdict":"{}","expect":"{}","file":{},"seed":{},"cases":[)",
-                          dump(claim.id), name_of(claim.verdict), name_of(claim.expect),
-                          dump(experiment.file), experiment.seed);
+      text += '{' + heading_of(claim, experiment) + R"(,"cases":[)";
       for (const Case& checked : claim.cases) {
         text += text.ends_with('[') ? "\n    " : ",\n    ";
         write_case(checked, json);
@@ -88,27 +147,34 @@ std::string claims_json(const std::vector<ExperimentResult>& experiments) {
   return text;
 }
 
-std::string json_of(const std::vector<ExperimentResult>& experiments) {
-  std::string text = fmt::format(R"({{"passed":{},"claims":)", Tally(experiments).failed() == 0);
+std::string json_of(const std::vector<ExperimentResult>& experiments, const std::vector<Page>& pages) {
+  std::string text = fmt::format(R"({{"passed":{},"claims":)", Tally(experiments).passes());
   append_claims(experiments, text);
-  text += "}\n";
+  if (pages.empty()) return text + "}\n";
+  text += R"(,"experiments":[)";
+  for (const Page& page : pages) text += (&page == pages.data() ? "\n  " : ",\n  ") + dump(write_page(page));
+  text += "\n]}\n";
   return text;
 }
 
-std::vector<ExperimentResult> read_results(const std::string& text) try {
-  std::vector<ExperimentResult> experiments;
-  const Json document = Json::parse(text);
+std::vector<EarlierPage> read_results(const std::string& text, Cases cases) try {
+  const Json document = Json::parse(text, [&](int, Json::parse_event_t event, const Json& parsed) {
+    return cases == Cases::read || event != Json::parse_event_t::key || parsed != "cases";
+  });
+  std::vector<EarlierPage> pages;
+  std::map<std::string, std::size_t> places;  // by the experiment's file
   for (const Json& json : document.at("claims")) {
-    const std::string file = json.at("file");
-    if (experiments.empty() || experiments.back().file != file)
-      experiments.push_back({.file = file, .seed = json.at("seed").get<std::uint64_t>()});
-    ClaimResult claim{.id = json.at("id").get<std::string>(),
-                      .expect = read_verdict(json.at("expect")),
-                      .verdict = read_verdict(json.at("verdict"))};
-    for (const Json& checked : json.at("cases")) claim.cases.push_back(read_case(checked));
-    experiments.back().claims.push_back(std::move(claim));
+    const auto [place, is_new] = places.emplace(json.at("file").get<std::string>(), pages.size());
+    if (is_new) pages.push_back({{.file = place->first, .seed = json.at("seed").get<std::uint64_t>()}});
+    ClaimResult& claim = pages[place->second].experiment.claims.emplace_back(read_claim(json));
+    if (cases == Cases::read)
+      std::ranges::transform(json.at("cases"), std::back_inserter(claim.cases), read_case);
   }
-  return experiments;
+  for (const Json& json : document.value("experiments", Json::array())) {
+    const auto place = places.find(json.at("file").get<std::string>());
+    if (place != places.end()) read_page(json, pages[place->second]);
+  }
+  return pages;
 } catch (const Json::exception&) {
   return {};
 }

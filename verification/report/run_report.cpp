@@ -76,7 +76,8 @@ Folder report_of(std::vector<ExperimentResult> experiments, ExtraFormats formats
                                 i + 1 < pages.size() ? &pages[i + 1] : nullptr};
     if (const auto found = earlier.find(pages[i].experiment->file); found != earlier.end()) {
       pages[i].figures = found->second->figures;
-      add_page_again(folder, pages[i], neighbours, std::move(found->second->markdown));
+      pages[i].pictures = found->second->pictures;
+      add_page_again(folder, pages[i], neighbours, found->second->markdown);
       for (const std::string& path : found->second->files) folder.keep(path);
     } else {
       add_page(folder, pages[i], neighbours, formats);
@@ -84,7 +85,7 @@ Folder report_of(std::vector<ExperimentResult> experiments, ExtraFormats formats
   }
   folder.add("README.md", index_of(pages, Tally(experiments)));
   if (std::string errata = errata_of(pages); !errata.empty()) folder.add(errata_file, std::move(errata));
-  folder.add("results.json", json_of(experiments));
+  folder.add("results.json", json_of(experiments, pages));
   return folder;
 }
 

@@ -12,8 +12,9 @@ std::string summary_of(const std::vector<ExperimentResult>& experiments) {
   for (const ExperimentResult& experiment : experiments) {
     for (const std::string& remark : experiment.remarks) text += "Note: " + printable(remark) + '\n';
     for (const ClaimResult& claim : experiment.claims) {
-      if (claim.passed()) continue;
+      if (claim.passed() && claim.weakness.empty()) continue;
       text += fmt::format("{}: {}: {}\n", printable(experiment.file), printable(claim.id), outcome(claim));
+      if (!claim.weakness.empty()) text += "  " + claim.weakness + '\n';
       for (const std::string& line : explanation(claim)) text += "  " + line + '\n';
       text += '\n';
     }

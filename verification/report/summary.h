@@ -8,7 +8,7 @@
 
 namespace mixwell::report {
 
-/// For the terminal: each claim that failed, with its evidence, and then the tally.
+/// For the terminal: each claim that failed or says nothing, with its evidence, and then the tally.
 [[nodiscard]] std::string summary_of(const std::vector<ExperimentResult>& experiments);
 
 /// For the terminal: what `--check` found in `directory`.

@@ -38,7 +38,13 @@ Tally::Tally(const std::vector<ExperimentResult>& experiments) {
 }
 
 void Tally::add(const ExperimentResult& experiment) {
+  unchecked += experiment.unchecked.size();
   for (const ClaimResult& claim : experiment.claims) {
+    const bool is_stale = claim.passed() && experiment.freshness != Freshness::current;
+    if (is_stale || !claim.weakness.empty()) {
+      ++(is_stale ? stale : weak);
+      continue;
+    }
     if (claim.verdict == Verdict::confirmed) ++(claim.passed() ? confirmed : not_refuted);
     if (claim.verdict == Verdict::refuted) ++(claim.passed() ? errata : refuted);
     if (claim.verdict == Verdict::inconclusive) ++inconclusive;
@@ -47,6 +53,13 @@ void Tally::add(const ExperimentResult& experiment) {
 
 std::string Tally::headline() const {
   if (claims() == 0) return "No claim was checked";
+  if (failed() == 0 && stale > 0) {
+    if (claims() == 1) return "The claim is out of date";
+    return fmt::format("{} of {} claims {} out of date", stale, claims(), stale == 1 ? "is" : "are");
+  }
+  if (failed() == 0 && unchecked > 0)
+    return fmt::format("Only {} of {} claims {} checked", claims(), claims() + unchecked,
+                       claims() == 1 ? "was" : "were");
   if (claims() == 1) return failed() == 0 ? "The claim passes" : "The claim fails";
   if (failed() == 0) return fmt::format("All {} claims pass", claims());
   return fmt::format("{} of {} claims fail{}", failed(), claims(), failed() == 1 ? "s" : "");
@@ -55,14 +68,25 @@ std::string Tally::headline() const {
 std::string Tally::breakdown() const {
   std::vector<std::string> parts;
   if (confirmed > 0 || claims() == 0) parts.push_back(fmt::format("{} confirmed", confirmed));
+  if (weak > 0) parts.push_back(fmt::format("{} confirmed but too weak to say anything", weak));
   if (errata > 0) parts.push_back(fmt::format("{} refuted as expected", errata));
   if (refuted > 0) parts.push_back(fmt::format("{} refuted", refuted));
   if (not_refuted > 0) parts.push_back(fmt::format("{} confirmed against expectation", not_refuted));
   if (inconclusive > 0) parts.push_back(fmt::format("{} inconclusive", inconclusive));
+  if (stale > 0) parts.push_back(fmt::format("{} out of date", stale));
+  if (unchecked > 0) parts.push_back(fmt::format("{} not checked", unchecked));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+std::string staleness(const ExperimentResult& experiment) {
+  if (experiment.freshness == Freshness::current) return "";
+  if (experiment.freshness == Freshness::missing) return "its file was not found";
+  return experiment.freshness == Freshness::changed ? "its file, or one that it names, has changed"
+                                                    : "nothing shows that its files are as they were";
+}
+
 std::string outcome(const ClaimResult& claim) {
+  if (!claim.weakness.empty()) return "confirmed, but too weak";
   if (claim.expect == Verdict::confirmed) return name_of(claim.verdict);
   if (claim.passed()) return fmt::format("{} as expected", name_of(claim.verdict));
   return fmt::format("{}, but expected to be {}", name_of(claim.verdict), name_of(claim.expect));
