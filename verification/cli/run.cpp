@@ -20,6 +20,10 @@ namespace mixwell::cli {
 namespace {
 
 std::vector<ExperimentResult> run_showing_progress(Experiments experiments, std::ostream& err) {
+  for (const auto& experiment : experiments) {
+    for (const std::string& request : experiment->requests())
+      err << "Note: " << report::printable(request) << '\n';
+  }
   report::Progress progress(err, experiments.size(), "experiments");
   return run_all(std::move(experiments), watch(progress));
 }

@@ -55,8 +55,10 @@ class Writer {
           measure.kind == Measure::Kind::cost ? "log(" + value + ")" : value;
     }
     json_["tables"][moments_table(*entry.sampler)]["value"] = run + "_moments";
-    add_claim(run + "-finite", entry.sampler->label + " gives only finite draws.",
-              run + "_finite")["always"] = true;
+    Json& finite =
+        add_claim(run + "-finite", entry.sampler->label + " gives only finite draws.", run + "_finite");
+    finite["always"] = true;
+    finite["trials"] = 32;  // it guards the replicates that are compared
   }
 
   void add_ratios(const Entry& first, const Entry& second) {
@@ -111,6 +113,7 @@ class Writer {
     claim["says"] = says;
     claim["that"] = positive;
     claim["above"] = 0;
+    claim["about"] = "transient";  // samplers are compared at this budget
     return claim;
   }
 

@@ -1,64 +1,16 @@
 #include "verification/experiment/claim.h"
 
 #include <cmath>
-#include <numeric>
 #include <set>
 
 #include "mixwell/formula/arithmetic.h"
 #include "mixwell/formula/compiler.h"
+#include "verification/experiment/judgement.h"
+#include "verification/experiment/node_kinds.h"
+#include "verification/experiment/ranges.h"
 
 namespace mixwell {
 namespace {
-
-/// A bound as each replicate gives it. It varies where a claim compares two measured things.
-struct Side {
-  std::vector<double> values;
-  bool upper;
-  bool strict;
-};
-
-double mean_of(std::span<const double> values) {
-  const bool constant = std::ranges::count(values, values[0]) == std::ssize(values);
-  return constant ? values[0]
-                  : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-Side side_of(std::span<const double> centre, std::span<const double> tolerance, bool upper) {
-  Side side{{centre.begin(), centre.end()}, upper, tolerance.empty()};
-  for (std::size_t i = 0; i < tolerance.size(); ++i) side.values[i] += upper ? tolerance[i] : -tolerance[i];
-  return side;
-}
-
-/// The noise of a bound is moved into the value, which is then set against the bound's average.
-void judge_on_average(std::span<const double> values, const std::vector<Side>& sides,
-                      std::optional<Range> range, bool rare, Case& result) {
-  result.verdict = Verdict::confirmed;
-  for (const Side& side : sides) {
-    const double bound = mean_of(side.values);
-    std::vector<double> shifted(values.begin(), values.end());
-    for (std::size_t i = 0; i < shifted.size(); ++i) {
-      if (side.values[i] != bound) shifted[i] -= side.values[i] - bound;
-    }
-    const Interval interval = interval_of(shifted, range, rare);
-    const Estimate estimate = interval.estimate();
-    if (&side == sides.data()) result.estimate = estimate;
-    (side.upper ? result.estimate.high : result.estimate.low) = side.upper ? estimate.high : estimate.low;
-    result.verdict = both(result.verdict, judge(interval, {bound, side.upper, side.strict}));
-  }
-}
-
-/// The interval spans the replicates, and the estimate is the first that breaks the claim, if any does.
-void judge_every_value(std::span<const double> values, const std::vector<Side>& sides, std::size_t replicates,
-                       Case& result) {
-  const auto [least, most] = std::ranges::minmax(values);
-  result.estimate = {mean_of(values), least, most, replicates};
-  result.verdict = Verdict::confirmed;
-  for (std::size_t i = 0; i < values.size() && result.verdict != Verdict::refuted; ++i) {
-    for (const Side& side : sides)
-      result.verdict = both(result.verdict, judge({values[i]}, {side.values[i], side.upper, side.strict}));
-    if (result.verdict == Verdict::refuted) result.estimate.value = values[i];
-  }
-}
 
 bool is_undefined(const Case& result) {
   const auto undefined = [](std::optional<double> bound) { return bound && std::isnan(*bound); };
@@ -67,29 +19,19 @@ bool is_undefined(const Case& result) {
                              undefined);
 }
 
-std::string advise(const Case& result, std::span<const double> values) {
-  const Estimate& estimate = result.estimate;
-  if (is_undefined(result) || estimate.replicates == 0) {
-    return "The value or its bound is not a number; look for 0/0, the log of a negative number or an "
-           "infinite draw.";
-  }
-  if (std::isinf(estimate.high - estimate.low)) {
-    return "Nearly all replicates gave the same value, which cannot rule out a rare other one. Give the "
-           "claim a \"range\", or make an identity a claim of its own with \"always\": true.";
-  }
-  if (too_few_unusual(values)) {
-    return "Nearly all replicates gave the same value, so the interval stays at about 1.2% of the \"range\". "
-           "Allow more than that, or make an identity a claim of its own with \"always\": true.";
-  }
-  return "The interval reaches across the edge of what the claim allows; give the run more chains or draws.";
-}
-
 std::optional<Range> compile_range(const Formula& formula, Names& names, const Point& point) {
   const Value ends = names.compile(formula, Stage::constants, point);
   if (ends->shape != formula::Shape{2} || !(ends->values[0] < ends->values[1])) {
     formula.fail("a range is the least and the greatest possible value, as in [0, 1]");
   }
   return Range{ends->values[0], ends->values[1]};
+}
+
+bool jumps(Value node) {
+  // log_sum_exp shifts by the floor of a maximum, which cancels.
+  const bool rounds =
+      is_named(node, {"floor", "ceil", "round"}) && !node->arguments[0]->is(formula::operations::gathering);
+  return rounds || node->operation->truth == formula::Operation::Truth::always;
 }
 
 /// The ids of the nodes that jump with the averages, which the jackknife cannot see. A guard that only
@@ -102,8 +44,9 @@ std::set<std::size_t> comparing_averages(const Values& quantities) {
     const bool guards =
         node->operation->loop == simd::Op::select && (arguments[1]->random || arguments[2]->random);
     const auto is_stepped = [&](Value argument) { return stepped.contains(argument->id); };
-    if (node->operation->truth == formula::Operation::Truth::always ||
-        std::any_of(arguments.begin() + (guards ? 1 : 0), arguments.end(), is_stepped)) {
+    const bool picks = node->is(formula::operations::gathering) && arguments[0]->random;
+    if (jumps(node) ||
+        std::any_of(arguments.begin() + (guards ? 1 : 0), arguments.end() - (picks ? 1 : 0), is_stepped)) {
       stepped.insert(node->id);
     }
   }
@@ -144,9 +87,31 @@ Claim::Claim(const ClaimDefinition& definition, Names& names) : definition_(defi
   Values quantities;
   add_undecided(quantities);
   const std::set<std::size_t> stepped = comparing_averages(quantities);
-  for (Group& group : groups_)
-    group.stepped =
-        std::ranges::any_of(group.quantities, [&](Value each) { return stepped.contains(each->id); });
+  Values claimed;
+  for (const Group& group : groups_) claimed.push_back(group.quantities[0]);
+  std::vector<Bounds> inferred = ranges_of(claimed, names);
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    groups_[i].inferred = std::move(inferred[i]);
+    groups_[i].stepped =
+        std::ranges::any_of(groups_[i].quantities, [&](Value each) { return stepped.contains(each->id); });
+  }
+}
+
+std::optional<std::string> Claim::request_for_range(Names& names) const {
+  if (definition_.always || definition_.range) return std::nullopt;
+  Values quantities;
+  add_undecided(quantities);
+  for (const Measure* measure : measures_behind(names, quantities)) {
+    if (!rests_on_an_event(*measure)) continue;
+    const Range range = hull(range_of(*measure, names));
+    if (std::isfinite(range.high - range.low)) continue;
+    return fmt::format(
+        "{}: '{}' counts only where a comparison holds, and has no bounds. If that is rare, the claim needs "
+        "a "
+        "\"range\".",
+        definition_.place, measure->name);
+  }
+  return std::nullopt;
 }
 
 void Claim::add_group(Names& names, const Point& point, Axes axes, Axes stacked) {
@@ -185,8 +150,7 @@ void Claim::add_undecided(Values& quantities) const {
 }
 
 Sample Claim::sample_of(const Group& group, const Evidence& evidence) const {
-  return definition_.always ? evidence.each_replicate(group.quantities)
-                            : evidence.pseudo_values(group.quantities);
+  return definition_.always ? evidence.each_replicate(group.quantities) : evidence.probed(group.quantities);
 }
 
 void Claim::look(const Evidence& evidence) {
@@ -202,24 +166,23 @@ void Claim::look(const Evidence& evidence) {
     Group& group = *open[index];
     for (std::size_t i = 0; i < group.cases.size(); ++i) {
       Case& result = group.cases[i];
-      if (group.settled[i] && !(always && result.verdict == Verdict::confirmed)) continue;
+      if (group.settled[i] && !(always && result.verdict == Verdict::confirmed)) {
+        // It keeps its first verdict, but takes the numbers of more replicates if they agree.
+        Case later = result;
+        judge_case(sample, group, group.elements[i], later);
+        if (!always && !group.stepped && later.verdict == result.verdict) result = std::move(later);
+        continue;
+      }
       judge_case(sample, group, group.elements[i], result);
       if (group.stepped) {
         result.verdict = Verdict::inconclusive;
-        result.advice =
-            "A comparison of averages has no error bar; claim on the value itself with \"above\" or "
-            "\"below\", or compare in a measure.";
-        group.settled[i] = true;
-        continue;
+        result.cause = Cause::not_smooth;
       }
-      const bool decided = result.verdict != Verdict::inconclusive;
-      result.advice = decided ? "" : advise(result, sample.of(0, group.elements[i]));
       // More replicates cannot mend a NaN.
-      group.settled[i] = decided || always || sample.replicates == 0 || is_undefined(result);
+      group.settled[i] = group.stepped || !result.cause || result.cause == Cause::undefined;
     }
   };
-  evidence.sample_groups(quantities, always ? &Evidence::each_replicate : &Evidence::pseudo_values,
-                         judge_group);
+  evidence.sample_groups(quantities, always ? &Evidence::each_replicate : &Evidence::probed, judge_group);
 }
 
 void Claim::judge_case(const Sample& sample, const Group& group, std::size_t element, Case& result) const {
@@ -229,29 +192,35 @@ void Claim::judge_case(const Sample& sample, const Group& group, std::size_t ele
     shown = mean_of(values);
     return values;
   };
+  const auto doubts = [&](std::size_t i) -> const Doubts& {
+    return sample.doubts[sample.starts[i] + element];
+  };
   std::vector<Side> sides;
   if (definition_.equals) {
     const auto expected = next(result.expected);
     const auto within = next(result.within);
-    sides = {side_of(expected, within, false), side_of(expected, within, true)};
+    for (const bool upper : {false, true}) {
+      sides.push_back(side_of(expected, within, upper));
+      sides.back().doubts = {{doubts(1), upper}, {doubts(2), true}};
+    }
   }
-  if (definition_.above) sides.push_back(side_of(next(result.above), {}, false));
-  if (definition_.below) sides.push_back(side_of(next(result.below), {}, true));
-  const auto source = [&](std::size_t i) { return sample.sources[sample.starts[i] + element]; };
+  for (const bool upper : {false, true}) {
+    if (!(upper ? definition_.below : definition_.above)) continue;
+    sides.push_back(side_of(next(upper ? result.below : result.above), {}, upper));
+    sides.back().doubts = {{doubts(quantity), upper}};
+  }
   bool fixed = true;
-  for (std::size_t i = 0; i <= quantity; ++i) fixed = fixed && source(i) == Sample::Source::fixed;
-  if (definition_.always || sample.replicates == 0 || fixed) {
-    judge_every_value(sample.of(0, element), sides, fixed ? 0 : sample.replicates, result);
+  for (std::size_t i = 0; i <= quantity; ++i)
+    fixed = fixed && sample.sources[sample.starts[i] + element] == Sample::Source::fixed;
+  const std::size_t replicates = fixed ? 0 : sample.replicates;
+  if (definition_.always || replicates == 0) {
+    judge_every_value(sample.of(0, element), sides, replicates, definition_.trials, result);
   } else {
-    // A measure that never varied may be a fixed count. Only a range says that it could have been another.
-    const bool rare =
-        source(0) == Sample::Source::rare || (source(0) == Sample::Source::constant && group.range);
-    // The range is that of the claimed value, and says nothing of a bound.
-    bool rare_bound = false;
-    for (std::size_t i = 1; i <= quantity; ++i) rare_bound = rare_bound || source(i) == Sample::Source::rare;
-    judge_on_average(sample.of(0, element), sides, rare_bound ? std::nullopt : group.range,
-                     rare_bound || rare, result);
+    judge_on_average(
+        {sample.of(0, element), doubts(0), group.range, group.inferred[element], definition_.about}, sides,
+        result);
   }
+  if (result.verdict == Verdict::inconclusive && is_undefined(result)) result.cause = Cause::undefined;
 }
 
 ClaimResult Claim::result() const {
@@ -259,6 +228,7 @@ ClaimResult Claim::result() const {
                      Verdict::confirmed};
   for (const Group& group : groups_)
     result.cases.insert(result.cases.end(), group.cases.begin(), group.cases.end());
+  result.identity = definition_.always;
   result.sources = definition_.sources;
   for (const Case& each : result.cases) result.verdict = both(result.verdict, each.verdict);
   return result;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "verification/experiment/bounds.h"
 #include "verification/experiment/evidence.h"
 
 namespace mixwell {
@@ -23,6 +24,9 @@ class Claim {
   /// What a page shows for its cases; see `ClaimResult::estimates`.
   [[nodiscard]] std::vector<Estimate> estimates(Estimator& estimator) const;
 
+  /// Asks for a `range` if the graph shows an event that may prove rare, and no bound on what it adds.
+  [[nodiscard]] std::optional<std::string> request_for_range(Names& names) const;
+
   /// Why it says nothing though confirmed, with the remedy. Empty if it could have failed.
   [[nodiscard]] std::string weakness(const Evidence& evidence, Names& names) const;
 
@@ -31,6 +35,7 @@ class Claim {
   struct Group {
     Values quantities;  // those of the definition, all in one shape
     std::optional<Range> range;
+    Bounds inferred;                    // from the graph, for each element of the claimed value
     bool stepped = false;               // it compares averages, so no interval can be had
     std::vector<Case> cases;            // in reading order
     std::vector<std::size_t> elements;  // their offsets

@@ -64,20 +64,20 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
   const auto length = [&](const std::string& key, double otherwise) {
     return field.find_formula(key).value_or(Formula(otherwise, field.place()));
   };
+  const bool warms_up = tunes(sampler) || (!is_started(run) && !field.find("restart"));
   return {name,
           std::move(run),
           sampler,
           length("chains", 1),
-          length("warmup", tunes(sampler) ? 1000 : 0),
+          length("warmup", warms_up ? 1000 : 0),
           length("draws", 1000),
           length("thin", 1),
           length("restart", 0),
           field.flag("shared_start")};
 }
 
-std::size_t read_replicates(const Field& experiment) {
-  const auto field = experiment.find("replicates");
-  if (!field) return looks.front();
+std::size_t read_look(const std::optional<Field>& field, std::size_t otherwise) {
+  if (!field) return otherwise;
   const auto* look = std::ranges::find_if(looks, [&](std::size_t count) { return field->json() == count; });
   if (look == looks.end()) field->fail(fmt::format("this must be one of {}", fmt::join(looks, ", ")));
   return *look;
@@ -99,9 +99,18 @@ Verdict read_expectation(const Field& claim) {
       fmt::format("a claim cannot expect '{}'; {}", expect, suggestion(expect, {"confirmed", "refuted"})));
 }
 
+About read_about(const Field& claim) {
+  const std::string about = claim.text("about", "target");
+  if (about == "target") return About::target;
+  if (about == "estimator") return About::estimator;
+  if (about == "transient") return About::transient;
+  claim["about"].fail(fmt::format("a claim cannot be about '{}'; {}", about,
+                                  suggestion(about, {"target", "estimator", "transient"})));
+}
+
 ClaimDefinition read_claim(const Field& field) {
   field.expect_keys({"id", "says", "source", "that", "equals", "within", "above", "below", "range", "at",
-                     "over", "expect", "always"});
+                     "over", "expect", "always", "trials", "about"});
   ClaimDefinition claim{.id = field["id"].text(),
                         .says = field.text("says", ""),
                         .place = field.place(),
@@ -114,7 +123,10 @@ ClaimDefinition read_claim(const Field& field) {
                         .at = field.named_formulas("at"),
                         .over = items_of(field, "over"),
                         .expect = read_expectation(field),
-                        .always = field.flag("always")};
+                        .always = field.flag("always"),
+                        .trials = read_look(field.find("trials"), usual_trials),
+                        .about = read_about(field)};
+  if (!claim.always && field.find("trials")) field["trials"].fail("'trials' goes with 'always'; remove it");
   for (const Field& source : items_of(field, "source")) claim.sources.push_back(source.text());
   if (claim.id.empty()) field["id"].fail("an id cannot be empty");
   if (claim.equals.has_value() == (claim.above || claim.below)) {
@@ -152,7 +164,15 @@ std::string ClaimDefinition::statement() const {
   if (equals && within) text += fmt::format(" = {} ± {}", equals->text(), within->text());
   if (above) text = below ? above->text() + " < " + text : text + " > " + above->text();
   if (below) text += " < " + below->text();
+  if (about != About::target) text += about == About::estimator ? ", at this length" : ", in this transient";
   return always ? text + ", always" : text;
+}
+
+bool is_started(const models::Run::Definition& run) {
+  const auto has_start = [&](const auto& parameter) {
+    return std::ranges::count(run.start, parameter.name, &formula::NamedFormula::name) > 0;
+  };
+  return run.model.parameters.empty() || std::ranges::any_of(run.model.parameters, has_start);
 }
 
 void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sampler) {
@@ -190,7 +210,7 @@ Definition read_definition(const Field& experiment, std::string name, const Regi
                         .measures = experiment.named_formulas("measures"),
                         .figures = members_of(experiment, "figures", &Field::members),
                         .tables = members_of(experiment, "tables", &Field::members),
-                        .replicates = read_replicates(experiment),
+                        .replicates = read_look(experiment.find("replicates"), looks.front()),
                         .source = experiment};
   if (const auto data = experiment.find("data")) {
     for (auto& each : DataSource(*data).read().values) definition.let.push_back(std::move(each));

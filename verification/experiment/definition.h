@@ -31,6 +31,13 @@ struct SummaryDefinition {
   NamedFormulas measures;
 };
 
+/// What a claim is about, which decides what the halves of the draws may hold against it.
+enum class About {
+  target,     // neither drift nor bias may matter
+  estimator,  // at this length, so it has no bias
+  transient,  // these very draws
+};
+
 struct ClaimDefinition {
   std::string id, says, place;
   Formula that;
@@ -39,6 +46,8 @@ struct ClaimDefinition {
   std::vector<Field> over;
   Verdict expect = Verdict::confirmed;
   bool always = false;
+  std::size_t trials = 0;  // of an identity
+  About about = About::target;
   std::vector<std::string> sources;
 
   /// The formulas that it compares.
@@ -67,6 +76,9 @@ struct Definition {
 
 /// The JSON that the definition was read from, on one line.
 [[nodiscard]] std::string source_text(const Definition& definition);
+
+/// Whether the author starts any of the target's parameters, or there is none to start.
+[[nodiscard]] bool is_started(const models::Run::Definition& run);
 
 /// A start may declare more state, but one that nothing else mentions was meant for a parameter.
 void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sampler);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verification/experiment/rule.h"
+#include "verification/experiment/doubts.h"
 #include "verification/experiment/tasks.h"
 
 namespace mixwell {
@@ -10,10 +10,10 @@ struct Sample {
   std::size_t replicates = 0;  // 0 if nothing is random
   std::vector<std::size_t> starts;
   std::vector<double> values;
-  /// For each element, what the measures behind it are like. No draw can change a `fixed` one, whereas one
-  /// that is `constant` has only not changed yet.
-  enum class Source { varied, constant, rare, fixed };
+  /// For each element, what the measures behind it are like. No draw can change a `fixed` one.
+  enum class Source { varied, rare, fixed };
   std::vector<Source> sources;
+  std::vector<Doubts> doubts;  // for each element
 
   [[nodiscard]] std::span<const double> of(std::size_t quantity, std::size_t element) const {
     const std::size_t count = std::max<std::size_t>(replicates, 1);
@@ -22,6 +22,9 @@ struct Sample {
   /// The sample of `count` quantities from `first`.
   [[nodiscard]] Sample part(std::size_t first, std::size_t count) const;
 };
+
+/// What each replicate keeps of each measure: [replicate][element].
+using Replicates = std::map<const Measure*, std::vector<double>>;
 
 class Cluster;
 class SavedWork;
@@ -46,6 +49,8 @@ class Evidence {
 
   /// The jackknife's pseudo-values, from the replicates that all the measures behind the quantities have.
   [[nodiscard]] Sample pseudo_values(const Values& quantities) const;
+  /// The same, with all the doubts that a verdict must allow for.
+  [[nodiscard]] Sample probed(const Values& quantities) const;
   /// The quantities as each replicate alone gives them.
   [[nodiscard]] Sample each_replicate(const Values& quantities) const;
 
@@ -65,7 +70,7 @@ class Evidence {
   [[nodiscard]] std::vector<double> first_replicate(const Point& point, const Values& values) const;
 
  private:
-  class Resampler;
+  [[nodiscard]] Sample resample(const Values& quantities, bool probing) const;
 
   /// The indices of the groups, by the number of replicates that all the measures behind one have.
   [[nodiscard]] std::map<std::size_t, std::vector<std::size_t>> by_replicates(
@@ -77,7 +82,7 @@ class Evidence {
   std::size_t workers_;
   Sharing sharing_;
   Assignment assignment_;
-  std::map<const Measure*, std::vector<double>> replicates_;  // [replicate][element]
+  Replicates replicates_;
 };
 
 /// The measures that these quantities of the averages depend on.

@@ -47,6 +47,14 @@ std::set<const models::Run*> Experiment::runs_behind(const Claim& claim) {
   return runs;
 }
 
+std::vector<std::string> Experiment::requests() {
+  std::vector<std::string> requests;
+  for (const Claim& claim : claims_) {
+    if (auto request = claim.request_for_range(names_)) requests.push_back(std::move(*request));
+  }
+  return requests;
+}
+
 double Experiment::work() const {
   constexpr std::size_t overhead_of_a_batch = 200;
   double total = 0;
@@ -83,7 +91,7 @@ void Experiment::check_memory() {
       wanted[measure->point].push_back(measure->in_replicate);
       // The measure's replicates, and as many pseudo-values.
       kept += 2.0 * sizeof(double) *
-              static_cast<double>(measure->average->size * (measure->average->random ? replicates : 1));
+              static_cast<double>(measure->in_replicate->size * (measure->average->random ? replicates : 1));
     }
   }
   if (options_.views) {

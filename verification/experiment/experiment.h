@@ -36,6 +36,9 @@ class Experiment {
   /// A rough cost of one replicate of the runs behind the claims, in updates of one number.
   [[nodiscard]] double work() const;
 
+  /// What its author had better add before it is run, a sentence for each claim.
+  [[nodiscard]] std::vector<std::string> requests();
+
   /// At most `workers` replicates run at once. `on_look` is told how many replicates are being made.
   [[nodiscard]] ExperimentResult run(std::size_t workers,
                                      const std::function<void(std::size_t)>& on_look = {});

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "mixwell/formula/affine.h"
-#include "mixwell/formula/arrays.h"
+#include "verification/experiment/node_kinds.h"
 
 namespace mixwell {
 namespace {
@@ -16,16 +16,6 @@ using simd::Op;
 /// the operations that rearrange arrays can rearrange them.
 using Tags = simd::Buffer;
 constexpr double fixed = 0;
-
-bool rearranges(Value node) {
-  return node->is(operations::view) || node->is(operations::join) ||
-         (node->is(operations::gathering) && node->arguments[1]->constant);
-}
-
-bool is_by_element(Value node) {
-  const auto fits = [&](Value argument) { return argument->scalar() || argument->shape == node->shape; };
-  return (node->operation->loop || node->operation->partial) && std::ranges::all_of(node->arguments, fits);
-}
 
 /// Any other operation might turn a rare NaN into a number, as `is_nan` and `fmax` do.
 bool keeps_nan(std::optional<Op> op) {
@@ -56,8 +46,7 @@ class Tagger {
  private:
   Values needs_of(Value node) {
     if (!node->random) return {};
-    if (const Measure* measure = names_.measure_of(node))
-      return {names_.compile({measure->name, ""}, Stage::replicate, measure->point)};
+    if (const Measure* measure = names_.measure_of(node)) return {measure->written};
     if (node->operation == nullptr || node->operation->random) return {};
     return rearranges(node) || is_by_element(node) ? node->arguments : Values{};
   }

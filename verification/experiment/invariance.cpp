@@ -7,6 +7,7 @@
 
 #include "mixwell/models/library.h"
 #include "verification/experiment/quantities.h"
+#include "verification/experiment/rule.h"
 #include "verification/formats/json_text.h"
 
 namespace mixwell {
@@ -54,6 +55,12 @@ std::vector<std::string> parameters_moved(const Field& sampler, const models::Mo
     for (const models::Variable& parameter : model.variables()) names.push_back(parameter.name);
   }
   return names;
+}
+
+/// Each replicate already holds thousands of independent starts.
+void make_identity(Json& claim) {
+  claim["always"] = true;
+  claim["trials"] = looks.front();
 }
 
 /// Builds the experiment's JSON, a quantity at a time.
@@ -104,7 +111,7 @@ class Writer {
                             "supported", "mean(tested.is_supported)");
     claim["equals"] = 1;
     claim["within"] = 0;
-    claim["always"] = true;
+    make_identity(claim);
   }
 
   void add(const Quantity& quantity) {
@@ -156,7 +163,7 @@ class Writer {
                   fmt::format("travel_{}", count_),
                   fmt::format("mean(tested.{}_travel) / {:.4g}", record, 2 * std::pow(quantity.sds[0], 2)));
     claim["above"] = least_travel;
-    claim["always"] = true;
+    make_identity(claim);
   }
 
   [[nodiscard]] Json frame(const std::string& label) const {

@@ -10,6 +10,7 @@
 #include "mixwell/formula/forecast.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
+#include "verification/experiment/ranges.h"
 
 namespace mixwell {
 
@@ -203,7 +204,10 @@ Value Names::average(std::string_view name, const Point& point) {
   if (measured->constant) return measured;
   const Value input =
       graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
-  measures_[input->id] = {point, undefined_if_lost(measured, point), input, std::string(name)};
+  const auto halves = halves_of(measured, draws_of_runs_);
+  Value kept = undefined_if_lost(measured, point);
+  if (halves) kept = join(graph_, {kept, halves->parts[0], halves->parts[1], halves->parts[2]});
+  measures_[input->id] = {point, kept, input, std::string(name), measured, halves};
   return input.with(measured.meaning());
 }
 
@@ -235,7 +239,11 @@ Value Names::draws(std::string_view name, Stage stage, const Point& point) {
          name);
   }
   models::Run& compiled = *site(point).runs.at(run - definition_.runs.begin());
-  if (const Value stored = compiled.stored(quantity)) return stored;
+  if (const Value stored = compiled.stored(quantity)) {
+    if (!draws_of_runs_.contains(stored->id))
+      draws_of_runs_[stored->id] = describe_draws(compiled, *run, quantity);
+    return stored;
+  }
   fail("the run '{}' has no '{}'; {}", run_name, quantity, suggestion(quantity, compiled.names()));
 }
 

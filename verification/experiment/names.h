@@ -1,6 +1,7 @@
 #pragma once
 
 #include "verification/experiment/dependence.h"
+#include "verification/experiment/halves.h"
 
 namespace mixwell {
 
@@ -17,9 +18,11 @@ enum class Stage {
 /// A measure at one sweep point.
 struct Measure {
   Point point;
-  Value in_replicate;
-  Value average;  // an input of the graph
+  Value in_replicate;  // all that a replicate keeps: the measure, and then its parts if it has halves
+  Value average;       // an input of the graph
   std::string name;
+  Value written;  // the measure alone
+  std::optional<Halves> halves;
 };
 
 /// An experiment's names and runs at every sweep point, compiled into one graph. Making it checks them all.
@@ -42,6 +45,8 @@ class Names {
 
   /// The measure whose average this input stands for, or null.
   [[nodiscard]] const Measure* measure_of(Value input) const;
+
+  [[nodiscard]] const DrawsOfRuns& draws_of_runs() const { return draws_of_runs_; }
 
   /// In the order of the definition's.
   [[nodiscard]] const std::vector<std::unique_ptr<models::Run>>& runs_at(const Point& point);
@@ -68,6 +73,7 @@ class Names {
   SweepGrid grid_;
   std::map<std::tuple<const Dictionary::Entry*, Stage, Point>, Value> values_;
   std::map<std::size_t, Measure> measures_;  // by the id of the average
+  DrawsOfRuns draws_of_runs_;
   std::map<Point, std::unique_ptr<Site>> sites_;
 };
 

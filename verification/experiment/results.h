@@ -2,6 +2,7 @@
 
 // What checking an experiment yields. Every kind of output is a view of these.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,6 +17,15 @@ enum class Verdict { confirmed, refuted, inconclusive };
 inline const char* name_of(Verdict verdict) {
   if (verdict == Verdict::inconclusive) return "inconclusive";
   return verdict == Verdict::confirmed ? "confirmed" : "refuted";
+}
+
+/// Why a case is inconclusive.
+enum class Cause { noise, undefined, rare, range, tail, drift, stuck, bias, not_smooth, trials };
+
+inline const char* name_of(Cause cause) {
+  constexpr std::array names{"noise", "undefined", "rare-event", "missing-range", "heavy-tail",
+                             "drift", "stuck",     "bias",       "not-smooth",    "few-trials"};
+  return names.at(static_cast<std::size_t>(cause));
 }
 
 /// Where nothing is random, `replicates` is 0 and the interval is a point. An unbounded end is infinite.
@@ -39,7 +49,7 @@ struct Case {
   Estimate estimate;
   std::optional<double> expected, within, above, below;
   Verdict verdict = Verdict::inconclusive;
-  std::string advice;  // for an inconclusive case: why, and what to change
+  std::optional<Cause> cause;  // of an inconclusive case
 };
 
 struct ClaimResult {
@@ -49,6 +59,7 @@ struct ClaimResult {
   Verdict expect = Verdict::confirmed;
   Verdict verdict = Verdict::inconclusive;
   std::vector<Case> cases;
+  bool identity = false;             // every replicate had to satisfy it
   std::vector<std::string> sources;  // plain text: the sections of the course that it comes from
   std::string weakness;              // why its confirmation says nothing, if so
   /// What the page shows for each case, from all the replicates made. Empty where the cases' own stand.

@@ -27,6 +27,17 @@ double critical_value(std::size_t replicates) {
 
 }  // namespace
 
+double failure_rate_ruled_out(std::size_t trials) {
+  constexpr double rate_of_false_confirmations = 1e-4;
+  return -std::expm1(std::log(rate_of_false_confirmations) / static_cast<double>(trials));
+}
+
+Leeway unseen_leeway(double mean, Range range, std::size_t replicates) {
+  const auto n = static_cast<double>(replicates);
+  return {weight_of_extremes * std::max(0.0, mean - range.low) / n,
+          weight_of_extremes * std::max(0.0, range.high - mean) / n};
+}
+
 std::optional<std::size_t> too_few_unusual(std::span<const double> values) {
   if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return std::nullopt;
   std::vector<double> copy(values.begin(), values.end());
@@ -36,7 +47,8 @@ std::optional<std::size_t> too_few_unusual(std::span<const double> values) {
   return unusual < fewest_unusual ? std::optional(unusual) : std::nullopt;
 }
 
-Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range, bool rare) {
+Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range,
+                     std::optional<Leeway> unseen) {
   const std::size_t count = pseudo_values.size();
   const auto n = static_cast<double>(count);
   const double first = pseudo_values[0];
@@ -45,20 +57,17 @@ Interval interval_of(std::span<const double> pseudo_values, std::optional<Range>
   const double mean = first + shift;
   if (!std::isfinite(mean)) return {std::nan(""), 0, 0, count};
 
-  auto [least, most] = std::ranges::minmax(pseudo_values);
+  const auto [least, most] = std::ranges::minmax(pseudo_values);
   // In units of the spread, so that the squares neither overflow nor vanish.
   const double unit = most > least ? most - least : 1;
   double squares = 0;
   for (const double value : pseudo_values) squares += ((value - mean) / unit) * ((value - mean) / unit);
   const double usual = critical_value(count) * unit * std::sqrt(squares / (n - 1) / n);
 
-  if (rare || too_few_unusual(pseudo_values)) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    least = std::min(least, range ? range->low : -infinity);
-    most = std::max(most, range ? range->high : infinity);
-  }
-  return {mean, usual + weight_of_extremes * (mean - least) / n,
-          usual + weight_of_extremes * (most - mean) / n, count};
+  if (!unseen && too_few_unusual(pseudo_values)) unseen = unseen_leeway(mean, range.value_or(Range()), count);
+  const Leeway seen = unseen_leeway(mean, {least, most}, count);
+  const Leeway rare = unseen.value_or(Leeway());
+  return {mean, usual + std::max(seen.down, rare.down), usual + std::max(seen.up, rare.up), count};
 }
 
 Verdict judge(const Interval& interval, Bound bound) {

@@ -3,6 +3,7 @@
 // The verdict rule. docs/verdicts.md explains it.
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 
@@ -14,9 +15,27 @@ namespace mixwell {
 inline constexpr std::array<std::size_t, 6> looks{32, 64, 128, 256, 512, 1024};
 inline constexpr std::size_t fewest_to_refute = 128;
 
+/// An identity must hold in this many replicates.
+inline constexpr std::size_t usual_trials = looks.back();
+
+/// The share of replicates in which an identity cannot fail, at the rule's rate, if it held in so many.
+[[nodiscard]] double failure_rate_ruled_out(std::size_t trials);
+
 struct Range {
-  double low, high;
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
+
+  [[nodiscard]] bool is_point() const { return low == high; }
 };
+
+/// Lengths below and above a value.
+struct Leeway {
+  double down = 0;
+  double up = 0;
+};
+
+/// How far values that no replicate showed, at the ends of the range, could move a mean.
+[[nodiscard]] Leeway unseen_leeway(double mean, Range range, std::size_t replicates);
 
 struct Interval {
   double centre = 0;
@@ -30,10 +49,10 @@ struct Interval {
 /// How many of the values differ from their median, if that is too few to show what can happen.
 [[nodiscard]] std::optional<std::size_t> too_few_unusual(std::span<const double> values);
 
-/// From the jackknife's pseudo-values. `range` bounds what a replicate can give. `rare` says that a rare
+/// From the jackknife's pseudo-values. `range` bounds what a replicate can give. `unseen` is given if a rare
 /// event lies behind them, which other noise may hide.
 [[nodiscard]] Interval interval_of(std::span<const double> pseudo_values, std::optional<Range> range = {},
-                                   bool rare = false);
+                                   std::optional<Leeway> unseen = {});
 
 /// One side of what a claim allows.
 struct Bound {

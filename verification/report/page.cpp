@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "verification/report/causes.h"
 #include "verification/report/gnuplot.h"
 #include "verification/report/markdown.h"
 #include "verification/report/numbers.h"
@@ -96,6 +97,7 @@ std::string section_of(const ClaimResult& claim, const std::string& anchor, cons
                       markdown::code(shortened(claim.statement, longest_statement)));
   if (!claim.weakness.empty()) text += "This claim says nothing: " + escape(claim.weakness) + ".\n\n";
   text += cases_of(claim, top);
+  if (const std::string trials = trials_of(claim); !trials.empty()) text += escape(trials) + "\n\n";
   for (const std::string& piece : advice(claim)) text += "Advice: " + escape(piece) + "\n\n";
   return text;
 }

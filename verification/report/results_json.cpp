@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "verification/report/causes.h"
 #include "verification/report/wording.h"
 
 namespace mixwell::report {
@@ -34,6 +35,11 @@ void write_case(const Case& checked, Json& json) {
   for (const auto& [key, limit] : limits) json[key] = (checked.*limit).value_or(NAN);
   json["replicates"] = checked.estimate.replicates;
   json["verdict"] = name_of(checked.verdict);
+  json.erase("cause");
+  json.erase("remedy");
+  if (!checked.cause) return;
+  json["cause"] = name_of(*checked.cause);
+  json["remedy"] = remedy(*checked.cause);
 }
 
 Verdict read_verdict(const Json& name) {
@@ -52,6 +58,7 @@ Case read_case(const Json& json) {
     checked.at.push_back(
         {axis, value.is_array() ? boost::replace_all_copy(dump(value), ",", ", ") : dump(value)});
   }
+  checked.cause = cause_named(json.value("cause", ""));
   if (!json.at("element").is_null()) json.at("element").get_to(checked.element);
   for (const auto& [key, limit] : limits) {
     if (!json.at(key).is_null()) checked.*limit = json.at(key).get<double>();

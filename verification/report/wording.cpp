@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "verification/report/causes.h"
 #include "verification/report/numbers.h"
 #include "verification/report/text.h"
 
@@ -126,7 +127,7 @@ std::vector<const Case*> worst_cases(const ClaimResult& claim, std::size_t most)
 std::vector<std::string> advice(const ClaimResult& claim) {
   std::vector<std::string> pieces;
   for (const Case* checked : worst_cases(claim, most_explained)) {
-    const std::string piece = printable(checked->advice);
+    const std::string piece = checked->cause ? remedy(*checked->cause) : "";
     if (!piece.empty() && std::ranges::count(pieces, piece) == 0) pieces.push_back(piece);
   }
   return pieces;
