@@ -1,20 +1,10 @@
 #include "simulation.h"
 
 #include "mixwell/models/library.h"
-#include "mixwell/samplers/hmc.h"
-#include "mixwell/samplers/metropolis.h"
-#include "mixwell/samplers/nuts.h"
+#include "mixwell/samplers/options.h"
 
 namespace mixwell::interactive {
 namespace {
-
-using models::Gradient;
-
-constexpr std::array<std::pair<const char*, Statistic>, 4> statistics{
-    {{"accepted", Statistic::accepted},
-     {"energy_error", Statistic::energy_error},
-     {"divergent", Statistic::divergent},
-     {"leapfrogs", Statistic::leapfrogs}}};
 
 /// Passes on a kernel's questions and notes where it asks, so the path on the page is the one that it took.
 class Watched final : public Target {
@@ -53,20 +43,17 @@ models::Sampler Simulation::sampler_for(const Definition& definition) {
     for (const auto& update : definition.updates) updates.push_back(assignment(scope_, update));
     return in_turn(std::move(updates));
   }
-  const bool walks = definition.kind == "random_walk";
-  const auto make = [=, this](Target& target, double* position,
-                              models::Batch& batch) -> std::unique_ptr<Kernel> {
-    const Setting step(1, definition.step);
-    if (walks) return std::make_unique<RandomWalk>(target, position, step);
+  const SamplerOptions options{.step = definition.step,
+                               .leapfrogs = definition.kind == "hmc" ? definition.leapfrogs : SettingMaker()};
+  const Tunable kind = methods().at(definition.kind)(options);
+  const auto make = [this, kind, make_kernel = tuned(kind, options, 0)](Target& target, double* position, Batch& batch) {
+    if (kind.gradient == Gradient::unused) return make_kernel(target, position, batch);
     auto& watched = static_cast<Watched&>(batch.adopt(std::make_unique<Watched>(target, path_)));
-    if (definition.kind == "hmc")
-      return std::make_unique<Hmc>(watched, position, step, Setting(1, definition.leapfrogs));
-    auto nuts = std::make_unique<Nuts>(watched, position, step);
-    watched.nuts = nuts.get();
-    return nuts;
+    auto kernel = make_kernel(watched, position, batch);
+    watched.nuts = dynamic_cast<const Nuts*>(kernel.get());
+    return kernel;
   };
-  return on_unconstrained(model_, model_.parameter_indices(), walks ? Gradient::unused : Gradient::used,
-                          make);
+  return on_unconstrained(model_, model_.parameter_indices(), kind.gradient, make);
 }
 
 void Simulation::keep(const std::string& prefix, const double* state) {
@@ -81,7 +68,7 @@ void Simulation::advance(std::size_t iterations) {
     chain_.advance(1);
     keep("", state.data());
     if (const double* proposed = chain_.kernel().proposed()) keep("proposed.", proposed);
-    for (const auto& [name, which] : statistics) {
+    for (const auto& [name, which] : statistic_names) {
       if (const double* value = chain_.kernel().statistic(which)) columns_[name].push_back(*value);
     }
   }

@@ -23,21 +23,21 @@ Registry::Factory hastings_times(double weight) {
 }
 
 Registry::Factory mala_with_proposal_term_times(double weight) {
-  return [weight](const SamplerRequest& request) {
-    return with_mala_keys(request, [weight](Target& target, double* position, Setting step, models::Batch&) {
-      return std::make_unique<flawed::WeightedMala>(target, position, std::move(step), weight);
-    });
+  Tunable kind = mala({});
+  kind.make = [weight](Target& target, double* position, Setting step, Batch& /*batch*/) {
+    return std::make_unique<flawed::WeightedMala>(target, position, std::move(step), weight);
   };
+  return [kind](const SamplerRequest& request) { return with_tuning(request, kind); };
 }
 
 Sampler rejections_dropped(const SamplerRequest& request) {
-  return flawed::without_rejections(random_walk_kind(request));
+  return flawed::without_rejections(with_options(request, random_walk));
 }
 
 Sampler no_jacobian(const SamplerRequest& request) {
-  return random_walk_kind({request.registry, request.keys,
+  return with_options({request.registry, request.keys,
                            flawed::without_jacobian(request.scope.model(), request.parameters),
-                           request.lengths, request.parameters});
+                           request.lengths, request.parameters}, random_walk);
 }
 
 Sampler stale_gibbs(const SamplerRequest& request) {
@@ -101,13 +101,13 @@ const std::vector<Flaw>& flaws() {
        mala_with_proposal_term_times(0)},
       {"flawed_exchanged_mala", "mala", "exchanges the two proposal densities",
        mala_with_proposal_term_times(-1)},
-      {"flawed_no_accept_step", "hmc", "takes the end of every path", hmc_kind<flawed::NoAcceptStep>},
+      {"flawed_no_accept_step", "hmc", "takes the end of every path", factory_of(hmc_of<flawed::NoAcceptStep>)},
       {"flawed_lopsided_leapfrog", "hmc", "leaves out the last half kick",
-       hmc_kind<flawed::LopsidedLeapfrog>},
+       factory_of(hmc_of<flawed::LopsidedLeapfrog>)},
       {"flawed_hot_momentum", "hmc", "draws momenta with 1.25 times the right variance",
-       hmc_kind<flawed::HotMomentum>},
+       factory_of(hmc_of<flawed::HotMomentum>)},
       {"flawed_wrong_triangle", "hmc", "draws momenta with the wrong Cholesky triangle of a dense metric",
-       hmc_kind<flawed::WrongTriangle>, has_dense_metric},
+       factory_of(hmc_of<flawed::WrongTriangle>), has_dense_metric},
       {"flawed_last_state", "nuts", "takes the tree's newest state, whatever its weight",
        nuts_kind<flawed::LastStateNuts>},
       {"flawed_greedy_nuts", "nuts", "takes the heavier of two choices, and draws neither",

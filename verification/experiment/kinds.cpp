@@ -2,56 +2,9 @@
 
 #include "verification/experiment/kinds.h"
 
-#include "mixwell/samplers/metropolis.h"
-#include "mixwell/samplers/slice.h"
-
 namespace mixwell {
 
-using models::Batch;
-using models::Gradient;
 using models::Sampler;
-
-namespace {
-
-Sampler ula(const SamplerRequest& request) {
-  if (!request.keys.find("step"))
-    request.keys.fail("'ula' rejects nothing, so it has no acceptance to tune its step by; give 'step'");
-  return with_tuning(request, {.make = make_with_step<Ula>});
-}
-
-Registry::Factory with_shared_keys(Tunable kind) {
-  return [kind = std::move(kind)](const SamplerRequest& request) { return with_tuning(request, kind); };
-}
-
-}  // namespace
-
-Sampler random_walk_kind(const SamplerRequest& request) {
-  // On a normal the best rate is 0.44 in one dimension, and falls to 0.234 (Gelman, Roberts and Gilks, 1996).
-  const auto acceptance = [](std::size_t dimension) {
-    return 0.234 + 0.206 / static_cast<double>(dimension);
-  };
-  return with_tuning(
-      request, {.make = make_with_step<RandomWalk>, .acceptance = acceptance, .gradient = Gradient::unused});
-}
-
-Sampler with_mala_keys(const SamplerRequest& request, Tunable::Maker make) {
-  return with_tuning(request, {.make = std::move(make), .acceptance = [](std::size_t) { return 0.574; }});
-}
-
-Sampler with_hmc_keys(const SamplerRequest& request, HmcMaker make, Tunable::Maker make_of_random_length) {
-  Tunable kind{
-      .acceptance = [](std::size_t) { return 0.75; }, .own_keys = {"leapfrogs"}, .learns_metric = true};
-  if (has_metric(request.keys, kind) && !request.keys.find("leapfrogs")) {
-    kind.make = std::move(make_of_random_length);
-    return with_tuning(request, kind);
-  }
-  kind.make = [make, leapfrogs = request.setting("leapfrogs", models::positive_count),
-               tuned = !request.keys.find("step")](Target& target, double* position, Setting step,
-                                                   Batch& batch) {
-    return make(target, position, tuned ? jittered(std::move(step)) : std::move(step), leapfrogs(batch));
-  };
-  return with_tuning(request, kind);
-}
 
 models::Proposal read_proposal(const SamplerRequest& request) {
   request.expect_keys({"proposal", "propose", "log_correction"});
@@ -99,16 +52,7 @@ std::vector<Sampler> read_updates(const SamplerRequest& request, bool may_assign
 }
 
 void add_library_kinds(Registry& registry) {
-  registry.add("random_walk", random_walk_kind);
-  registry.add("mala",
-               [](const SamplerRequest& request) { return with_mala_keys(request, make_with_step<Mala>); });
-  registry.add("ula", ula);
-  registry.add("hmc", hmc_kind<Hmc>);
-  registry.add("nuts", nuts_kind<Nuts>);
-  registry.add("slice", with_shared_keys({.make = make_with_step<Slice>,
-                                          .gradient = Gradient::unused,
-                                          .usual_step = 1,
-                                          .one_chain_only = true}));
+  for (const auto& [name, method] : methods()) registry.add(name, factory_of(method));
   registry.add("metropolis_hastings",
                [](const SamplerRequest& request) { return hastings(request.scope, read_proposal(request)); });
   registry.add("gibbs", [](const SamplerRequest& request) { return in_turn(read_updates(request, false)); });

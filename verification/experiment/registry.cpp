@@ -32,11 +32,11 @@ void SamplerRequest::expect_keys(std::vector<std::string> known) const {
   keys.expect_keys(known);
 }
 
-models::SettingMaker SamplerRequest::setting(const std::string& key, models::Requirement requirement) const {
+SettingMaker SamplerRequest::setting(const std::string& key, models::Requirement requirement) const {
   return compile_setting(keys[key].formula(), scope, requirement);
 }
 
-models::Sampler SamplerRequest::generic(models::Gradient gradient, models::KernelMaker make) const {
+models::Sampler SamplerRequest::generic(models::Gradient gradient, KernelMaker make) const {
   return on_unconstrained(scope.model(), parameters, gradient, std::move(make));
 }
 

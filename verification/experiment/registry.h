@@ -20,10 +20,10 @@ struct SamplerRequest {
 
   /// Refuses any key but these, `kind` and `on`.
   void expect_keys(std::vector<std::string> known) const;
-  [[nodiscard]] models::SettingMaker setting(const std::string& key,
+  [[nodiscard]] SettingMaker setting(const std::string& key,
                                              models::Requirement requirement = models::positive_number) const;
   /// For a kernel that knows only a Target. It moves on the unconstrained scale.
-  [[nodiscard]] models::Sampler generic(models::Gradient gradient, models::KernelMaker make) const;
+  [[nodiscard]] models::Sampler generic(models::Gradient gradient, KernelMaker make) const;
 };
 
 /// The kinds of sampler that files can name. It starts with the library's and the flawed ones.

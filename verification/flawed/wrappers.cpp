@@ -3,25 +3,17 @@
 namespace mixwell::flawed {
 namespace {
 
-using models::Batch;
 using models::Sampler;
 
-class Wrapper : public Kernel {
+class Wrapper : public KernelWrapper {
  public:
-  Wrapper(const Sampler& sampler, Batch& batch) : batch_(batch), inner_(sampler.make(batch)) {}
-
-  void restart() override { inner_->restart(); }
-  const double* statistic(Statistic which) override { return inner_->statistic(which); }
-  const double* proposed() override { return inner_->proposed(); }
-  InverseMetric inverse_metric() override { return inner_->inverse_metric(); }
+  Wrapper(const Sampler& sampler, Batch& batch) : batch_(batch) { inner_ = sampler.make(batch); }
 
  protected:
-  [[nodiscard]] Kernel& inner() { return *inner_; }
   [[nodiscard]] Batch& batch() { return batch_; }
 
  private:
   Batch& batch_;
-  std::unique_ptr<Kernel> inner_;
 };
 
 class Insistent final : public Wrapper {
@@ -35,8 +27,8 @@ class Insistent final : public Wrapper {
     kept_ = state;
     std::ranges::fill(moved_, 0);
     for (int tries = 0; tries < most_tries && std::ranges::count(moved_, 0) > 0; ++tries) {
-      inner().step(stream);
-      const double* accepted = inner().statistic(Statistic::accepted);
+      inner_->step(stream);
+      const double* accepted = inner_->statistic(Statistic::accepted);
       for (std::size_t chain = 0; chain < chains; ++chain) {
         if (accepted[chain] <= moved_[chain]) continue;
         moved_[chain] = 1;
@@ -67,7 +59,7 @@ class Stale final : public Wrapper {
     so_far_ = state;
     std::ranges::copy(*before_sweep_, state.begin());
     restart();
-    inner().step(stream);
+    inner_->step(stream);
     for (std::size_t i = 0; i < state.size(); ++i)
       state[i] = state[i] == (*before_sweep_)[i] ? so_far_[i] : state[i];
   }

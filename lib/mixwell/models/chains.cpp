@@ -42,6 +42,7 @@ Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, st
   meters_.fill({simd::Buffer(batch_.chains), simd::Buffer(batch_.chains)});
   start_replicates(start, batch_, first, replicates, streams_);
   kernel_ = sampler.make(batch_);
+  own_statistics_ = kernel_->own_statistics();
   kernel_->restart();
 }
 

@@ -45,6 +45,7 @@ class Chains {
 
   [[nodiscard]] Batch& batch() { return batch_; }
   [[nodiscard]] Kernel& kernel() { return *kernel_; }
+  [[nodiscard]] const double* own_statistic(std::size_t i) const { return own_statistics_[i].values; }
   [[nodiscard]] const double* previous() const { return previous_.data(); }
 
   /// Evaluations are gradients, and densities without one. Seconds are the thread's CPU time, shared evenly.
@@ -62,6 +63,7 @@ class Chains {
   Batch batch_;
   Streams streams_;
   std::unique_ptr<Kernel> kernel_;
+  std::vector<OwnStatistic> own_statistics_;
   std::optional<Start::Workspace> restarts_;
   simd::Loop count_iteration_;
   simd::Buffer previous_;

@@ -6,7 +6,7 @@
 
 namespace mixwell::models {
 
-enum class Gradient { unused, used };
+using mixwell::Gradient;
 
 /// A log density compiled once, from which each batch makes its own Target.
 class CompiledTarget {

@@ -109,11 +109,8 @@ Recording::Recording(const Run& run, const Values& wanted)
 
 std::size_t Recording::together(std::size_t replicates) const {
   if (timed_ || !run_.shares_batches_) return 1;
-  const Sampler& sampler = run_.sampler_;
-  const Sampler with_records{.widest = std::max(sampler.widest, each_draw_.program.value().widest()),
-                             .one_chain_only = sampler.one_chain_only,
-                             .foreign = sampler.foreign};
-  return replicates_in_a_batch(with_records, run_.model().state_size(), run_.lengths().chains, replicates);
+  const std::size_t width = std::max(run_.sampler_.widest, each_draw_.program.value().widest());
+  return replicates_in_a_batch(run_.sampler_, width, run_.model().state_size(), run_.lengths().chains, replicates);
 }
 
 void Recording::run_replicates(std::span<const Replicate> replicates) const {

@@ -7,17 +7,6 @@
 namespace mixwell::models {
 namespace {
 
-constexpr std::array<std::pair<const char*, Statistic>, 8> statistics{{
-    {"accepted", Statistic::accepted},
-    {"accept_prob", Statistic::accept_prob},
-    {"energy", Statistic::energy},
-    {"energy_error", Statistic::energy_error},
-    {"divergent", Statistic::divergent},
-    {"leapfrogs", Statistic::leapfrogs},
-    {"depth", Statistic::depth},
-    {"step", Statistic::step},
-}};
-
 constexpr std::array<std::pair<const char*, Chains::Cost>, 3> costs{{
     {"gradients", Chains::Cost::gradients},
     {"evaluations", Chains::Cost::evaluations},
@@ -101,7 +90,7 @@ Values Run::add_other_state(const std::string& prefix, std::function<const doubl
 }
 
 void Run::add_statistics(Chains& probe) {
-  for (const auto& [name, which] : statistics) {
+  for (const auto& [name, which] : statistic_names) {
     if (probe.kernel().statistic(which) == nullptr) continue;
     add_statistic(
         name, {}, [which = which](Chains& chains) { return chains.kernel().statistic(which); },
@@ -115,6 +104,13 @@ void Run::add_statistics(Chains& probe) {
     add_statistic(name, {}, [cost = cost](Chains& chains) { return chains.new_cost(cost); });
     add_statistic(std::string("warmup_") + name, {},
                   [cost = cost](Chains& chains) { return chains.warmup_cost(cost); });
+  }
+  const std::vector<OwnStatistic> own = probe.kernel().own_statistics();
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (std::ranges::count(names_, own[i].name) > 0)
+      fail("the sampler reports '{}', but the run already has one; rename one of the two", own[i].name);
+    add_statistic(own[i].name, {}, [i](Chains& chains) { return chains.own_statistic(i); });
+    own_statistics_.push_back(own[i].name);
   }
   timings_ = {statistics_.find("seconds"), statistics_.find("warmup_seconds")};
 }

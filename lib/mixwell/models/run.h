@@ -35,6 +35,9 @@ class Run {
   /// Variables, the model's `let`, records, and the statistics that the sampler has.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
+  /// Those of the statistics that the sampler adds to the usual ones.
+  [[nodiscard]] const std::vector<std::string>& own_statistics() const { return own_statistics_; }
+
   /// One chain's value of one of `names`.
   [[nodiscard]] Value find(std::string_view name) { return records_->find(name); }
   /// The same for a statistic, even one that a name of the model hides. Empty if the sampler has none.
@@ -82,7 +85,7 @@ class Run {
   std::unique_ptr<Scope> records_;
   std::vector<Source> sources_;
   Values previous_, random_records_, timings_;
-  std::vector<std::string> names_;
+  std::vector<std::string> names_, own_statistics_;
   std::map<std::string, Value, std::less<>> stored_;
   std::map<std::size_t, Value> lost_;           // by the id of the test
   std::map<std::size_t, Quantity> quantities_;  // by the id of the stored array

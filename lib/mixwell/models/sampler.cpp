@@ -37,7 +37,7 @@ SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requir
   };
   if (value->constant) {
     check(value->values[0]);
-    return [number = value->values[0]](Batch& batch) { return Setting(batch.chains, number); };
+    return value->values[0];
   }
   const Values needs = formula::dependencies({value});
   for (const Variable& variable : scope.model().variables()) {
@@ -63,6 +63,11 @@ Sampler in_turn(std::vector<Sampler> updates) {
     all.random = all.random || update.random;
     all.foreign = all.foreign || update.foreign;
     all.one_chain_only = all.one_chain_only || update.one_chain_only;
+    all.population = all.population || update.population;
+  }
+  if (all.population && all.one_chain_only) {
+    fail("one update moves all the chains as a population, and another one chain at a time, as NUTS and any that "
+         "tunes itself do; give that one a 'step', or choose another kind");
   }
   all.make = [updates = std::move(updates)](Batch& batch) {
     std::vector<std::unique_ptr<Kernel>> kernels;

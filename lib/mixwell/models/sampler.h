@@ -3,23 +3,11 @@
 // A sampler is a kernel compiled against a model. Every such kernel moves the model's declared state.
 
 #include "mixwell/models/formula_target.h"
-#include "mixwell/samplers/kernel.h"
+#include "mixwell/samplers/batch.h"
 
 namespace mixwell::models {
 
-/// What the kernels of one batch of chains share.
-struct Batch {
-  Batch(std::size_t count, std::size_t state_size)
-      : chains(count), state(count * state_size), iteration(count) {}
-
-  /// The target lives as long as the batch, which counts its gradients.
-  Target& adopt(std::unique_ptr<Target> target) { return *targets.emplace_back(std::move(target)); }
-
-  std::size_t chains;
-  simd::Buffer state;
-  simd::Buffer iteration;  // from 1, warm-up included; the same in every chain
-  std::vector<std::unique_ptr<Target>> targets;
-};
+using mixwell::Batch;
 
 struct Sampler {
   /// Called for every batch, from any thread.
@@ -27,6 +15,7 @@ struct Sampler {
   std::size_t widest = 1;  // the largest array that one chain works on
   bool random = true;
   bool one_chain_only = false;  // it needs batches of one
+  bool population = false;      // it needs all of a run's chains in one batch
   /// Some of its code is not the library's, and may let the chains of a batch affect one another.
   bool foreign = false;
 };
@@ -60,14 +49,9 @@ struct Requirement {
 };
 extern const Requirement positive_number, positive_count;
 
-using SettingMaker = std::function<Setting(Batch&)>;
-
 /// A number that may be random or depend on `t`, but not on the state, which would break invariance.
 [[nodiscard]] SettingMaker compile_setting(const Formula& formula, SamplerScope& scope,
                                            Requirement requirement);
-
-/// Makes a kernel that moves `position`, which holds the values of its block.
-using KernelMaker = std::function<std::unique_ptr<Kernel>(Target& target, double* position, Batch& batch)>;
 
 /// Runs a kernel on some variables, given the rest of the state, at a cost that does not grow with the rest.
 [[nodiscard]] Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::Scale scale,

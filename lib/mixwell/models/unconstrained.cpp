@@ -1,5 +1,5 @@
 #include "mixwell/models/sampler.h"
-#include "mixwell/samplers/tuned.h"
+#include "mixwell/samplers/warmup.h"
 
 namespace mixwell::models {
 namespace {
@@ -25,7 +25,7 @@ struct Block {
 };
 
 /// Keeps a generic kernel's unconstrained positions and the declared state in step.
-class Unconstrained final : public Kernel {
+class Unconstrained final : public KernelWrapper {
  public:
   Unconstrained(const Block& block, Batch& batch)
       : block_(block),
@@ -37,9 +37,9 @@ class Unconstrained final : public Kernel {
                                  : own_position_.data()),
         declared_(block.size * batch.chains),
         unconstrain_(block.unconstrain, batch.chains),
-        constrain_(block.constrain, batch.chains),
-        inner_(block.make(batch.adopt(block.target.instantiate(batch.chains, batch.state.data())), position_,
-                          batch)) {}
+        constrain_(block.constrain, batch.chains) {
+    inner_ = block.make(batch.adopt(block.target.instantiate(batch.chains, batch.state.data())), position_, batch);
+  }
 
   void restart() override {
     if (!in_place_) unconstrain_.run({batch_.state.data()}, {position_});
@@ -55,8 +55,6 @@ class Unconstrained final : public Kernel {
     }
     if (!in_place_) place(declare(position_), batch_.state);
   }
-
-  const double* statistic(Statistic which) override { return inner_->statistic(which); }
 
   const double* proposed() override {
     const double* proposal = inner_->proposed();
@@ -95,7 +93,6 @@ class Unconstrained final : public Kernel {
   double* position_;
   simd::Buffer declared_, proposed_, ones_;
   Tape unconstrain_, constrain_;
-  std::unique_ptr<Kernel> inner_;
 };
 
 }  // namespace
@@ -123,7 +120,9 @@ Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::
   if (block->target.dimension() == 0)
     fail("these parameters have only one possible value, so there is nothing to sample");
   return {.make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },
-          .widest = std::max(block->target.widest(), in_place ? block->target.dimension() : model.state_size())};
+          .widest = std::max(block->target.widest(), in_place ? block->target.dimension() : model.state_size()),
+          .one_chain_only = block->make.batching == Batching::one_chain,
+          .population = block->make.batching == Batching::population};
 }
 
 Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient,

@@ -26,9 +26,11 @@ Hmc::Hmc(Target& target, double* position, Setting step, Setting leapfrogs)
   acceptance_.keep(1, energy_.data(), end_energy_.data());
 }
 
-double random_leapfrogs(double step, Stream& stream) {
-  constexpr double most = 1023;
-  return std::ceil(std::min(std::numbers::pi / step, most) * stream.uniform());
+Setting random_leapfrogs(const double* step) {
+  return {1, [step](Stream& stream, double* leapfrogs) {
+            constexpr double most = 1023;
+            *leapfrogs = std::ceil(std::min(std::numbers::pi / *step, most) * stream.uniform());
+          }};
 }
 
 Setting jittered(Setting step) {

@@ -10,6 +10,9 @@ class Hmc : public Kernel {
  public:
   Hmc(Target& target, double* position, Setting step, Setting leapfrogs);
 
+  /// In place of the leapfrog.
+  void use(std::unique_ptr<Integrator> integrator) { integrator_ = std::move(integrator); }
+
   void restart() override;
   void step(Stream& stream) override;
   const double* statistic(Statistic which) override;
@@ -21,9 +24,9 @@ class Hmc : public Kernel {
     stream.fill(Variate::normal, momentum);
   }
 
-  /// Moves the point along its path, as Leapfrog::advance does.
+  /// Moves the point along its path, as Integrator::advance does.
   virtual void follow_path(PhasePoint& point, const double* sizes, const double* counts) {
-    leapfrog_.advance(point, sizes, counts);
+    (integrator_ ? *integrator_ : leapfrog_).advance(point, sizes, counts);
   }
 
   /// Turns each chain's energy error into its log acceptance ratio.
@@ -34,25 +37,15 @@ class Hmc : public Kernel {
   double* position_;
   Setting step_, leapfrogs_;
   Leapfrog leapfrog_;
+  std::unique_ptr<Integrator> integrator_;
   PhasePoint end_;
   simd::Buffer gradient_, log_density_, energy_, end_energy_, energy_error_, divergent_;
   Acceptance acceptance_;
 };
 
-/// The steps of a path whose length is uniform between 0 and π. On a standard normal, which a good metric
-/// makes of the target, one draw is then uncorrelated with the next.
-[[nodiscard]] double random_leapfrogs(double step, Stream& stream);
-
-/// Hmc, or a subclass, with `random_leapfrogs`. It needs a batch of one chain.
-template <class Kind>
-class OfRandomLength final : public Kind {
- public:
-  OfRandomLength(Target& target, double* position, Setting step)
-      : Kind(target, position, std::move(step), Setting(1, [this](Stream& stream, double* leapfrogs) {
-               *leapfrogs = random_leapfrogs(*this->statistic(Statistic::step), stream);
-             })) {}
-};
-using HmcOfRandomLength = OfRandomLength<Hmc>;
+/// One chain's number of steps, for a path whose length is uniform between 0 and π. On a standard normal,
+/// which a good metric makes of the target, one draw is then uncorrelated with the next.
+[[nodiscard]] Setting random_leapfrogs(const double* step);
 
 /// One chain's step, times a factor drawn from 0.8 to 1.2. A fixed number of tuned steps might otherwise
 /// bring every path back to its start.

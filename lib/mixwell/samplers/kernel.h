@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <memory>
+#include <string>
 #include <utility>
 
 #include "mixwell/random/stream.h"
@@ -11,6 +14,31 @@ namespace mixwell {
 
 /// What a kernel can tell of its last transition, with one value for each chain.
 enum class Statistic { accepted, accept_prob, energy, energy_error, divergent, leapfrogs, depth, step };
+
+/// Their names in formulas.
+inline constexpr std::array<std::pair<const char*, Statistic>, 8> statistic_names{{
+    {"accepted", Statistic::accepted},
+    {"accept_prob", Statistic::accept_prob},
+    {"energy", Statistic::energy},
+    {"energy_error", Statistic::energy_error},
+    {"divergent", Statistic::divergent},
+    {"leapfrogs", Statistic::leapfrogs},
+    {"depth", Statistic::depth},
+    {"step", Statistic::step},
+}};
+
+/// One more of a kernel's own. Its values, one for each chain, stay at this address.
+struct OwnStatistic {
+  std::string name;
+  const double* values = nullptr;
+};
+
+/// How a kernel treats chains.
+enum class Batching {
+  one_chain,    // it moves one at a time
+  independent,  // it moves any number at once, and none affects another
+  population,   // they affect one another, so all the chains of a run are one batch
+};
 
 /// Each chain's inverse metric, indexed [element][chain]: its diagonal, or the whole matrix if `dense`.
 struct InverseMetric {
@@ -23,6 +51,9 @@ struct InverseMetric {
 /// [element][chain], which it moves in place and which must outlive it.
 class Kernel {
  public:
+  /// A subclass declares its own.
+  static constexpr Batching batching = Batching::independent;
+
   Kernel() = default;
   Kernel(const Kernel&) = delete;
   Kernel& operator=(const Kernel&) = delete;
@@ -36,6 +67,9 @@ class Kernel {
   /// Null if this kind of kernel has no such statistic. Costly ones are worked out only when asked for.
   virtual const double* statistic(Statistic /*which*/) { return nullptr; }
 
+  /// Runs offer these beside the usual ones.
+  virtual std::vector<OwnStatistic> own_statistics() { return {}; }
+
   /// The points that the last step considered, laid out as the positions. Null if it has no single proposal.
   virtual const double* proposed() { return nullptr; }
 
@@ -44,6 +78,19 @@ class Kernel {
 
   /// The values last until the next call.
   virtual InverseMetric inverse_metric() { return {}; }
+};
+
+/// A kernel that works through another, and reports what that one does.
+class KernelWrapper : public Kernel {
+ public:
+  void restart() override { inner_->restart(); }
+  const double* statistic(Statistic which) override { return inner_->statistic(which); }
+  std::vector<OwnStatistic> own_statistics() override { return inner_->own_statistics(); }
+  const double* proposed() override { return inner_->proposed(); }
+  InverseMetric inverse_metric() override { return inner_->inverse_metric(); }
+
+ protected:
+  std::unique_ptr<Kernel> inner_;
 };
 
 /// A number that steers a kernel, with a value for each chain: fixed, or drawn afresh at each iteration.

@@ -81,7 +81,7 @@ double invariance_p_value(Make make_kernel, const Metric& metric, double step, s
                           Seed seed = test_seed()) {
   const std::size_t dimension = metric.dimension();
   Written target = bent_normal(dimension);
-  Chain chain(target, Numbers(dimension), make_kernel, Tuning{.given_metric = metric}, step);
+  Chain chain(target, Numbers(dimension), make_kernel, WarmupPlan{.given_metric = metric}, step);
   chain.stream = Stream(seed);
   double* x = chain.x.data();
   Numbers first(runs);
@@ -163,7 +163,7 @@ INSTANTIATE_TEST_SUITE_P(
     Kernels, Invariance,
     ::testing::Values(Case{"RandomWalk", make<RandomWalk>, 1.5, 0.4, true},
                       Case{"Mala", make<Mala>, 1, 0.65, true}, Case{"Hmc", make_hmc, 0.9, 0.6, true},
-                      Case{"HmcOfRandomLength", make<HmcOfRandomLength>, 0.9, 0.6, true},
+                      Case{"HmcOfRandomLength", make_random_hmc, 0.9, 0.6, true},
                       Case{"Nuts", make<Nuts>, 1.25, 0.8, true, 75'000},
                       Case{"NutsWithoutFavour", make<NutsWithoutFavour>, 1.25, 0.8, true},
                       Case{"WalkWithDrift", make<WalkWithDrift>, 1.5, 0.4, false},
@@ -283,7 +283,7 @@ TEST(Nuts, GivesTheSameBitsAtEveryWidthWithFma) {
   Numbers first;
   on_each_instruction_set([&](const std::string& name) {
     Written target = stretched_normal(45, 400);
-    const Chain chain(target, Numbers(45, 1), make<Nuts>, Tuning{300, 0.8, false, MetricKind::automatic});
+    const Chain chain(target, Numbers(45, 1), make<Nuts>, WarmupPlan{300, 0.8, false, MetricKind::automatic});
     if (first.empty()) first = chain.x;
     EXPECT_TRUE(name == "portable" ? std::abs(chain.x[0] - chain.x[1]) < 9 : chain.x == first);
   });
@@ -343,7 +343,7 @@ TEST(Mala, HasTheHastingsRatioOfItsProposal) {
 
 TEST(Kernels, RejectPointsWhereTheDensityIsNan) {
   for (const Make make_kernel :
-       {make<RandomWalk>, make<Mala>, make<Ula>, make_hmc, make<HmcOfRandomLength>, make<Nuts>}) {
+       {make<RandomWalk>, make<Mala>, make<Ula>, make_hmc, make_random_hmc, make<Nuts>}) {
     Written target(1, [](const double* x, double* gradient) {
       *gradient = 1 / *x - 1;
       return std::log(*x) - *x;

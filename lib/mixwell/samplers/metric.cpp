@@ -48,9 +48,16 @@ Metric::Metric(std::span<const double> variances, const Spectrum& correction)
   whole_ = transposed(whole_transposed_);
 }
 
+void Metric::require_room_for_dense(std::size_t dimension) {
+  constexpr std::size_t largest = 2000;
+  if (dimension <= largest) return;
+  fail("a dense metric may have {} dimensions, but the target has {}; use the metric 'low_rank'", largest, dimension);
+}
+
 Metric Metric::dense(Matrix inverse_metric) {
   constexpr double rounding = 1e-8;
   const std::size_t size = inverse_metric.rows;
+  require_room_for_dense(size);
   simd::Buffer variances(size);
   for (std::size_t i = 0; i < size; ++i) require_variance(variances[i] = inverse_metric(i, i));
   Matrix& correlations = inverse_metric;
@@ -68,7 +75,9 @@ Metric Metric::dense(Matrix inverse_metric) {
   const Spectrum spectrum = spectrum_of(correlations);
   if (spectrum.values.front() <= std::numeric_limits<double>::epsilon() * spectrum.values.back())
     fail("an inverse metric must be positive definite, as a covariance matrix is");
-  return Metric(variances, spectrum);
+  Metric metric(variances, spectrum);
+  metric.given_as_matrix_ = true;
+  return metric;
 }
 
 std::size_t Metric::cost(std::size_t dimension, std::size_t rank) {
@@ -135,11 +144,29 @@ simd::Buffer Metric::inverse_matrix() {
   return (factor * transposed(factor)).values;
 }
 
+Whitened::Whitened(Target& original, double* original_position, Metric metric)
+    : Target(original.grid()),
+      original_(original),
+      original_position_(original_position),
+      metric_(std::move(metric)),
+      position_(grid().size()),
+      trial_(grid().size()),
+      gradient_(grid().size()) {}
+
 void Whitened::evaluate(const double* position, double* value, double* gradient) {
-  metric_.to_position(position, position_.data());
-  if (gradient == nullptr) return target_.log_density(position_.data(), value);
-  target_.gradient(position_.data(), value, gradient_.data());
-  metric_.to_whitened_gradient(gradient_.data(), gradient);
+  transform(&Metric::to_position, position, trial_.data());
+  if (gradient == nullptr) return original_.log_density(trial_.data(), value);
+  original_.gradient(trial_.data(), value, gradient_.data());
+  transform(&Metric::to_whitened_gradient, gradient_.data(), gradient);
+}
+
+void Whitened::transform_each(Map map, const double* in, double* out) {
+  const auto [elements, chains] = grid();
+  one_out_.resize(elements);
+  for (std::size_t chain = 0; chain < chains; ++chain) {
+    (metric_.*map)(of_chain(grid(), in, chain, one_in_), one_out_.data());
+    for (std::size_t i = 0; i < elements; ++i) out[i * chains + chain] = one_out_[i];
+  }
 }
 
 }  // namespace mixwell

@@ -9,8 +9,8 @@ namespace mixwell {
 /// x. L stretches some orthogonal directions, and then scales each coordinate.
 class Metric {
  public:
-  /// No dense matrix may have more rows.
-  static constexpr std::size_t largest_dense = 2000;
+  /// Throws if a dense matrix would have too many rows.
+  static void require_room_for_dense(std::size_t dimension);
 
   /// `variances` are the diagonal of the inverse metric before the `correction`, whose values are variances
   /// too.
@@ -23,6 +23,7 @@ class Metric {
   [[nodiscard]] static std::size_t cost(std::size_t dimension, std::size_t rank);
 
   [[nodiscard]] std::size_t dimension() const { return scales_.size(); }
+  [[nodiscard]] bool given_as_matrix() const { return given_as_matrix_; }
 
   // An output is never one of the inputs.
   void to_position(const double* y, double* x);
@@ -45,27 +46,39 @@ class Metric {
   Matrix whole_, whole_transposed_;      // L itself, where that is the quicker
   simd::Buffer coefficients_;
   simd::Loop multiply_;
+  bool given_as_matrix_ = false;
 };
 
-/// Another target of one chain, in the coordinates y of a metric. That target counts the gradients.
+/// Another target and its chains' positions, in the coordinates y of a metric. That target counts the
+/// gradients.
 class Whitened final : public Target {
  public:
-  /// Both must outlive this.
-  Whitened(Target& target, Metric& metric)
-      : Target(target.grid()),
-        target_(target),
-        metric_(metric),
-        position_(grid().size()),
-        gradient_(grid().size()) {}
+  /// `original` and its positions must outlive this.
+  Whitened(Target& original, double* original_position, Metric metric);
 
   [[nodiscard]] Metric& metric() { return metric_; }
+  [[nodiscard]] Target& original() { return original_; }
+  [[nodiscard]] const double* original_position() const { return original_position_; }
+  [[nodiscard]] double* position() { return position_.data(); }
+
+  /// These bring one set of positions up to date with the other.
+  void read_original() { transform(&Metric::from_position, original_position_, position()); }
+  void write_original() { transform(&Metric::to_position, position(), original_position_); }
+
+  /// Applies one of the metric's maps in every chain.
+  using Map = void (Metric::*)(const double*, double*);
+  void transform(Map map, const double* in, double* out) {
+    grid().chains == 1 ? (metric_.*map)(in, out) : transform_each(map, in, out);
+  }
 
  private:
   void evaluate(const double* position, double* value, double* gradient) override;
+  void transform_each(Map map, const double* in, double* out);
 
-  Target& target_;
-  Metric& metric_;
-  simd::Buffer position_, gradient_;
+  Target& original_;
+  double* original_position_;
+  Metric metric_;
+  simd::Buffer position_, trial_, gradient_, one_in_, one_out_;
 };
 
 }  // namespace mixwell

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "mixwell/error.h"
-#include "mixwell/samplers/leapfrog.h"
 
 namespace mixwell {
 namespace {

@@ -11,11 +11,15 @@ namespace mixwell {
 /// A subclass may change when a tree stops and which of its states is chosen.
 class Nuts : public Kernel {
  public:
+  static constexpr Batching batching = Batching::one_chain;
   static constexpr unsigned usual_depth = 10;
   static constexpr unsigned deepest = 20;
 
   /// A tree doubles at most `max_depth` times, which is from 1 to `deepest`.
   Nuts(Target& target, double* position, Setting step, unsigned max_depth = usual_depth);
+
+  /// In place of the leapfrog.
+  void use(std::unique_ptr<Integrator> integrator) { trajectory_.use(std::move(integrator)); }
 
   void restart() override;
   void step(Stream& stream) override;

@@ -6,10 +6,11 @@
 
 namespace mixwell {
 
-/// Updates each coordinate in turn by stepping out and shrinking (Neal, "Slice sampling"). It needs a batch
-/// of one chain.
+/// Updates each coordinate in turn by stepping out and shrinking (Neal, "Slice sampling").
 class Slice final : public Kernel {
  public:
+  static constexpr Batching batching = Batching::one_chain;
+
   Slice(Target& target, double* position, Setting width)
       : target_(target), position_(position), width_(std::move(width)) {}
 

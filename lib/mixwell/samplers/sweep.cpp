@@ -28,4 +28,10 @@ const double* Sweep::statistic(Statistic which) {
   return combined_.data();
 }
 
+std::vector<OwnStatistic> Sweep::own_statistics() {
+  std::vector<OwnStatistic> all;
+  for (const auto& update : updates_) std::ranges::move(update->own_statistics(), std::back_inserter(all));
+  return all;
+}
+
 }  // namespace mixwell

@@ -17,6 +17,7 @@ class Sweep final : public Kernel {
   /// `accepted` and `accept_prob` average the updates that can reject, and are 1 if none can. `leapfrogs`
   /// and `divergent` add up. Any other is there if just one update has it.
   const double* statistic(Statistic which) override;
+  std::vector<OwnStatistic> own_statistics() override;
 
  private:
   std::vector<std::unique_ptr<Kernel>> updates_;

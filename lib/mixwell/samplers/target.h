@@ -5,11 +5,23 @@
 #include <span>
 #include <vector>
 
+#include "mixwell/simd/buffer.h"
 #include "mixwell/simd/loop.h"
 
 namespace mixwell {
 
 using simd::Grid;
+
+/// One chain's part of an array [element][chain], copied to `scratch` unless it already lies together.
+inline const double* of_chain(Grid grid, const double* all, std::size_t chain, simd::Buffer& scratch) {
+  if (grid.chains == 1) return all;
+  scratch.resize(grid.elements);
+  for (std::size_t i = 0; i < grid.elements; ++i) scratch[i] = all[i * grid.chains + chain];
+  return scratch.data();
+}
+
+/// Whether a kernel asks its target for gradients.
+enum class Gradient { unused, used };
 
 /// An unnormalised log density, evaluated for a batch of chains at once: -infinity or NaN outside its
 /// support. Positions and gradients are indexed [element][chain], chain fastest. One thread uses it at a

@@ -81,6 +81,11 @@ inline std::unique_ptr<Kernel> make_hmc(Target& target, double* position, Settin
   return std::make_unique<Hmc>(target, position, std::move(step), Setting(1, 3));
 }
 
+inline std::unique_ptr<Kernel> make_random_hmc(Target& target, double* position, Setting step) {
+  Setting leapfrogs = random_leapfrogs(step.values());
+  return std::make_unique<Hmc>(target, position, std::move(step), std::move(leapfrogs));
+}
+
 using Make = std::unique_ptr<Kernel> (*)(Target&, double*, Setting);
 
 struct Chain {
@@ -91,14 +96,14 @@ struct Chain {
   }
 
   /// It has been through its warm-up. `step` counts only if the tuning has no target acceptance.
-  Chain(Target& target, Numbers start, Make make_kernel, const Tuning& tuning, double step = 0)
+  Chain(Target& target, Numbers start, Make make_kernel, const WarmupPlan& tuning, double step = 0)
       : x(std::move(start)),
         kernel(std::make_unique<Tuned>(
-            target, x.data(), tuning, [&](Target& whitened, double* y, const double* tuned) {
-              return make_kernel(whitened, y, tuning.target_acceptance ? following(tuned) : Setting(1, step));
+            target, x.data(), tuning, [&](Target& whitened, double* y, Setting tuned) {
+              return make_kernel(whitened, y, tuning.target_acceptance ? std::move(tuned) : Setting(1, step));
             })) {
     kernel->restart();
-    advance(tuning.warmup);
+    advance(tuning.iterations);
   }
 
   void advance(std::size_t iterations = 1) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "mixwell/samplers/target.h"
-#include "mixwell/simd/buffer.h"
+#include <optional>
+
+#include "mixwell/samplers/integrator.h"
 #include "mixwell/simd/trajectory.h"
 
 namespace mixwell {
@@ -13,6 +14,9 @@ class Trajectory {
   using Place = unsigned;
 
   Trajectory(Target& target, std::size_t places);
+
+  /// In place of the leapfrog. Its steps copy their points.
+  void use(std::unique_ptr<Integrator> integrator);
 
   [[nodiscard]] std::span<double> position(Place place) { return {point(place), dimension_}; }
   [[nodiscard]] std::span<double> momentum(Place place) { return {point(place) + length_, dimension_}; }
@@ -26,6 +30,7 @@ class Trajectory {
 
   /// One leapfrog step, backwards if `step` is negative. Returns the Hamiltonian at its end.
   double leap(Place from, Place to, double step) {
+    if (integrator_) return integrate(from, to, step);
     passes_.depart(length_, step, point(from), point(to));
     evaluate(to);
     return arrive(to, step);
@@ -47,6 +52,7 @@ class Trajectory {
   void evaluate(Place place) {
     target_.gradient(point(place), &log_densities_[place], gradient(place).data());
   }
+  double integrate(Place from, Place to, double step);
   double arrive(Place place, double step) {
     return passes_.arrive(length_, step, point(place)) - log_densities_[place];
   }
@@ -55,6 +61,8 @@ class Trajectory {
   simd::TrajectoryPasses passes_ = simd::trajectory_passes();
   std::size_t dimension_, length_;
   simd::Buffer points_, log_densities_;
+  std::unique_ptr<Integrator> integrator_;
+  std::optional<PhasePoint> integrated_;
 };
 
 }  // namespace mixwell

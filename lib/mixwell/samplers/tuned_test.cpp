@@ -50,9 +50,9 @@ using ::testing::ThrowsMessage;
 
 constexpr std::array adaptations{Adaptation::fisher, Adaptation::stan};
 
-Tuning learning(std::size_t warmup, MetricKind metric = MetricKind::automatic,
+WarmupPlan learning(std::size_t warmup, MetricKind metric = MetricKind::automatic,
                 Adaptation adaptation = Adaptation::fisher) {
-  return {.warmup = warmup, .target_acceptance = 0.8, .metric = metric, .adaptation = adaptation};
+  return {.iterations = warmup, .target_acceptance = 0.8, .metric = metric, .adaptation = adaptation};
 }
 
 TEST(Windows, OfStanAreThoseOfItsManual) {
@@ -93,17 +93,17 @@ TEST(DualAveraging, FollowsThePublishedRecursion) {
 
 TEST(Tuned, EndsWithAUsableStepHoweverShortTheWarmup) {
   for (const Adaptation adaptation : adaptations) {
-    std::vector<Tuning> tunings;
+    std::vector<WarmupPlan> tunings;
     for (const std::size_t warmup : {0, 1, 19, 20, 150})
       tunings.push_back(learning(warmup, MetricKind::diagonal, adaptation));
     tunings.back().windows = {{50, 150}};
-    for (const Tuning& tuning : tunings) {
+    for (const WarmupPlan& tuning : tunings) {
       for (const double variance : {1e-4, 1.0, 1e4}) {
         Written target = normals(Numbers(50, variance));
         Numbers start = normal_start(50);
         for (double& x : start) x *= std::sqrt(variance);
         Chain chain(target, start, make<Nuts>, tuning);
-        SCOPED_TRACE(fmt::format("warm-up {}, variance {}", tuning.warmup, variance));
+        SCOPED_TRACE(fmt::format("warm-up {}, variance {}", tuning.iterations, variance));
         EXPECT_GT(chain.mean_of(Statistic::accept_prob, 100), 0.4);
         EXPECT_LT(chain.mean_of(Statistic::leapfrogs, 100), 64);
       }
@@ -114,7 +114,7 @@ TEST(Tuned, EndsWithAUsableStepHoweverShortTheWarmup) {
 TEST(Tuned, KeepsALearntStepWhenTheLastWindowEndsTheWarmup) {
   for (const Adaptation adaptation : adaptations) {
     Written target = standard_normal(50);
-    Tuning tuning = learning(150, MetricKind::diagonal, adaptation);
+    WarmupPlan tuning = learning(150, MetricKind::diagonal, adaptation);
     tuning.windows = {{50, 150}};
     const Chain chain(target, normal_start(50), make<Nuts>, tuning);
     EXPECT_THAT(chain[Statistic::step], AllOf(Gt(0.15), Lt(1.5), ::testing::Ne(1)));
@@ -123,10 +123,10 @@ TEST(Tuned, KeepsALearntStepWhenTheLastWindowEndsTheWarmup) {
 
 TEST(Tuned, MeetsTheTargetAcceptanceAndThenChangesNothing) {
   const std::array<std::pair<Make, double>, 4> kernels{
-      {{make<RandomWalk>, 0.234}, {make<Mala>, 0.574}, {make<HmcOfRandomLength>, 0.75}, {make<Nuts>, 0.9}}};
+      {{make<RandomWalk>, 0.234}, {make<Mala>, 0.574}, {make_random_hmc, 0.75}, {make<Nuts>, 0.9}}};
   for (const auto& [make_kernel, wanted] : kernels) {
     Written target = normals(Numbers(20, 1e-2));
-    Tuning tuning = learning(5000, make_kernel == make<RandomWalk> ? MetricKind::unit : MetricKind::diagonal);
+    WarmupPlan tuning = learning(5000, make_kernel == make<RandomWalk> ? MetricKind::unit : MetricKind::diagonal);
     tuning.target_acceptance = wanted;
     tuning.gradients = make_kernel != make<RandomWalk>;
     Chain chain(target, normal_start(20), make_kernel, tuning);
@@ -197,7 +197,7 @@ TEST(Tuned, TakesSmallerStepsWhereTransitionsFail) {
       *gradient = -*x;
       return *x > 0 ? -*x * *x / 2 : -std::numeric_limits<double>::infinity();
     });
-    Tuning tuning = learning(40'000);
+    WarmupPlan tuning = learning(40'000);
     tuning.heeds_failures = heeds_failures;
     return Chain(half_normal, {1}, make<Nuts>, tuning).mean_of(Statistic::accept_prob, 4000);
   };
@@ -244,7 +244,7 @@ TEST(Tuned, GivesUpWhereNoStepIsSmallEnough) {
 TEST(Tuned, AllocatesNothingInATransitionAfterWarmup) {
   for (const MetricKind metric :
        {MetricKind::unit, MetricKind::diagonal, MetricKind::automatic, MetricKind::dense}) {
-    for (const Make make_kernel : {make<Nuts>, make<Mala>, make<HmcOfRandomLength>}) {
+    for (const Make make_kernel : {make<Nuts>, make<Mala>, make_random_hmc}) {
       Written target = stretched_normal(40, 100);
       Chain chain(target, normal_start(40), make_kernel, learning(200, metric));
       const std::size_t before = allocations;

@@ -1,0 +1,157 @@
+#include "mixwell/samplers/sample.h"
+
+#include <cmath>
+
+namespace mixwell {
+namespace {
+
+/// Asks a function for one chain after another.
+class FunctionTarget final : public Target {
+ public:
+  FunctionTarget(const LogDensity& function, Grid grid) : Target(grid), function_(function), gradient_(grid.elements) {}
+
+ private:
+  void evaluate(const double* position, double* value, double* gradient) override {
+    const auto [elements, chains] = grid();
+    const bool in_place = chains == 1 && gradient != nullptr;
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      const std::span slopes(in_place ? gradient : gradient_.data(), elements);
+      // A function may add to the gradient, or leave out the elements that are 0.
+      std::ranges::fill(slopes, 0);
+      const double result = function_({of_chain(grid(), position, chain, position_), elements}, slopes);
+      if (value != nullptr) value[chain] = result;
+      for (std::size_t i = 0; i < elements && gradient != nullptr && !in_place; ++i)
+        gradient[i * chains + chain] = slopes[i];
+    }
+  }
+
+  const LogDensity& function_;
+  simd::Buffer position_, gradient_;
+};
+
+void check_options(std::size_t dimension, const SampleOptions& options) {
+  if (dimension == 0 || options.chains == 0 || options.draws == 0)
+    fail("the dimension and the numbers of chains and draws must each be at least 1");
+  if (!options.names.empty() && options.names.size() != dimension)
+    fail("there are {} names for {} dimensions; give one for each", options.names.size(), dimension);
+  if (options.starts.size() > 1 && options.starts.size() != options.chains)
+    fail("there are {} starts for {} chains; give one for all, or one for each", options.starts.size(), options.chains);
+  for (const auto& start : options.starts) {
+    if (start.size() != dimension) fail("a start has {} numbers, but the dimension is {}", start.size(), dimension);
+  }
+}
+
+std::vector<double> start_of(const LogDensity& log_density, std::size_t dimension, const SampleOptions& options,
+                             std::size_t chain, Stream& stream) {
+  constexpr int most_tries = 100;
+  constexpr double reach = 2;
+  std::vector<double> x(dimension);
+  std::vector<double> gradient(dimension);
+  if (!options.starts.empty()) {
+    x = options.starts[chain % options.starts.size()];
+    if (std::isfinite(log_density(x, gradient))) return x;
+    fail("the log density is not finite at the start of chain {}; choose a start inside the support", chain + 1);
+  }
+  for (int i = 0; i < most_tries; ++i) {
+    for (double& coordinate : x) coordinate = reach * (2 * stream.uniform() - 1);
+    if (std::isfinite(log_density(x, gradient))) return x;
+  }
+  fail("the log density is not finite at any of {} random points in (-2, 2); give 'starts' inside the support", most_tries);
+}
+
+/// A slip in a written gradient would bias ULA, and slow the others without a word. It is refused only if
+/// differences of several sizes agree with one another and not with it, so rounding, noise and kinks pass.
+void check_gradient(const LogDensity& log_density, const std::vector<double>& x, Stream& stream) {
+  constexpr double tolerance = 0.01;
+  std::vector<double> gradient(x.size());
+  std::vector<double> direction(x.size());
+  std::vector<double> moved(x.size());
+  log_density(x, gradient);
+  stream.fill(Variate::normal, direction);
+  double claimed = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) claimed += gradient[i] * direction[i];
+  const auto at = [&](double step) {
+    for (std::size_t i = 0; i < x.size(); ++i) moved[i] = x[i] + step * direction[i];
+    return log_density(moved, gradient);
+  };
+  const double here = at(0);
+  const double slope = (at(1e-5) - here) / 1e-5;
+  const auto agrees = [&](double other) { return std::abs(other - slope) < tolerance * std::abs(slope); };
+  const auto differs = [&](double step) { return !agrees((at(step) - here) / step); };
+  if (std::ranges::any_of(std::array{-1e-5, 1e-6, -1e-6}, differs) || agrees(claimed)) return;
+  fail("the gradient is not that of the log density: at the first start, along a random direction, it gives the slope "
+       "{:.4g}, but differences give {:.4g}; mend it, or use a method that needs none", claimed, slope);
+}
+
+/// The statistics that `draws` keeps, and where. It makes room for them.
+std::vector<std::pair<Statistic, std::vector<double>*>> records_of(Kernel& kernel, Draws& draws) {
+  std::vector<std::pair<Statistic, std::vector<double>*>> records{
+      {Statistic::divergent, &draws.divergent}, {Statistic::depth, &draws.tree_depth}, {Statistic::energy, &draws.energy}};
+  std::erase_if(records, [&](const auto& record) { return kernel.statistic(record.first) == nullptr; });
+  for (const auto& record : records) record.second->resize(draws.chains * draws.length);
+  return records;
+}
+
+/// Some chains, with their kernel.
+struct Group {
+  Group(const LogDensity& log_density, Grid grid, const KernelMaker& make, Seed seed)
+      : batch(grid.chains, grid.elements),
+        stream(seed),
+        kernel(make(batch.adopt(std::make_unique<FunctionTarget>(log_density, grid)), batch.state.data(), batch)) {}
+
+  Batch batch;
+  Stream stream;
+  std::unique_ptr<Kernel> kernel;
+};
+
+}  // namespace
+
+Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleOptions& options) {
+  check_options(dimension, options);
+  const Tunable kind = options.method(options.sampler);
+  const KernelMaker make = tuned(kind, options.sampler, options.warmup);
+  const Grid grid{dimension, make.batching == Batching::population ? options.chains : 1};
+  const Seed seed(options.seed);
+
+  std::vector<std::unique_ptr<Group>> groups;
+  Stream starts(seed.derive("starts"));
+  for (std::size_t chain = 0; chain < options.chains; ++chain) {
+    if (chain % grid.chains == 0) groups.push_back(std::make_unique<Group>(log_density, grid, make, seed.derive(chain)));
+    const std::vector<double> x = start_of(log_density, dimension, options, chain, starts);
+    if (chain == 0 && kind.gradient == Gradient::used) check_gradient(log_density, x, starts);
+    for (std::size_t i = 0; i < dimension; ++i) groups.back()->batch.state[i * grid.chains + chain % grid.chains] = x[i];
+  }
+
+  Draws draws{.chains = options.chains, .length = options.draws};
+  for (std::size_t i = 0; i < dimension; ++i) {
+    draws.variables.push_back({options.names.empty() ? fmt::format("x[{}]", i + 1) : options.names[i],
+                               std::vector<double>(options.chains * options.draws)});
+  }
+  const auto records = records_of(*groups[0]->kernel, draws);
+  if (!draws.tree_depth.empty()) draws.max_depths.assign(options.chains, options.sampler.max_depth);
+
+  const std::size_t iterations = options.warmup + options.draws;
+  std::atomic<std::size_t> done = 0;
+  const auto run = [&](std::size_t index) {
+    auto& [batch, stream, kernel] = *groups[index];
+    const auto keep = [&, chains = grid.chains](const double* values, std::vector<double>& column, std::size_t draw) {
+      for (std::size_t c = 0; c < chains; ++c) column[(index * chains + c) * options.draws + draw] = values[c];
+    };
+    const bool watched = options.monitor.on_progress || options.monitor.cancel != nullptr;
+    kernel->restart();
+    for (std::size_t t = 0; t < iterations; ++t) {
+      std::ranges::fill(batch.iteration, static_cast<double>(t + 1));
+      kernel->step(stream);
+      if (watched)
+        options.monitor.report({"sampling", static_cast<double>(++done), static_cast<double>(iterations * groups.size())});
+      if (t < options.warmup) continue;
+      for (std::size_t i = 0; i < dimension; ++i)
+        keep(&batch.state[i * grid.chains], draws.variables[i].values, t - options.warmup);
+      for (const auto& [which, column] : records) keep(kernel->statistic(which), *column, t - options.warmup);
+    }
+  };
+  diagnostics::spread_over(options.spread, groups.size(), run);
+  return draws;
+}
+
+}  // namespace mixwell
