@@ -17,7 +17,7 @@ target_link_libraries(mixwell_harness
           ${MIXWELL_CSV_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
-mixwell_folders(mixwell_harness formats flawed experiment report comparison cli)
+mixwell_folders(mixwell_harness formats kinds experiment diagnosis sampling audit invariance comparison report cli)
 include(${PROJECT_SOURCE_DIR}/cmake/built_in_targets.cmake)
 mixwell_built_in_targets(mixwell_harness)
 
@@ -29,7 +29,7 @@ if(MIXWELL_MPI AND MPI_CXX_FOUND AND MPI_mpi_LIBRARY)
   file(REAL_PATH ${MPI_mpi_LIBRARY} mpi_library)
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" mpi_library ${mpi_library})
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
-  set_source_files_properties(experiment/ranks.cpp PROPERTIES COMPILE_OPTIONS "${mpi_includes}"
+  set_source_files_properties(experiment/execute/ranks.cpp PROPERTIES COMPILE_OPTIONS "${mpi_includes}"
                               COMPILE_DEFINITIONS "MIXWELL_MPI_LIBRARY=\"${mpi_library}\"")
   set_source_files_properties(cli/sharing_test.cpp PROPERTIES
                               COMPILE_DEFINITIONS "MIXWELL_MPIRUN=\"${MPIEXEC_EXECUTABLE}\"")

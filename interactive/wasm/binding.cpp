@@ -2,7 +2,7 @@
 
 #include <emscripten/bind.h>
 
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/library.h"
 #include "simulation.h"
 

@@ -4,13 +4,13 @@
 #include <fstream>
 #include <numeric>
 
-#include "mixwell/finite/absorption.h"
-#include "mixwell/finite/evolution.h"
-#include "mixwell/finite/metropolis.h"
-#include "mixwell/finite/pagerank.h"
-#include "mixwell/finite/simulation.h"
-#include "mixwell/finite/spectrum.h"
-#include "mixwell/finite/stationary.h"
+#include "mixwell/finite/laws/absorption.h"
+#include "mixwell/finite/laws/evolution.h"
+#include "mixwell/finite/structure/metropolis.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/structure/simulation.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/random/stream.h"
 #include "verification/benchmarks/checked.h"
 

@@ -7,8 +7,8 @@
 
 #include "mixwell/models/library.h"
 #include "mixwell/models/recording.h"
-#include "verification/experiment/names.h"
-#include "verification/formats/model_file.h"
+#include "verification/experiment/define/names.h"
+#include "verification/formats/models/model_file.h"
 
 namespace mixwell {
 namespace {

@@ -4,9 +4,9 @@
 #include <iostream>
 
 #include "verification/benchmarks/checked.h"
-#include "verification/formats/chain_file.h"
-#include "verification/formats/data_file.h"
-#include "verification/formats/draws_files.h"
+#include "verification/formats/chains/chain_file.h"
+#include "verification/formats/models/data_file.h"
+#include "verification/formats/draws/files.h"
 
 namespace mixwell::benchmarks {
 namespace {

@@ -1,9 +1,9 @@
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
 #include "verification/cli/output.h"
-#include "verification/experiment/discovery.h"
-#include "verification/experiment/flaws.h"
-#include "verification/report/audit_report.h"
+#include "verification/experiment/define/discovery.h"
+#include "verification/kinds/flaws.h"
+#include "verification/report/jobs/audit_report.h"
 
 namespace mixwell::cli {
 namespace {

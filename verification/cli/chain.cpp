@@ -1,9 +1,9 @@
-#include "mixwell/finite/matrices.h"
-#include "mixwell/finite/pagerank.h"
+#include "mixwell/finite/structure/matrices.h"
+#include "mixwell/finite/laws/pagerank.h"
 #include "verification/cli/commands.h"
-#include "verification/report/chain_report.h"
-#include "verification/report/progress.h"
-#include "verification/report/text.h"
+#include "verification/report/jobs/chain_report.h"
+#include "verification/report/text/progress.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "verification/cli/generated.h"
 #include "verification/cli/output.h"
 #include "verification/comparison/outputs.h"
-#include "verification/experiment/saved_work.h"
+#include "verification/experiment/execute/saved_work.h"
 
 namespace mixwell::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "verification/cli/testing.h"
-#include "verification/experiment/registry.h"
+#include "verification/kinds/registry.h"
 
 namespace mixwell {
 namespace {

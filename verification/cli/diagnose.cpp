@@ -6,12 +6,12 @@
 #include "mixwell/error.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
-#include "verification/formats/delimited.h"
-#include "verification/formats/draws_files.h"
-#include "verification/report/diagnosis_data.h"
-#include "verification/report/diagnosis_report.h"
-#include "verification/report/progress.h"
-#include "verification/report/text.h"
+#include "verification/formats/text/delimited.h"
+#include "verification/formats/draws/files.h"
+#include "verification/report/jobs/diagnosis_data.h"
+#include "verification/report/jobs/diagnosis_report.h"
+#include "verification/report/text/progress.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "verification/cli/testing.h"
-#include "verification/formats/input.h"
-#include "verification/formats/stan_csv.h"
-#include "verification/report/text.h"
+#include "verification/formats/text/input.h"
+#include "verification/formats/draws/stan_csv.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::testing {
 namespace {

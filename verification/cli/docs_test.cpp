@@ -9,8 +9,8 @@
 
 #include "mixwell/models/library.h"
 #include "verification/cli/testing.h"
-#include "verification/formats/input.h"
-#include "verification/report/text.h"
+#include "verification/formats/text/input.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "verification/cli/command.h"
 #include "verification/experiment/suite.h"
-#include "verification/report/folder.h"
-#include "verification/report/progress.h"
+#include "verification/report/publish/folder.h"
+#include "verification/report/text/progress.h"
 
 namespace mixwell::cli {
 

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "mixwell/error.h"
-#include "verification/report/gnuplot.h"
-#include "verification/report/text.h"
+#include "verification/report/publish/gnuplot.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "verification/cli/command.h"
-#include "verification/report/formats.h"
+#include "verification/report/plot/formats.h"
 
 namespace mixwell::cli {
 

@@ -15,7 +15,7 @@
 #include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/streams.h"
-#include "verification/experiment/cluster.h"
+#include "verification/experiment/execute/cluster.h"
 
 namespace mixwell::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "verification/cli/testing.h"
-#include "verification/report/text.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "mixwell/simd/testing.h"
 #include "verification/cli/testing.h"
-#include "verification/formats/input.h"
+#include "verification/formats/text/input.h"
 
 namespace mixwell {
 namespace {

@@ -5,17 +5,17 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "mixwell/formula/parser.h"
+#include "mixwell/formula/syntax/parser.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
-#include "verification/experiment/posterior.h"
-#include "verification/experiment/sampler_argument.h"
-#include "verification/formats/model_file.h"
+#include "verification/sampling/posterior.h"
+#include "verification/kinds/sampler_argument.h"
+#include "verification/formats/models/model_file.h"
 #include "verification/parallel.h"
-#include "verification/report/diagnosis_data.h"
-#include "verification/report/diagnosis_report.h"
-#include "verification/report/progress.h"
-#include "verification/report/text.h"
+#include "verification/report/jobs/diagnosis_data.h"
+#include "verification/report/jobs/diagnosis_report.h"
+#include "verification/report/text/progress.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {

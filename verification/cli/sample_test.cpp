@@ -7,11 +7,11 @@
 #include <numbers>
 
 #include "verification/cli/testing.h"
-#include "verification/experiment/posterior.h"
-#include "verification/experiment/sampler_argument.h"
-#include "verification/formats/input.h"
-#include "verification/formats/model_file.h"
-#include "verification/formats/stan_library.h"
+#include "verification/sampling/posterior.h"
+#include "verification/kinds/sampler_argument.h"
+#include "verification/formats/text/input.h"
+#include "verification/formats/models/model_file.h"
+#include "verification/formats/models/stan_library.h"
 
 namespace mixwell {
 namespace {

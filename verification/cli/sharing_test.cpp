@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "verification/cli/testing.h"
-#include "verification/experiment/registry.h"
-#include "verification/experiment/saved_work.h"
-#include "verification/report/text.h"
+#include "verification/kinds/registry.h"
+#include "verification/experiment/execute/saved_work.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell {
 namespace {

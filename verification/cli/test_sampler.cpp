@@ -3,12 +3,12 @@
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
 #include "verification/cli/output.h"
-#include "verification/experiment/sampler_argument.h"
-#include "verification/formats/model_file.h"
-#include "verification/report/invariance_report.h"
-#include "verification/report/run_report.h"
-#include "verification/report/text.h"
-#include "verification/report/wording.h"
+#include "verification/kinds/sampler_argument.h"
+#include "verification/formats/models/model_file.h"
+#include "verification/report/jobs/invariance_report.h"
+#include "verification/report/pages/run_report.h"
+#include "verification/report/text/text.h"
+#include "verification/report/pages/wording.h"
 
 namespace mixwell::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "verification/cli/testing.h"
-#include "verification/experiment/flaws.h"
+#include "verification/kinds/flaws.h"
 
 namespace mixwell::testing {
 namespace {

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "verification/cli/program.h"
-#include "verification/formats/input.h"
+#include "verification/formats/text/input.h"
 #include "verification/formats/testing.h"
 
 namespace mixwell::testing {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "verification/experiment/tasks.h"
-#include "verification/formats/json_text.h"
+#include "verification/experiment/execute/tasks.h"
+#include "verification/formats/json/json_text.h"
 #include "verification/parallel.h"
 
 namespace mixwell::comparison {

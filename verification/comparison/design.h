@@ -5,7 +5,7 @@
 #include "verification/comparison/entrants.h"
 #include "verification/comparison/measures.h"
 #include "verification/comparison/problems.h"
-#include "verification/experiment/registry.h"
+#include "verification/kinds/registry.h"
 
 namespace mixwell::comparison {
 

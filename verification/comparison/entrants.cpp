@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "mixwell/formula/parser.h"
-#include "verification/experiment/sampler_argument.h"
-#include "verification/report/stems.h"
+#include "mixwell/formula/syntax/parser.h"
+#include "verification/kinds/sampler_argument.h"
+#include "verification/report/text/stems.h"
 
 namespace mixwell::comparison {
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "verification/comparison/design.h"
-#include "verification/experiment/results.h"
+#include "verification/experiment/define/results.h"
 
 namespace mixwell::comparison {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "verification/comparison/findings.h"
-#include "verification/report/folder.h"
-#include "verification/report/formats.h"
+#include "verification/report/publish/folder.h"
+#include "verification/report/plot/formats.h"
 
 namespace mixwell::comparison {
 

@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "verification/comparison/outputs.h"
-#include "verification/report/gnuplot.h"
-#include "verification/report/markdown.h"
-#include "verification/report/numbers.h"
-#include "verification/report/table_files.h"
-#include "verification/report/text.h"
+#include "verification/report/publish/gnuplot.h"
+#include "verification/report/text/markdown.h"
+#include "verification/report/text/numbers.h"
+#include "verification/report/pages/table_files.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::comparison {
 namespace {

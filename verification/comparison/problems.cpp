@@ -4,14 +4,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
-#include "verification/formats/json_text.h"
-#include "verification/formats/model_file.h"
-#include "verification/formats/stan_library.h"
-#include "verification/report/stems.h"
-#include "verification/report/text.h"
+#include "verification/formats/json/json_text.h"
+#include "verification/formats/models/model_file.h"
+#include "verification/formats/models/stan_library.h"
+#include "verification/report/text/stems.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::comparison {
 namespace {

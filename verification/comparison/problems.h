@@ -2,7 +2,7 @@
 
 // The targets of a comparison, as JSON that names no other file but a compiled model's.
 
-#include "verification/formats/reference.h"
+#include "verification/formats/json/reference.h"
 
 namespace mixwell::comparison {
 

@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-#include "verification/experiment/replicate.h"
+#include "verification/experiment/execute/replicate.h"
 
 namespace mixwell {
 

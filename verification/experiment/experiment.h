@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "verification/experiment/claim.h"
-#include "verification/experiment/figure_view.h"
-#include "verification/experiment/views.h"
+#include "verification/experiment/judge/claim.h"
+#include "verification/experiment/views/figure_view.h"
+#include "verification/experiment/views/views.h"
 
 namespace mixwell {
 

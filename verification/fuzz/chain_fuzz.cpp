@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "verification/formats/chain_file.h"
+#include "verification/formats/chains/chain_file.h"
 #include "verification/fuzz/fuzz.h"
-#include "verification/report/chain_report.h"
+#include "verification/report/jobs/chain_report.h"
 
 void mixwell::fuzz::try_input(const std::string& bytes) {
   if (bytes.empty()) return;

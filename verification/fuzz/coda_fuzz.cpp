@@ -1,6 +1,6 @@
 // A CODA index and a chain, with a bar between them.
 
-#include "verification/formats/coda.h"
+#include "verification/formats/draws/coda.h"
 #include "verification/fuzz/fuzz.h"
 
 void mixwell::fuzz::try_input(const std::string& bytes) {

@@ -1,4 +1,4 @@
-#include "verification/formats/data_file.h"
+#include "verification/formats/models/data_file.h"
 #include "verification/fuzz/fuzz.h"
 
 void mixwell::fuzz::try_input(const std::string& bytes) {

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "verification/formats/draws_files.h"
+#include "verification/formats/draws/files.h"
 #include "verification/fuzz/fuzz.h"
-#include "verification/report/diagnosis_data.h"
-#include "verification/report/diagnosis_report.h"
+#include "verification/report/jobs/diagnosis_data.h"
+#include "verification/report/jobs/diagnosis_report.h"
 
 void mixwell::fuzz::try_input(const std::string& bytes) {
   const Draws draws = read_draws(Input{"input", bytes});

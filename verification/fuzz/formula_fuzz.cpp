@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "mixwell/formula/compiler.h"
-#include "mixwell/formula/gradient.h"
-#include "mixwell/formula/program.h"
+#include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/tape/program.h"
 #include "mixwell/models/library.h"
 #include "mixwell/random/stream.h"
 #include "verification/fuzz/fuzz.h"

@@ -1,8 +1,8 @@
 // Draws and a reference for them, of either kind, with a bar between them.
 
-#include "verification/formats/draws_files.h"
+#include "verification/formats/draws/files.h"
 #include "verification/fuzz/fuzz.h"
-#include "verification/report/diagnosis_tables.h"
+#include "verification/report/jobs/diagnosis_tables.h"
 
 void mixwell::fuzz::try_input(const std::string& bytes) {
   const std::size_t bar = bytes.find('|');

@@ -1,13 +1,13 @@
 #include "mixwell/finite/analysis.h"
 
-#include "mixwell/finite/absorption.h"
-#include "mixwell/finite/balance.h"
-#include "mixwell/finite/gap.h"
-#include "mixwell/finite/matrices.h"
-#include "mixwell/finite/pagerank.h"
-#include "mixwell/finite/radius.h"
-#include "mixwell/finite/solver.h"
-#include "mixwell/finite/spectrum.h"
+#include "mixwell/finite/laws/absorption.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/spectrum/gap.h"
+#include "mixwell/finite/structure/matrices.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/spectrum/radius.h"
+#include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/spectrum/spectrum.h"
 
 namespace mixwell::finite {
 namespace {

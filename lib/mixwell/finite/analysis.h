@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "mixwell/finite/classes.h"
+#include "mixwell/finite/structure/classes.h"
 
 namespace mixwell::finite {
 

@@ -2,15 +2,15 @@
 #include <complex>
 #include <numbers>
 
-#include "mixwell/finite/absorption.h"
+#include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/analysis.h"
-#include "mixwell/finite/iteration.h"
-#include "mixwell/finite/matrices.h"
-#include "mixwell/finite/pagerank.h"
-#include "mixwell/finite/radius.h"
-#include "mixwell/finite/sparse_elimination.h"
-#include "mixwell/finite/spectrum.h"
-#include "mixwell/finite/stationary.h"
+#include "mixwell/finite/laws/iteration.h"
+#include "mixwell/finite/structure/matrices.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/spectrum/radius.h"
+#include "mixwell/finite/laws/sparse_elimination.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/finite/testing.h"
 
 namespace mixwell::finite::testing {

@@ -3,15 +3,15 @@
 #include <cmath>
 #include <limits>
 
-#include "mixwell/finite/absorption.h"
-#include "mixwell/finite/balance.h"
-#include "mixwell/finite/evolution.h"
-#include "mixwell/finite/matrices.h"
-#include "mixwell/finite/metropolis.h"
-#include "mixwell/finite/pagerank.h"
-#include "mixwell/finite/simulation.h"
-#include "mixwell/finite/spectrum.h"
-#include "mixwell/finite/stationary.h"
+#include "mixwell/finite/laws/absorption.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/laws/evolution.h"
+#include "mixwell/finite/structure/matrices.h"
+#include "mixwell/finite/structure/metropolis.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/structure/simulation.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/finite/testing.h"
 
 namespace mixwell::finite::testing {

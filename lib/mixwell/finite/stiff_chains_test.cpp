@@ -5,16 +5,16 @@
 #include <boost/multiprecision/cpp_bin_float.hpp>
 #include <numbers>
 
-#include "mixwell/finite/absorption.h"
+#include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/analysis.h"
-#include "mixwell/finite/autocorrelation.h"
-#include "mixwell/finite/evolution.h"
-#include "mixwell/finite/gap.h"
-#include "mixwell/finite/matrices.h"
-#include "mixwell/finite/metropolis.h"
-#include "mixwell/finite/pagerank.h"
-#include "mixwell/finite/spectrum.h"
-#include "mixwell/finite/stationary.h"
+#include "mixwell/finite/laws/autocorrelation.h"
+#include "mixwell/finite/laws/evolution.h"
+#include "mixwell/finite/spectrum/gap.h"
+#include "mixwell/finite/structure/matrices.h"
+#include "mixwell/finite/structure/metropolis.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/finite/testing.h"
 
 namespace mixwell::finite::testing {

@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
-#include "mixwell/finite/types.h"
-#include "mixwell/finite/validation.h"
+#include "mixwell/finite/structure/types.h"
+#include "mixwell/finite/structure/validation.h"
 
 namespace mixwell::finite::testing {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "mixwell/formula/parser.h"
+#include "mixwell/formula/syntax/parser.h"
 #include "mixwell/formula/testing.h"
 
 namespace mixwell::formula {

@@ -1,4 +1,4 @@
-#include "mixwell/formula/distributions.h"
+#include "mixwell/formula/distributions/distributions.h"
 
 #include <boost/math/distributions/bernoulli.hpp>
 #include <boost/math/distributions/beta.hpp>
@@ -21,7 +21,7 @@
 #include <boost/math/quadrature/gauss.hpp>
 #include <numeric>
 
-#include "mixwell/formula/gradient.h"
+#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/random/testing.h"
 

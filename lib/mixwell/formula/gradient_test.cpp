@@ -1,9 +1,9 @@
-#include "mixwell/formula/gradient.h"
+#include "mixwell/formula/graph/gradient.h"
 
 #include <cmath>
 #include <set>
 
-#include "mixwell/formula/arithmetic.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/testing.h"
 
 namespace mixwell::formula {

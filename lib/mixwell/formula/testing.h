@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "mixwell/formula/compiler.h"
-#include "mixwell/formula/program.h"
+#include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/tape/program.h"
 
 namespace mixwell::testing {
 

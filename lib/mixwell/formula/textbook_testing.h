@@ -6,7 +6,7 @@
 #include <boost/multiprecision/mpfr.hpp>
 #include <map>
 
-#include "mixwell/formula/distributions.h"
+#include "mixwell/formula/distributions/distributions.h"
 
 namespace mixwell::testing {
 

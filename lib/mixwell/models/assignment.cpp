@@ -1,4 +1,4 @@
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/sampler.h"
 
 namespace mixwell::models {

@@ -2,18 +2,18 @@
 
 #include <cmath>
 
-#include "mixwell/finite/absorption.h"
-#include "mixwell/finite/autocorrelation.h"
-#include "mixwell/finite/evolution.h"
-#include "mixwell/finite/gap.h"
-#include "mixwell/finite/metropolis.h"
-#include "mixwell/finite/pagerank.h"
-#include "mixwell/finite/simulation.h"
-#include "mixwell/finite/spectrum.h"
-#include "mixwell/finite/stationary.h"
-#include "mixwell/finite/validation.h"
-#include "mixwell/formula/arithmetic.h"
-#include "mixwell/formula/arrays.h"
+#include "mixwell/finite/laws/absorption.h"
+#include "mixwell/finite/laws/autocorrelation.h"
+#include "mixwell/finite/laws/evolution.h"
+#include "mixwell/finite/spectrum/gap.h"
+#include "mixwell/finite/structure/metropolis.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/structure/simulation.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/laws/stationary.h"
+#include "mixwell/finite/structure/validation.h"
+#include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/models/library.h"
 
 namespace mixwell::models {

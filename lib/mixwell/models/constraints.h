@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/formula/scope.h"
+#include "mixwell/formula/compiler/scope.h"
 
 namespace mixwell::models {
 

@@ -3,8 +3,8 @@
 #include "mixwell/diagnostics/averages.h"
 #include "mixwell/diagnostics/catalogue.h"
 #include "mixwell/diagnostics/diagnostics.h"
-#include "mixwell/formula/compiler.h"
-#include "mixwell/formula/statistics.h"
+#include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/statistics.h"
 #include "mixwell/models/library.h"
 #include "mixwell/models/whole_number.h"
 

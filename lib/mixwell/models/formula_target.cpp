@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "mixwell/formula/gradient.h"
+#include "mixwell/formula/graph/gradient.h"
 
 namespace mixwell::models {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/formula/program.h"
+#include "mixwell/formula/tape/program.h"
 #include "mixwell/models/model.h"
 #include "mixwell/samplers/target.h"
 

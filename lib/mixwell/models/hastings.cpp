@@ -1,6 +1,6 @@
-#include "mixwell/formula/arithmetic.h"
-#include "mixwell/formula/compiler.h"
-#include "mixwell/formula/slips.h"
+#include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/compiler/slips.h"
 #include "mixwell/models/sampler.h"
 #include "mixwell/samplers/metropolis.h"
 

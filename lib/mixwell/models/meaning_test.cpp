@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "mixwell/formula/axes.h"
+#include "mixwell/formula/compiler/axes.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/models/library.h"
 

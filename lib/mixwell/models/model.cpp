@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "mixwell/formula/arithmetic.h"
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::models {

@@ -1,7 +1,7 @@
 #include "mixwell/models/run.h"
 
-#include "mixwell/formula/axes.h"
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/compiler/axes.h"
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/batch_size.h"
 
 namespace mixwell::models {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/samplers/sweep.h"
 
 namespace mixwell::models {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/arithmetic.h"
-#include "mixwell/formula/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/compiler/compiler.h"
 
 namespace mixwell::models {
 namespace {

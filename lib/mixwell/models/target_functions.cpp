@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "mixwell/formula/arrays.h"
+#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/models/formula_target.h"
 #include "mixwell/models/library.h"
 #include "mixwell/models/sampler.h"

@@ -6,7 +6,7 @@
 
 #include "mixwell/samplers/metric.h"
 
-#include "mixwell/finite/types.h"
+#include "mixwell/finite/structure/types.h"
 
 namespace mixwell {
 namespace {

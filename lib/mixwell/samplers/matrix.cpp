@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "mixwell/finite/dense_eigenvalues.h"
+#include "mixwell/finite/spectrum/dense_eigenvalues.h"
 
 namespace mixwell {
 namespace {

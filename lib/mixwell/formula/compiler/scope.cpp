@@ -1,0 +1,37 @@
+#include "mixwell/formula/compiler/scope.h"
+
+#include "mixwell/formula/compiler/compiler.h"
+
+namespace mixwell::formula {
+
+void Scope::bind(const std::string& name, Value value) { entries_[name] = {.value = value}; }
+
+void Scope::bind(const std::string& name, std::function<Value()> make) {
+  entries_[name] = {.make = std::move(make)};
+}
+
+void Scope::define(const NamedFormulas& definitions) {
+  for (const NamedFormula& each : definitions) {
+    bind(each.name, [this, formula = each.formula] { return compile(formula, *this); });
+  }
+}
+
+Value Scope::find(std::string_view name) {
+  const auto found = entries_.find(name);
+  if (found == entries_.end()) return parent_ != nullptr ? parent_->find(name) : Value();
+  Entry& entry = found->second;
+  if (!entry.value) {
+    if (entry.making) fail("'{}' is defined in terms of itself; break the cycle", name);
+    const Scoped making(entry.making, true);
+    entry.value = entry.make();
+  }
+  return entry.value;
+}
+
+std::vector<std::string> Scope::names() const {
+  std::vector<std::string> names = parent_ != nullptr ? parent_->names() : std::vector<std::string>{};
+  for (const auto& [name, entry] : entries_) names.push_back(name);
+  return names;
+}
+
+}  // namespace mixwell::formula

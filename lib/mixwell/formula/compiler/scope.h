@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "mixwell/formula/operations/functions.h"
+
+namespace mixwell::formula {
+
+/// The names that a formula can see. A scope's own names hide its parent's.
+class Scope {
+ public:
+  Scope(Graph& graph, const Functions& functions) : graph_(graph), functions_(functions) {}
+  explicit Scope(Scope* parent) : graph_(parent->graph_), functions_(parent->functions_), parent_(parent) {}
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  virtual ~Scope() = default;
+
+  [[nodiscard]] Graph& graph() const { return graph_; }
+  [[nodiscard]] const Functions& functions() const { return functions_; }
+
+  void bind(const std::string& name, Value value);
+  /// The value is made when it is first asked for, so names may be given in any order. A cycle is an error.
+  void bind(const std::string& name, std::function<Value()> make);
+  /// Binds each name to its formula, compiled in this scope.
+  void define(const NamedFormulas& definitions);
+
+  /// Empty if there is no such name.
+  [[nodiscard]] virtual Value find(std::string_view name);
+  /// For suggestions.
+  [[nodiscard]] virtual std::vector<std::string> names() const;
+
+ private:
+  struct Entry {
+    Value value;
+    std::function<Value()> make;
+    bool making = false;
+  };
+
+  Graph& graph_;
+  const Functions& functions_;
+  Scope* parent_ = nullptr;
+  std::map<std::string, Entry, std::less<>> entries_;
+};
+
+}  // namespace mixwell::formula

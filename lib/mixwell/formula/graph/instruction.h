@@ -1,0 +1,64 @@
+#pragma once
+
+// The instructions of a Program, and the passes that arrange them.
+
+#include "mixwell/formula/graph/graph.h"
+
+namespace mixwell::formula {
+
+/// Long arrays are worked through in tiles, so that what one instruction writes is in cache for the next.
+inline constexpr std::size_t tile_length = 1024;
+inline constexpr std::size_t longest_untiled = 4 * tile_length;
+
+/// Offsets count elements; in a batch, each element takes one number for each chain.
+struct Place {
+  enum class Kind {
+    scratch,
+    tile,  // scratch that holds only the current tile
+    caller,
+    constant,
+  } kind = Kind::scratch;
+  /// Which of the caller's arrays, inputs first. In scratch, which temporary, until they are shared out.
+  std::size_t array = 0;
+  std::size_t offset = 0;
+};
+
+struct Instruction {
+  Value node;
+  std::optional<simd::Op> loop;
+  Values arguments;
+  Place out;
+  std::vector<Place> in;
+  Tiling tiling;           // empty if it works on whole arrays
+  bool continues = false;  // it takes each tile straight after the instruction before it
+
+  /// 0 is the result, and the arguments follow.
+  [[nodiscard]] Place& place(std::size_t i) { return i == 0 ? out : in[i - 1]; }
+  [[nodiscard]] const Place& place(std::size_t i) const { return i == 0 ? out : in[i - 1]; }
+  [[nodiscard]] Value value(std::size_t i) const { return i == 0 ? node : arguments[i - 1]; }
+  [[nodiscard]] bool runs_along(std::size_t i) const {
+    return i == 0 ? tiling.length > 0 && !tiling.reduces : tiling.runs_along(i - 1);
+  }
+};
+
+/// Each instruction with those that continue it.
+template <class Instructions>
+auto stretches_of(Instructions& instructions) {
+  std::vector<decltype(std::span(instructions))> stretches;
+  for (std::size_t first = 0, end = 1; first < instructions.size(); first = end++) {
+    while (end < instructions.size() && instructions[end].continues) ++end;
+    stretches.push_back(std::span(instructions).subspan(first, end - first));
+  }
+  return stretches;
+}
+
+/// Brings together the instructions that can take each tile in turn, and shrinks to one tile the temporaries
+/// that never leave such a stretch. Random instructions keep their order.
+void arrange_tiles(std::vector<Instruction>& instructions, std::span<const std::size_t> temporary_sizes);
+
+/// Gives each temporary its offset, reusing the space of those that are no longer needed, which keeps a tape
+/// in cache. Returns the size of the whole.
+[[nodiscard]] std::size_t share_scratch(std::vector<Instruction>& instructions,
+                                        std::span<const std::size_t> temporary_sizes);
+
+}  // namespace mixwell::formula

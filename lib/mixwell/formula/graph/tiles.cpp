@@ -1,0 +1,106 @@
+#include <map>
+
+#include "mixwell/formula/graph/instruction.h"
+
+namespace mixwell::formula {
+namespace {
+
+/// Takes instructions in order, and keeps one stretch open. What does not depend on the stretch goes before
+/// it, and small work on its results waits until it is closed.
+class Scheduler {
+ public:
+  void add(Instruction instruction) {
+    const std::size_t length = instruction.tiling.length;
+    if (length > 0) {
+      if (!stretch_.empty() && (stretch_[0].tiling.length != length || waits(instruction))) close();
+      instruction.continues = !stretch_.empty();
+      return hold(std::move(instruction), stretch_);
+    }
+    if (waits(instruction)) {
+      const Value node = instruction.node;
+      const bool draws = node->operation != nullptr && node->operation->random;
+      if (node->size <= longest_untiled && !draws) return hold(std::move(instruction), waiting_);
+      close();
+    }
+    done_.push_back(std::move(instruction));
+  }
+
+  std::vector<Instruction> finish() && {
+    close();
+    return std::move(done_);
+  }
+
+ private:
+  struct Write {
+    std::size_t size;
+    bool by_tile;
+  };
+  using Address = std::tuple<Place::Kind, std::size_t, std::size_t>;
+
+  /// Whether it reads something of the open stretch, other than the tile that has just been written.
+  [[nodiscard]] bool waits(const Instruction& instruction) const {
+    for (std::size_t i = 1; i <= instruction.in.size(); ++i) {
+      const auto [kind, array, offset] = instruction.place(i);
+      // Writes do not overlap, so the last that starts before the end of this read tells all.
+      const auto after = writes_.lower_bound({kind, array, offset + instruction.value(i)->size});
+      if (after == writes_.begin()) continue;
+      const auto& [address, write] = *std::prev(after);
+      const auto [its_kind, its_array, start] = address;
+      if (its_kind != kind || its_array != array || start + write.size <= offset) continue;
+      if (!write.by_tile || !instruction.runs_along(i) || start != offset) return true;
+    }
+    return false;
+  }
+
+  void hold(Instruction instruction, std::vector<Instruction>& list) {
+    const auto [kind, array, offset] = instruction.out;
+    writes_[{kind, array, offset}] = {instruction.node->size, instruction.runs_along(0)};
+    list.push_back(std::move(instruction));
+  }
+
+  void close() {
+    for (std::vector<Instruction>* list : {&stretch_, &waiting_}) {
+      std::ranges::move(*list, std::back_inserter(done_));
+      list->clear();
+    }
+    writes_.clear();
+  }
+
+  std::vector<Instruction> done_, stretch_, waiting_;
+  std::map<Address, Write> writes_;  // of the stretch and of those that wait
+};
+
+}  // namespace
+
+void arrange_tiles(std::vector<Instruction>& instructions, std::span<const std::size_t> temporary_sizes) {
+  if (std::ranges::none_of(instructions, [](const Instruction& each) { return each.tiling.length > 0; }))
+    return;
+  Scheduler scheduler;
+  for (Instruction& instruction : instructions) scheduler.add(std::move(instruction));
+  instructions = std::move(scheduler).finish();
+
+  struct Use {
+    const Instruction* stretch = nullptr;
+    bool escapes = false;
+    std::vector<Place*> places;
+  };
+  std::vector<Use> uses(temporary_sizes.size());
+  for (const std::span<Instruction> stretch : stretches_of(instructions)) {
+    for (Instruction& instruction : stretch) {
+      for (std::size_t i = 0; i <= instruction.in.size(); ++i) {
+        Place& place = instruction.place(i);
+        if (place.kind != Place::Kind::scratch) continue;
+        Use& use = uses[place.array];
+        use.escapes = use.escapes || (use.stretch != nullptr && use.stretch != stretch.data()) ||
+                      !instruction.runs_along(i) || temporary_sizes[place.array] != instruction.tiling.length;
+        use.stretch = stretch.data();
+        use.places.push_back(&place);
+      }
+    }
+  }
+  for (const Use& use : uses) {
+    for (Place* place : use.places) place->kind = use.escapes ? Place::Kind::scratch : Place::Kind::tile;
+  }
+}
+
+}  // namespace mixwell::formula

@@ -1,0 +1,54 @@
+#pragma once
+
+// Special functions that keep their digits at any size of argument. Their logarithms are written as a peak
+// less a deviance, in which no large terms cancel (Loader, "Fast and accurate computation of binomial
+// probabilities").
+
+#include "mixwell/formula/numerics/dual.h"
+
+namespace mixwell::formula::special {
+
+/// a b - c d, rounded once or twice.
+[[nodiscard]] Dual cross(Dual a, Dual b, Dual c, Dual d);
+/// log(a / b), where the ratio may be near 1 or overflow.
+[[nodiscard]] Dual log_ratio(Dual a, Dual b);
+[[nodiscard]] Dual log1p_exp(Dual x);
+[[nodiscard]] Dual log1m_exp(Dual x);
+
+[[nodiscard]] Dual log_gamma(Dual x);
+[[nodiscard]] Dual log_beta(Dual a, Dual b);
+[[nodiscard]] Dual log_choose(Dual n, Dual k);
+[[nodiscard]] Dual log_normal_cdf(Dual z);
+/// log I0(x) - x.
+[[nodiscard]] Dual log_scaled_bessel(Dual x);
+
+/// The logarithms of the probabilities up to a point, and beyond it.
+struct Tails {
+  Dual lower, upper;
+
+  [[nodiscard]] static Tails from_lower(Dual lower);
+  [[nodiscard]] Tails swapped() const { return {upper, lower}; }
+};
+
+/// A point x of the gamma law of shape a. The caller can often find log x and x - a better than from x.
+struct GammaPoint {
+  Dual a, log_x, gap;
+
+  /// log(x^a exp(-x) / Γ(a))
+  [[nodiscard]] Dual log_kernel() const;
+  [[nodiscard]] Tails tails() const;
+};
+
+/// A point x = 1 - y of the beta law of shapes a and b. The gap is (a + b) x - a.
+struct BetaPoint {
+  Dual a, b, log_x, log_y, gap;
+
+  /// log(x^a y^b / B(a, b))
+  [[nodiscard]] Dual log_kernel() const;
+  [[nodiscard]] Tails tails() const;
+};
+
+/// Of an angle from the centre, in [-π, π].
+[[nodiscard]] Tails von_mises_tails(Dual angle, Dual kappa);
+
+}  // namespace mixwell::formula::special

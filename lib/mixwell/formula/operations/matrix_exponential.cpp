@@ -1,0 +1,51 @@
+#include <unsupported/Eigen/MatrixFunctions>
+
+#include "mixwell/formula/operations/functions.h"
+
+namespace mixwell::formula {
+namespace {
+
+using Matrix = Eigen::MatrixXd;
+
+Matrix exponential_of(const Matrix& a) {
+  if (a.allFinite()) return a.exp();
+  return Matrix::Constant(a.rows(), a.cols(), std::numeric_limits<double>::quiet_NaN());
+}
+
+Eigen::Map<const Matrix> square(const Argument& argument) {
+  const auto n = static_cast<Eigen::Index>(std::sqrt(static_cast<double>(argument.size)));
+  return {argument.data, n, n};
+}
+
+void write(const Matrix& result, const Frame& frame) { std::copy_n(result.data(), result.size(), frame.out); }
+
+/// From A and the adjoint G of exp(A), that of A is the top right block of exp([[A', G], [0, A']]).
+void compute_adjoint(const Frame& frame) {
+  const auto a = square(frame.in[0]);
+  const auto adjoint = square(frame.in[1]);
+  const Eigen::Index n = a.rows();
+  // The block is linear in G, whose size must not decide how often the matrix is squared.
+  const double scale = std::max(adjoint.cwiseAbs().sum(), std::numeric_limits<double>::min());
+  Matrix blocks = Matrix::Zero(2 * n, 2 * n);
+  blocks.topLeftCorner(n, n) = blocks.bottomRightCorner(n, n) = a.transpose();
+  blocks.topRightCorner(n, n) = adjoint / scale;
+  write(scale * exponential_of(blocks).topRightCorner(n, n), frame);
+}
+
+const Operation adjoint_of_exponential{.name = "matrix_exp", .prepare = stateless(compute_adjoint)};
+
+const Operation exponential{
+    .name = "matrix_exp",
+    .prepare = stateless([](const Frame& frame) { write(exponential_of(square(frame.in[0])), frame); }),
+    .adjoint = [](const Backward& at) {
+      return at.result->graph->add(adjoint_of_exponential, at.result->shape, {at[0], at.adjoint});
+    }};
+
+}  // namespace
+
+void add_matrix_exponential(Functions& functions) {
+  functions.add("matrix_exp", 1,
+                [](const Call& x) { return x.graph.add(exponential, x[0]->shape, {x.square_matrix(0)}); });
+}
+
+}  // namespace mixwell::formula

@@ -1,0 +1,44 @@
+#pragma once
+
+// Whether draws agree with a known answer, given the Monte Carlo errors of both.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mixwell/diagnostics/summary.h"
+#include "mixwell/diagnostics/draws.h"
+#include "verification/formats/json/reference.h"
+
+namespace mixwell::report {
+
+/// Stated answers, or else other draws.
+struct Reference {
+  std::vector<Answer> answers;
+  Draws draws;
+};
+
+struct Comparison {
+  std::string variable;
+  std::string statistic;
+  double estimate;
+  double expected;
+  double error;  // the standard error of their difference
+  double z;
+};
+
+struct Agreement {
+  enum class Verdict { agrees, disagrees, inconclusive };
+  Verdict verdict = Verdict::inconclusive;
+  std::string explanation;  // whole sentences
+  double z_limit = 0;
+  std::vector<Comparison> comparisons;  // the largest |z| first
+  std::vector<std::string> missing;     // variables of the reference that the draws lack
+
+  [[nodiscard]] const char* verdict_name() const;
+};
+
+[[nodiscard]] Agreement compare(const Draws& draws, std::span<const diagnostics::Summary> summaries,
+                                const Reference& reference);
+
+}  // namespace mixwell::report

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "mixwell/formula/graph/graph.h"
+#include "verification/experiment/define/rule.h"
+
+namespace mixwell {
+
+/// How a run's draws relate to its target, from the most trusted to the least.
+enum class Beginning {
+  none,       // nothing is to settle: variates, or chains that restart
+  given,      // the author's start with no warm-up, which is in the target or the start of a transient
+  warmed_up,  // the run is about its target
+  anywhere,   // so is this one, and its draws last long enough to show whether it forgets its arbitrary start
+};
+
+/// What the rule knows of an array that a run stores.
+struct DrawsOfRun {
+  std::size_t chains = 1;
+  std::size_t draws = 0;  // 0 for what each chain ends with
+  Beginning beginning = Beginning::none;
+  Range range;
+  /// It is a count of work or a setting, such as `gradients` or `step`, which the sampler may fix.
+  bool setting = false;
+};
+
+/// By the id of the stored array.
+using DrawsOfRuns = std::unordered_map<std::size_t, DrawsOfRun>;
+
+}  // namespace mixwell

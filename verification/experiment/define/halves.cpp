@@ -1,0 +1,381 @@
+#include "verification/experiment/define/halves.h"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "mixwell/formula/operations/arithmetic.h"
+#include "verification/experiment/define/node_kinds.h"
+
+namespace mixwell {
+namespace {
+
+namespace operations = formula::operations;
+using formula::Value;
+using formula::Values;
+using simd::Op;
+
+/// Where an element of an array comes from. A variate's `draw` is its place among those drawn with it.
+struct Source {
+  std::optional<std::size_t> draw, chain;
+  const DrawsOfRun* run = nullptr;
+
+  /// Of a sum that runs from this element to the other.
+  [[nodiscard]] Source shared_with(const Source& other) const {
+    return {draw == other.draw ? draw : std::nullopt, chain == other.chain ? chain : std::nullopt, run};
+  }
+  [[nodiscard]] int rank() const { return (draw ? 2 : 0) + (chain ? 1 : 0); }
+};
+
+/// The axis of an array along which its draws, or else its chains, follow one another.
+struct SampleAxis {
+  std::size_t axis;
+  Beginning beginning;
+};
+
+/// Follows a few elements back through the graph, so that any way of indexing draws is understood.
+class Tracer {
+ public:
+  explicit Tracer(const DrawsOfRuns& draws) : draws_(draws) {}
+
+  /// An average is divided once; what is made of it has no draws or chains of its own.
+  void stop_at(Value node) { stops_.insert(node->id); }
+
+  /// Among the axes from `first` to before `end`.
+  std::optional<SampleAxis> find_axis(const Values& arrays, std::size_t first, std::size_t end) {
+    for (const auto coordinate : {&Source::draw, &Source::chain}) {
+      for (std::size_t axis = end; axis-- > first;) {
+        for (const Value array : arrays) {
+          if (!rises(array, axis, coordinate)) continue;
+          const DrawsOfRun* run = trace(array, 0).run;
+          return SampleAxis{axis,
+                            run != nullptr && coordinate == &Source::draw ? run->beginning : Beginning::none};
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  bool rises(Value array, std::size_t axis, std::optional<std::size_t> Source::*coordinate) {
+    if (array->shape.size() <= axis) return false;
+    std::size_t stride = 1;
+    for (std::size_t i = 0; i < axis; ++i) stride *= array->shape[i];
+    std::vector<std::size_t> seen;
+    // Unevenly, so that no pattern in a flattened array is missed.
+    for (const double share : {0.0, 0.19, 0.37, 0.53, 0.71, 0.89, 1.0}) {
+      const auto index = static_cast<std::size_t>(share * static_cast<double>(array->shape[axis] - 1));
+      const auto place = trace(array, index * stride).*coordinate;
+      if (!place) return false;
+      seen.push_back(*place);
+    }
+    return std::ranges::is_sorted(seen) && seen.front() < seen.back();
+  }
+
+  Source trace(Value node, std::size_t element) {
+    constexpr std::size_t deepest = 500;
+    if (!node->random || stops_.contains(node->id) || depth_ == deepest) return {};
+    if (node->scalar()) element = 0;
+    const std::pair key(node->id, element);
+    if (const auto found = known_.find(key); found != known_.end()) return found->second;
+    const formula::Scoped deeper(depth_, depth_ + 1);
+    return known_[key] = node->operation == nullptr ? stored(node, element) : computed(node, element);
+  }
+
+  [[nodiscard]] Source stored(Value input, std::size_t element) const {
+    const auto found = draws_.find(input->id);
+    if (found == draws_.end()) return {};
+    const DrawsOfRun& run = found->second;
+    return {run.draws > 0 ? std::optional(element / run.chains % run.draws) : std::nullopt,
+            element % run.chains, &run};
+  }
+
+  Source computed(Value node, std::size_t element) {
+    const Values& in = node->arguments;
+    if (rearranges(node)) return rearranged(node, element);
+    if (node->is(operations::gathering)) return trace(in[1], element);
+    if (node->is(operations::matrix_product)) return multiplied(node, element);
+    if (sums_runs(node)) {
+      const std::size_t length = in[0]->size / node->size;
+      const Value terms = in[0]->random ? in[0] : in.back();
+      return trace(terms, element * length).shared_with(trace(terms, (element + 1) * length - 1));
+    }
+    if (is_named(node, {"sort_indices_asc"})) return {};
+    Source best;
+    if (node->operation->random) best.draw = element;
+    for (const Value argument : in) {
+      if (argument->size != node->size) continue;
+      if (const Source source = trace(argument, element); source.rank() > best.rank()) best = source;
+    }
+    return best;
+  }
+
+  Source rearranged(Value node, std::size_t element) {
+    const Values& in = node->arguments;
+    if (node->is(operations::view)) return trace(in[0], element + offset_of_view(*node));
+    if (node->is(operations::gathering)) {
+      const double position = in[1]->values[element];
+      return position >= 0 ? trace(in[0], static_cast<std::size_t>(position)) : Source();
+    }
+    auto part = in.begin();
+    while (element >= (*part)->size) element -= (*part++)->size;
+    return trace(*part, element);
+  }
+
+  Source multiplied(Value node, std::size_t element) {
+    const Value left = node->arguments[0];
+    const Value right = node->arguments[1];
+    const std::size_t inner = right->shape[0];
+    const std::size_t rows = left->size / inner;
+    const Source of_left =
+        trace(left, element % rows).shared_with(trace(left, element % rows + (inner - 1) * rows));
+    const std::size_t column = element / rows * inner;
+    const Source of_right = trace(right, column).shared_with(trace(right, column + inner - 1));
+    return of_left.rank() >= of_right.rank() ? of_left : of_right;
+  }
+
+  const DrawsOfRuns& draws_;
+  std::set<std::size_t> stops_;
+  std::map<std::pair<std::size_t, std::size_t>, Source> known_;
+  std::size_t depth_ = 0;
+};
+
+struct Stretch {
+  std::size_t first, count;
+};
+
+Stretch stretch_of(std::size_t part, std::size_t length) {
+  if (part == 0) return {0, length / 2};
+  const std::size_t first = part == 2 && length >= 4 ? length - length / 4 : length / 2;
+  return {first, length - first};
+}
+
+Value slice(Value array, std::size_t axis, Stretch stretch) {
+  formula::Graph& graph = *array->graph;
+  std::vector<formula::Subscript> subscripts(axis + 1);
+  subscripts[axis].first = graph.constant(static_cast<double>(stretch.first + 1));
+  subscripts[axis].last = graph.constant(static_cast<double>(stretch.first + stretch.count));
+  return index(array, subscripts);
+}
+
+bool is_total(Value node) {
+  return node->random && (sums_runs(node) || node->is(operations::matrix_product));
+}
+
+std::size_t terms_in(Value total) {
+  return sums_runs(total) ? total->arguments[0]->size / total->size : total->arguments[1]->shape[0];
+}
+
+/// By how many the divisor falls short of the number of terms, if the node is a total over about that number.
+std::optional<double> shortfall(Value node, Value total, Value constant) {
+  if (!is_total(total) || !constant->constant || !constant->scalar()) return std::nullopt;
+  const bool divides = loop_of(node) == Op::divide;
+  for (const double lost : {0, 1, 2}) {
+    const double divisor = static_cast<double>(terms_in(total)) - lost;
+    if (constant->is(divides ? divisor : 1 / divisor)) return lost;
+    // Dividing by a power of two becomes a product, which takes in further factors. The mean itself remains.
+    int exponent = 0;
+    if (!divides && lost < 2 && divisor > 1 && std::frexp(divisor, &exponent) == 0.5 &&
+        (total / node->graph->constant(divisor))->id < node->id)
+      return lost;
+  }
+  return std::nullopt;
+}
+
+/// Its expected value is meant to change with the number of draws.
+bool is_about_length(Value node) {
+  const std::string& name = node->operation->name;
+  return name.starts_with("ess_") || name.starts_with("mcse_") || name.find("rhat") != std::string::npos ||
+         name.ends_with("variance_parts") || name == "running_mean";
+}
+
+bool is_lag_product(Value node) { return is_named(node, {"mean_lag_product", "long_run_variance"}); }
+
+class Divider {
+ public:
+  explicit Divider(const DrawsOfRuns& draws) : tracer_(draws) {}
+
+  std::optional<Halves> divide(Value measure) {
+    const Values nodes = formula::dependencies({measure});
+    for (const Value node : nodes) {
+      if (node->random && node->operation != nullptr && !node->operation->random) visit(node);
+    }
+    const Halves* halves = find(measure);
+    if (halves == nullptr) return std::nullopt;
+    // Lag products would cost twice as much, and from the author's start only a refutation could gain.
+    const bool cheap = std::ranges::none_of(nodes, is_lag_product);
+    const bool drifts = halves->beginning >= (cheap ? Beginning::given : Beginning::warmed_up);
+    return halves->curved || drifts ? std::optional(*halves) : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] const Halves* find(Value node) const {
+    const auto found = divided_.find(node->id);
+    return found == divided_.end() ? nullptr : &found->second;
+  }
+
+  [[nodiscard]] Value version(Value node, std::size_t part) const {
+    return find(node) == nullptr ? node : find(node)->parts[part];
+  }
+
+  void visit(Value node) {
+    const auto is_whole = [&](Value argument) { return whole_.contains(argument->id); };
+    const Values& in = node->arguments;
+    // What is compared with an ESS or R-hat, as an error with its error bar, is about this length too.
+    if (is_about_length(node) || (node->is(operations::join) ? std::ranges::all_of(in, is_whole)
+                                                             : std::ranges::any_of(in, is_whole))) {
+      whole_.insert(node->id);
+    } else if (!divide_average(node) && !divide_statistic(node)) {
+      rebuild(node);
+    }
+  }
+
+  /// A total counts as an average if it is divided by its number of terms, or by another total.
+  bool divide_average(Value node) {
+    const std::optional<Op> op = loop_of(node);
+    if (op != Op::divide && op != Op::multiply) return false;
+    const Values& in = node->arguments;
+    std::array<std::optional<Halves>, 2> totals;
+    const std::size_t which = op == Op::divide ? 0 : 1;
+    if (const auto lost = shortfall(node, in[which], in[1 - which])) {
+      totals[which] = divide_total(in[which], *lost);
+      // The spread of averages, as of the chains' means, shrinks with their length.
+      const bool spreads = *lost > 0 && loop_of(in[which]) == Op::dot && find(in[which]) != nullptr &&
+                           in[which]->arguments[0] == in[which]->arguments[1];
+      if (!totals[which] && spreads) return whole_.insert(node->id).second;
+      if (!totals[which]) return false;
+    } else if (op == Op::divide && is_total(in[0]) && is_total(in[1])) {
+      totals = {divide_total(in[0], 0), divide_total(in[1], 0)};
+      if (!totals[0] || !totals[1]) return false;
+    } else {
+      return false;
+    }
+    Halves& halves = divided_[node->id];
+    halves.curved = totals[0] && totals[1];
+    for (const auto& total : totals) {
+      if (total) inherit(halves, *total);
+    }
+    for (std::size_t part = 0; part < halves.parts.size(); ++part) {
+      const auto of = [&](std::size_t i) { return totals[i] ? totals[i]->parts[part] : in[i]; };
+      halves.parts[part] = node->graph->add(*node->operation, node->shape, {of(0), of(1)});
+    }
+    tracer_.stop_at(node);
+    return true;
+  }
+
+  /// Each part is scaled up to stand for the whole. A variance has `lost` degrees of freedom in each.
+  std::optional<Halves> divide_total(Value total, double lost) {
+    const Values& in = total->arguments;
+    const bool product = total->is(operations::matrix_product);
+    const std::size_t left_axis = in[0]->shape.size() - 1;
+    std::optional<SampleAxis> along;
+    if (product) {
+      along = tracer_.find_axis({in[0]}, left_axis, left_axis + 1);
+      if (!along) along = tracer_.find_axis({in[1]}, 0, 1);
+    } else {
+      along = tracer_.find_axis(in, 0, in[0]->shape.size() - total->shape.size());
+    }
+    if (!along) return std::nullopt;
+    const std::size_t length = product ? terms_in(total) : in[0]->shape[along->axis];
+    const auto terms = static_cast<double>(terms_in(total));
+    const auto freedom = [&](Stretch stretch) {
+      return terms / static_cast<double>(length) * static_cast<double>(stretch.count) - lost;
+    };
+    if (freedom(stretch_of(0, length)) <= 0) return std::nullopt;
+    Halves halves = find(total) != nullptr ? *find(total) : Halves();
+    halves.beginning = std::max(halves.beginning, along->beginning);
+    for (std::size_t part = 0; part < halves.parts.size(); ++part) {
+      const Stretch stretch = stretch_of(part, length);
+      Values terms_of_part;
+      for (const Value factor : in) {
+        const std::size_t axis = !product ? along->axis : terms_of_part.empty() ? left_axis : 0;
+        terms_of_part.push_back(slice(version(factor, part), axis, stretch));
+      }
+      const Value sum = total->graph->add(*total->operation, total->shape, terms_of_part);
+      halves.parts[part] = (terms - lost) / freedom(stretch) * sum;
+    }
+    return halves;
+  }
+
+  bool divide_statistic(Value node) {
+    const bool linear = is_lag_product(node);
+    if (!linear &&
+        !is_named(node, {"quantile", "median", "autocorrelation", "autocorrelation_time", "geyer_time"}))
+      return false;
+    const Value draws = node->arguments[0];
+    const auto along =
+        tracer_.find_axis({draws}, 0, draws->shape.size() - (node->shape.size() - settings_axes(node)));
+    if (!along) return false;
+    const std::size_t length = draws->shape[along->axis];
+    const simd::Buffer& lags = node->arguments.back()->values;
+    const auto fits = [&](std::size_t part) {
+      return !linear ||
+             (!lags.empty() && std::ranges::max(lags) < static_cast<double>(stretch_of(part, length).count));
+    };
+    if (!fits(0)) return whole_.insert(node->id).second;
+    Halves halves{.curved = !linear || find(draws) != nullptr, .beginning = along->beginning};
+    for (std::size_t part = 0; part < halves.parts.size(); ++part) {
+      Values arguments = node->arguments;
+      arguments[0] = slice(version(draws, part), along->axis, stretch_of(part, length));
+      halves.parts[part] =
+          fits(part) ? node->graph->add(*node->operation, node->shape, arguments) : halves.parts[1];
+    }
+    divided_[node->id] = halves;
+    tracer_.stop_at(node);
+    return true;
+  }
+
+  static std::size_t settings_axes(Value statistic) {
+    return statistic->arguments.size() > 1 ? statistic->arguments[1]->shape.size() : 0;
+  }
+
+  static void inherit(Halves& halves, const Halves& from) {
+    halves.curved = halves.curved || from.curved;
+    halves.partial = halves.partial || from.partial;
+    halves.beginning = std::max(halves.beginning, from.beginning);
+  }
+
+  [[nodiscard]] bool keeps_linear(Value node) const {
+    const Values& in = node->arguments;
+    const std::optional<Op> op = loop_of(node);
+    if (op == Op::multiply || op == Op::dot || node->is(operations::matrix_product))
+      return !in[0]->random || !in[1]->random;
+    if (op == Op::divide) return !in[1]->random;
+    if (op == Op::select || is_named(node, {"recur"})) return !in[0]->random;
+    return op == Op::add || op == Op::subtract || op == Op::copy || op == Op::sum || rearranges(node) ||
+           is_named(node, {"mean"});
+  }
+
+  void rebuild(Value node) {
+    const Values& in = node->arguments;
+    if (std::ranges::none_of(in, [&](Value argument) { return find(argument); })) return;
+    Halves halves{.curved = !keeps_linear(node)};
+    for (const Value argument : in) {
+      if (const Halves* from = find(argument)) {
+        inherit(halves, *from);
+      } else if (argument->random && node->is(operations::join)) {
+        halves.partial = true;
+      }
+    }
+    for (std::size_t part = 0; part < halves.parts.size(); ++part) {
+      Values arguments;
+      for (const Value argument : in) arguments.push_back(version(argument, part));
+      halves.parts[part] = node->is(operations::view)
+                               ? view(arguments[0], offset_of_view(*node), node->shape)
+                               : node->graph->add(*node->operation, node->shape, arguments);
+    }
+    divided_[node->id] = halves;
+  }
+
+  Tracer tracer_;
+  std::unordered_map<std::size_t, Halves> divided_;
+  std::set<std::size_t> whole_;
+};
+
+}  // namespace
+
+std::optional<Halves> halves_of(Value measure, const DrawsOfRuns& draws) {
+  return Divider(draws).divide(measure);
+}
+
+}  // namespace mixwell

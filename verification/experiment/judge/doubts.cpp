@@ -1,0 +1,94 @@
+#include "verification/experiment/judge/doubts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace mixwell {
+namespace {
+
+constexpr double errors_by_chance = 2;
+constexpr double errors_to_be_clear = 4;
+/// The error is once the shift if it shrinks as 1/n, and 2.4 times if it shrinks as 1/sqrt(n).
+constexpr double most_times_the_shift = 3;
+
+/// Against the direction of the shift, which is that of the error.
+Leeway against(Shift shift, bool bounded) {
+  const double beyond_chance = std::max(0.0, std::abs(shift.mean) - errors_by_chance * shift.error);
+  const double length = shift.clear() && !bounded ? HUGE_VAL : most_times_the_shift * beyond_chance;
+  return shift.mean > 0 ? Leeway{length, 0} : Leeway{0, length};
+}
+
+/// `sorted` rises towards the tail in question.
+bool is_heavy(std::span<const double> sorted) {
+  constexpr double outlying = 5;  // interquartile ranges
+  constexpr double heaviest = 0.7;
+  const std::size_t n = sorted.size();
+  const auto count = static_cast<std::size_t>(std::sqrt(static_cast<double>(n)));
+  const double median = sorted[n / 2];
+  const double threshold = sorted[n - 1 - count] - median;
+  const double spread = sorted[3 * n / 4] - sorted[n / 4];
+  if (!(threshold > 0 && sorted.back() - median > outlying * spread)) return false;
+  // Hill's estimate of the tail's shape: from 1/2 there is no variance, and from 1 no mean.
+  double shape = 0;
+  for (const double value : sorted.last(count)) shape += std::log((value - median) / threshold);
+  return shape / static_cast<double>(count) > heaviest;
+}
+
+}  // namespace
+
+Shift::Shift(std::span<const double> values) {
+  const auto n = static_cast<double>(values.size());
+  mean = std::accumulate(values.begin(), values.end(), 0.0) / n;
+  // In units of the spread, so that the squares neither overflow nor vanish.
+  const auto [least, most] = std::ranges::minmax(values);
+  const double unit = most > least ? most - least : 1;
+  for (const double value : values) error += ((value - mean) / unit) * ((value - mean) / unit);
+  error = unit * std::sqrt(error / (n - 1) / n);
+}
+
+bool Shift::clear() const { return std::abs(mean) > errors_to_be_clear * error; }
+
+Leeway drift_leeway(Shift early, Shift late) {
+  if (std::isnan(early.mean)) return {};
+  // A steady drift has late = early / 2. Below a third, it decays so fast that the error is under three
+  // shifts.
+  const double onward = std::copysign(1.0, early.mean) * late.mean + errors_by_chance * late.error;
+  return against(early, onward < std::abs(early.mean) / most_times_the_shift);
+}
+
+Leeway bias_leeway(Shift halving, Shift late) {
+  if (!std::isfinite(halving.mean)) return {HUGE_VAL, HUGE_VAL};
+  if (halving.mean == 0 && halving.error == 0) return {};
+  // A second halving adds twice as much as the first to a bias of order 1/n, and 1.4 times to one of
+  // 1/sqrt(n).
+  const double first = std::abs(halving.mean);
+  const double second = -std::copysign(1.0, halving.mean) * late.mean;
+  const double chance = errors_to_be_clear * late.error;
+  // If it adds less, the bias has not begun to shrink; and it may yet turn, as a truncated sum's does.
+  const bool stalls = second + chance < (1 + 1 / most_times_the_shift) * first;
+  if (stalls && halving.clear()) return {HUGE_VAL, HUGE_VAL};
+  const bool irregular = stalls || second - chance > most_times_the_shift * first;
+  if (!irregular || !late.clear()) return against(halving, true);
+  const double length = most_times_the_shift * std::max(first, std::abs(second));
+  return {length, length};
+}
+
+bool keeps_its_start(std::span<const double> wholes, std::span<const double> tilts) {
+  // The two errors are equal if the halves are independent. At a fifth, their correlation is 0.92.
+  constexpr double least_share = 0.2;
+  return Shift(tilts).error < least_share * Shift(wholes).error;
+}
+
+Leeway tail_leeway(std::span<const double> values, Range range) {
+  if (std::ranges::any_of(values, [](double value) { return !std::isfinite(value); })) return {};
+  const Leeway furthest = unseen_leeway(Shift(values).mean, range, values.size());
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  const bool upwards = is_heavy(sorted);
+  std::ranges::reverse(sorted);
+  for (double& value : sorted) value = -value;
+  return {is_heavy(sorted) ? furthest.down : 0, upwards ? furthest.up : 0};
+}
+
+}  // namespace mixwell

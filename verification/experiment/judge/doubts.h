@@ -1,0 +1,39 @@
+#pragma once
+
+// What may put the truth beyond the interval of the noise. docs/verdicts.md gives the rules.
+
+#include "verification/experiment/define/rule.h"
+
+namespace mixwell {
+
+/// How much further the truth may lie, for each cause.
+struct Doubts {
+  std::optional<Leeway> unseen;  // if a rare event lies behind the value
+  Leeway drift;                  // of runs that are about their targets
+  Leeway transient;              // the same from the author's start, which only stops a refutation
+  Leeway stuck, bias, kink;
+};
+
+/// The mean of some replicates, and its standard error.
+struct Shift {
+  double mean = 0;
+  double error = 0;
+
+  explicit Shift(std::span<const double> values);
+  /// Whether it is too far from 0 to be chance.
+  [[nodiscard]] bool clear() const;
+};
+
+/// `early` is the whole less its second half, and `late` the second half less the last quarter.
+[[nodiscard]] Leeway drift_leeway(Shift early, Shift late);
+
+/// `halving` is the halves' average less the whole.
+[[nodiscard]] Leeway bias_leeway(Shift halving, Shift late);
+
+/// Whether the halves of a replicate agree far better than replicates do. `tilts` are half their differences.
+[[nodiscard]] bool keeps_its_start(std::span<const double> wholes, std::span<const double> tilts);
+
+/// On each side where the values fall off so slowly that their mean may hang on ones that were never seen.
+[[nodiscard]] Leeway tail_leeway(std::span<const double> values, Range range);
+
+}  // namespace mixwell

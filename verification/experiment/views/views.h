@@ -1,0 +1,37 @@
+#pragma once
+
+// The text and the tables of an experiment. They show the same estimates as its claims.
+
+#include "verification/experiment/judge/estimator.h"
+
+namespace mixwell {
+
+class TextView {
+ public:
+  TextView(const std::vector<PassageDefinition>& passages, Names& names);
+
+  void add_quantities(Values& quantities) const;
+  [[nodiscard]] std::vector<Passage> result(Estimator& estimator) const;
+
+ private:
+  const std::vector<PassageDefinition>& passages_;
+  Values values_;  // empty where a passage has none
+};
+
+/// A row for each sweep point that its columns depend on, and for each element of those that are arrays.
+class TableView {
+ public:
+  TableView(const std::string& name, const Field& field, Names& names);
+
+  void add_quantities(Values& quantities) const;
+  [[nodiscard]] Table result(Estimator& estimator, bool for_verdicts) const;
+
+ private:
+  using Cells = std::vector<std::vector<Estimate>>;
+  [[nodiscard]] Cells rows_of(const Cells& estimates) const;
+
+  Table heading_;
+  std::vector<Values> blocks_;  // for each point, its columns in one shape
+};
+
+}  // namespace mixwell

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "mixwell/diagnostics/draws.h"
+#include "verification/formats/draws/options.h"
+
+namespace mixwell {
+
+struct NumpyDraws {
+  Draws draws;
+  bool has_chain_axis;
+};
+
+[[nodiscard]] bool is_npy(std::string_view bytes);
+
+/// Reads NumPy's .npy format. An array with a chain axis is called `name`, and any other x.
+[[nodiscard]] NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes);
+
+}  // namespace mixwell

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "mixwell/models/model.h"
+#include "verification/formats/models/stan_library.h"
+
+namespace mixwell {
+
+/// The one parameter of a Stan model. Stan allows no name of a user's to end like this.
+inline constexpr const char* stan_position = "unconstrained__";
+
+/// A target whose density comes from a BridgeStan library, and which records all of Stan's variables.
+[[nodiscard]] models::ModelDefinition load_stan_model(const std::string& path, const Input* data,
+                                                      std::uint64_t seed);
+
+}  // namespace mixwell

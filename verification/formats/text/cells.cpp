@@ -1,0 +1,182 @@
+// Cuts a row into cells and reads their numbers, for Delimited.
+
+#include "verification/formats/text/cells.h"
+
+#include <csv.h>
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <bit>
+#include <new>
+
+namespace mixwell {
+namespace {
+
+using Cells = std::vector<std::string>;
+constexpr std::size_t nowhere = std::string_view::npos;
+
+/// Reads a number at `first` and returns its end, or null if there is none.
+[[gnu::always_inline]] inline const char* read_number(const char* first, const char* last, char decimal_mark,
+                                                      double& value) {
+  // The sign is taken without a branch, as that of a draw cannot be predicted.
+  if (first == last) return nullptr;
+  const bool negative = *first == '-';
+  first += static_cast<int>(negative) | static_cast<int>(*first == '+');
+  // Files of graphs and counts are mostly short whole numbers, which need none of the general machinery.
+  constexpr std::ptrdiff_t exact_digits = 15;
+  std::int64_t whole = 0;
+  const char* end = first;
+  for (; end != last && *end >= '0' && *end <= '9' && end - first < exact_digits; ++end)
+    whole = 10 * whole + (*end - '0');
+  if (end != first &&
+      (end == last || ((*end == ',' || *end == ' ' || *end == '\t') && *end != decimal_mark))) {
+    value = static_cast<double>(whole);
+  } else {
+    const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
+    const auto result = fast_float::from_chars_advanced(first, last, value, options);
+    if (result.ec != std::errc{} || *first == '-') return nullptr;
+    end = result.ptr;
+  }
+  value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) | std::uint64_t{negative} << 63U);
+  return end;
+}
+
+/// Walks along a row whose quotes, if it has any, only wrap whole cells.
+class Cursor {
+ public:
+  Cursor(std::string_view row, char separator)
+      : at_(row.data()), last_(at_ + row.size()), separator_(separator) {}
+
+  [[nodiscard]] bool done() const { return done_; }
+
+  // Each of these passes one cell, or fails and stays where it is.
+  bool number(char decimal_mark, double& value) {
+    at_ = after_blanks(at_);
+    const char* const end = read_number(at_, last_, decimal_mark, value);
+    return end != nullptr && end_cell(end);
+  }
+  bool text(std::string_view& cell) {
+    at_ = after_blanks(at_);
+    if (at_ != last_ && *at_ == '"') {
+      const char* const end = std::find(at_ + 1, last_, '"');
+      cell = {at_ + 1, end};
+      const bool left_to_split = separator_ == ' ' && (cell.empty() || cell.find('\t') != nowhere);
+      return end != last_ && !left_to_split && end_cell(end + 1);
+    }
+    const char* end =
+        std::find_if(at_, last_, [&](char c) { return c == separator_ || (separator_ == ' ' && c == '\t'); });
+    while (end != at_ && is_blank(end[-1])) --end;
+    cell = {at_, end};
+    return end_cell(end);
+  }
+
+ private:
+  [[nodiscard]] bool is_blank(char c) const { return c == ' ' || (c == '\t' && separator_ != '\t'); }
+  [[nodiscard]] const char* after_blanks(const char* at) const {
+    while (at != last_ && is_blank(*at)) ++at;
+    return at;
+  }
+  bool end_cell(const char* end) {
+    const char* const next = after_blanks(end);
+    done_ = next == last_;
+    if (!done_ && (separator_ == ' ' ? next == end : *next != separator_)) return false;
+    at_ = done_ || separator_ == ' ' ? next : next + 1;
+    return true;
+  }
+
+  const char* at_;
+  const char* last_;
+  char separator_;
+  bool done_ = false;
+};
+
+}  // namespace
+
+Cells split_cells(std::string_view row, char separator) {
+  std::string spaced;
+  if (separator == ' ') {
+    spaced = row;
+    std::ranges::replace(spaced, '\t', ' ');
+    row = spaced;
+  }
+  Cells cells;
+  const auto add = [](void* text, std::size_t size, void* list) {
+    static_cast<Cells*>(list)->emplace_back(static_cast<const char*>(text), size);
+  };
+  csv_parser parser{};
+  csv_init(&parser, CSV_APPEND_NULL);
+  csv_set_delim(&parser, separator);
+  csv_set_blk_size(&parser, row.size() + 2);  // or a long cell grows in quadratic time
+  const bool whole = csv_parse(&parser, row.data(), row.size(), add, nullptr, &cells) == row.size();
+  csv_fini(&parser, add, nullptr, &cells);
+  csv_free(&parser);
+  if (!whole) throw std::bad_alloc();
+  if (separator == ' ') std::erase(cells, "");
+  return cells;
+}
+
+[[gnu::noinline]] std::optional<double> to_number(std::string_view cell, char decimal_mark) {
+  cell.remove_prefix(std::min(cell.find_first_not_of(' '), cell.size()));
+  cell = cell.substr(0, cell.find_last_not_of(' ') + 1);
+  constexpr std::string_view typeset_minus = "\u2212";
+  const bool negated = cell.starts_with(typeset_minus);
+  if (negated) cell.remove_prefix(typeset_minus.size());
+  double value = 0;
+  const char* last = cell.data() + cell.size();
+  if (cell.empty() || read_number(cell.data(), last, decimal_mark, value) != last) return std::nullopt;
+  return negated ? -value : value;
+}
+
+Cells Delimited::cells(const Line& row) const { return split_cells(row.text, dialect_.separator); }
+
+Cells Delimited::filled_cells(const Line& row) const {
+  Cells all = cells(row);
+  all.erase(
+      std::find_if(all.rbegin(), all.rend(), [](const std::string& cell) { return !cell.empty(); }).base(),
+      all.end());
+  return all;
+}
+
+std::optional<double> Delimited::number(std::string_view cell) const {
+  return to_number(cell, dialect_.decimal_mark);
+}
+
+std::span<const std::string_view> Delimited::cells(const Line& row, CellViews& views,
+                                                   std::size_t wanted) const {
+  views.cells.clear();
+  for (Cursor cursor(row.text, dialect_.separator); !cursor.done() && views.cells.size() < wanted;) {
+    if (cursor.text(views.cells.emplace_back())) continue;
+    views.unescaped = cells(row);
+    views.cells.assign(views.unescaped.begin(), views.unescaped.end());
+    break;
+  }
+  return views.cells;
+}
+
+[[gnu::flatten]] bool Delimited::numbers(const Line& row, std::vector<double>& values,
+                                         const WordValue& word) const {
+  values.clear();
+  const auto [separator, decimal_mark] = dialect_;
+  for (Cursor cursor(row.text, separator); !cursor.done();) {
+    double value = 0;
+    if (separator == decimal_mark || !cursor.number(decimal_mark, value)) {
+      std::string_view cell;
+      if (!cursor.text(cell)) return false;
+      std::optional<double> meaning = number(cell);
+      if (!meaning && word) meaning = word(cell);
+      if (!meaning) return false;
+      value = *meaning;
+    }
+    values.push_back(value);
+  }
+  return true;
+}
+
+std::optional<double> plain_number(std::string_view text) {
+  double value = 0;
+  const char* const last = text.data() + text.size();
+  return !text.empty() && read_number(text.data(), last, '.', value) == last ? std::optional(value)
+                                                                             : std::nullopt;
+}
+
+}  // namespace mixwell

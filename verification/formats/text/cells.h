@@ -1,0 +1,15 @@
+#pragma once
+
+// What Delimited rests on, and what dialect.cpp tries each dialect with.
+
+#include "verification/formats/text/delimited.h"
+
+namespace mixwell {
+
+[[nodiscard]] std::vector<std::string> split_cells(std::string_view row, char separator);
+[[nodiscard]] std::optional<double> to_number(std::string_view cell, char decimal_mark);
+
+/// The separator and the decimal mark of these rows. Fails where a mark may as well group thousands.
+[[nodiscard]] Dialect dialect_of(const std::vector<Line>& rows);
+
+}  // namespace mixwell

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <set>
+
+#include "mixwell/models/run.h"
+#include "verification/formats/json/field.h"
+
+namespace mixwell {
+
+class Registry;
+
+/// A sampler as it is written, and the model that it is to be compiled against.
+struct SamplerRequest {
+  const Registry& registry;
+  Field keys;
+  models::SamplerScope& scope;
+  models::Lengths lengths;
+  /// Those that it is to move: all, unless it is one update among several and says `on`.
+  std::vector<std::size_t> parameters;
+
+  /// Refuses any key but these, `kind` and `on`.
+  void expect_keys(std::vector<std::string> known) const;
+  [[nodiscard]] SettingMaker setting(const std::string& key,
+                                             models::Requirement requirement = models::positive_number) const;
+  /// For a kernel that knows only a Target. It moves on the unconstrained scale.
+  [[nodiscard]] models::Sampler generic(models::Gradient gradient, KernelMaker make) const;
+};
+
+/// The kinds of sampler that files can name. It starts with the library's and the flawed ones.
+class Registry {
+ public:
+  using Factory = std::function<models::Sampler(const SamplerRequest&)>;
+
+  Registry();
+
+  void add(const std::string& kind, Factory factory);
+  /// Gives a known kind another factory, and returns the one that it had.
+  Factory exchange(const std::string& kind, Factory factory);
+  /// For suggestions, so without the flawed ones.
+  [[nodiscard]] std::vector<std::string> kinds() const;
+
+  /// The object behind `field`, which may also be a kind's name or a file's path.
+  [[nodiscard]] Field resolve(const Field& field) const;
+
+  /// `sampler` is an object.
+  [[nodiscard]] models::Sampler build(const Field& sampler, models::SamplerScope& scope,
+                                      models::Lengths lengths) const;
+
+ private:
+  std::map<std::string, Factory> factories_;
+  std::set<std::string> library_kinds_;
+};
+
+/// Adds the library's samplers.
+void add_library_kinds(Registry& registry);
+
+}  // namespace mixwell

@@ -1,0 +1,96 @@
+#include "verification/kinds/tuning.h"
+
+#include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/spelling.h"
+
+namespace mixwell {
+namespace {
+
+template <class Choice>
+std::optional<Choice> choose(const Field& keys, const std::string& key,
+                             std::initializer_list<std::pair<const char*, Choice>> choices) {
+  const auto field = keys.find(key);
+  if (!field) return std::nullopt;
+  std::vector<std::string> names;
+  for (const auto& [name, choice] : choices) {
+    if (field->text() == name) return choice;
+    names.emplace_back(name);
+  }
+  field->fail(fmt::format("unknown {} '{}'; {}", key, field->text(), suggestion(field->text(), names)));
+}
+
+Metric read_metric(const formula::Formula& formula, formula::Scope& scope) {
+  const formula::Value value = compile_constant(formula, scope);
+  return blame(formula, [&] {
+    if (value->shape.size() <= 1) return Metric(value->values);
+    const std::size_t rows = value->shape[0];
+    if (value->shape != formula::Shape{rows, rows})
+      fail("this must be a vector or a square matrix, not {}", formula::describe(value->shape));
+    Matrix matrix(rows, rows);
+    matrix.values = value->values;
+    return Metric::dense(matrix);
+  });
+}
+
+/// `known` are the keys that the kind takes.
+SamplerOptions read_options(const SamplerRequest& request, const std::vector<std::string>& known) {
+  request.expect_keys(known);
+  const Field& keys = request.keys;
+  formula::Scope& scope = request.scope.without_state();
+  SamplerOptions options{.metric = choose<MetricKind>(keys, "metric",
+                                                      {{"auto", MetricKind::automatic},
+                                                       {"unit", MetricKind::unit},
+                                                       {"diagonal", MetricKind::diagonal},
+                                                       {"low_rank", MetricKind::low_rank},
+                                                       {"dense", MetricKind::dense}}),
+                         .adaptation = choose<Adaptation>(keys, "adaptation",
+                                                          {{"fisher", Adaptation::fisher}, {"stan", Adaptation::stan}})};
+  if (keys.find("step")) options.step = request.setting("step");
+  if (keys.find("leapfrogs")) options.leapfrogs = request.setting("leapfrogs", models::positive_count);
+  if (const auto given = keys.find_formula("max_depth")) options.max_depth = compile_count(*given, scope, 1);
+  if (const auto given = keys.find_formula("inverse_metric")) options.inverse_metric = read_metric(*given, scope);
+  if (const auto given = keys.find_formula("target_acceptance")) {
+    const formula::Value value = compile_constant(*given, scope);
+    if (!value->scalar()) given->fail("this must be a single number between 0 and 1, such as 0.9");
+    options.target_acceptance = value->values[0];
+  }
+  return options;
+}
+
+/// Runs `work`, and gives an OptionError the place of its key.
+template <class Work>
+auto at_keys(const Field& keys, const Work& work) {
+  try {
+    return work();
+  } catch (const OptionError& error) {
+    keys.find(error.key).value_or(keys).fail(error.what());
+  }
+}
+
+}  // namespace
+
+models::Sampler with_options(const SamplerRequest& request, const Method& method) {
+  const Tunable by_default = method({});
+  std::vector<std::string> known = by_default.own_keys;
+  known.insert(known.end(), {"step", "metric", "inverse_metric", "adaptation"});
+  if (by_default.acceptance) known.emplace_back("target_acceptance");
+  const SamplerOptions options = read_options(request, known);
+
+  const KernelMaker make =
+      at_keys(request.keys, [&] { return tuned(method(options), options, request.lengths.warmup); });
+  KernelMaker placed = [make, keys = request.keys](Target& target, double* position, Batch& batch) {
+    return at_keys(keys, [&] { return make(target, position, batch); });
+  };
+  placed.batching = make.batching;
+  return request.generic(by_default.gradient, placed);
+}
+
+models::Sampler with_tuning(const SamplerRequest& request, const Tunable& kind) {
+  return with_options(request, [&](const SamplerOptions& /*options*/) { return kind; });
+}
+
+Registry::Factory factory_of(Method method) {
+  return [method = std::move(method)](const SamplerRequest& request) { return with_options(request, method); };
+}
+
+}  // namespace mixwell

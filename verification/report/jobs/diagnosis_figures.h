@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "verification/experiment/define/figure.h"
+#include "verification/diagnosis/diagnosis.h"
+
+namespace mixwell::report {
+
+/// The trace, ranks, autocorrelation and histogram of the variable at `place`, as far as they exist.
+[[nodiscard]] std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t place);
+
+}  // namespace mixwell::report

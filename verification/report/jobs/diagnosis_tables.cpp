@@ -1,0 +1,212 @@
+#include "verification/report/jobs/diagnosis_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sstream>
+
+#include "verification/report/text/numbers.h"
+#include "verification/report/text/text.h"
+
+namespace mixwell::report {
+namespace {
+
+using Row = std::vector<std::string>;
+constexpr std::size_t line_width = 80;
+constexpr std::size_t longest_number = 11;
+constexpr const char* no_value = "-";
+
+/// Down to the first digit of the error, or its second if the first is a 1.
+std::string estimate(double value, double error) {
+  if (std::isnan(value)) return no_value;
+  return error > 0 ? rounded(value, 5 * error) : number(value, 6);
+}
+
+std::string fixed(double value, int decimals) {
+  if (std::isnan(value)) return no_value;
+  return std::abs(value) < 1e9 ? fmt::format("{:.{}f}", value, decimals) : number(value, 3);
+}
+
+std::string count_text(const std::optional<std::size_t>& count) {
+  return count ? fmt::to_string(*count) : no_value;
+}
+
+/// A long name loses its middle, since its end often holds the index.
+std::string fitted(const std::string& name, std::size_t width) {
+  std::string text = printable(name);
+  if (characters(text) <= width) return text;
+  std::size_t tail = text.size() - width / 2;
+  while (tail < text.size() && (static_cast<unsigned char>(text[tail]) & 0xC0U) == 0x80U) ++tail;
+  return shortened(text, width - characters(text.substr(tail))) + text.substr(tail);
+}
+
+/// A number of very many digits widens only its own row.
+std::vector<std::size_t> widths_of(const Grid& grid) {
+  std::vector<std::size_t> widths(grid.front().size());
+  for (const Row& row : grid) {
+    for (std::size_t c = 0; c < row.size(); ++c) {
+      const std::size_t width = characters(printable(row[c]));
+      if (c == 0 || width <= longest_number) widths[c] = std::max(widths[c], width);
+    }
+  }
+  return widths;
+}
+
+/// The width of a table with `gap` spaces between its columns.
+std::size_t width_of(const Grid& grid, std::size_t gap) {
+  const std::vector<std::size_t> widths = widths_of(grid);
+  return std::reduce(widths.begin(), widths.end()) + gap * (widths.size() - 1);
+}
+
+Grid with_points_in_line(Grid grid) {
+  const auto decimals = [](const std::string& cell) {
+    return cell.size() - std::min(cell.find('.'), cell.size());
+  };
+  const std::span<Row> rows = std::span(grid).subspan(1);
+  for (std::size_t c = 1; c < grid.front().size(); ++c) {
+    std::size_t most = 0;
+    for (const Row& row : rows) most = std::max(most, decimals(row[c]));
+    for (Row& row : rows)
+      row[c].append(row[c].size() < 8 || decimals(row[c]) > 0 ? most - decimals(row[c]) : 0, ' ');
+  }
+  return grid;
+}
+
+/// To fit, a table gives up wide gaps, then decimal points in line, and at last the middles of long names.
+std::string aligned(Grid grid) {
+  const auto is_short = [](const std::string& cell) { return cell.size() <= longest_number; };
+  const auto has_short_numbers = [&](const Row& row) {
+    return std::all_of(row.begin() + 1, row.end(), is_short);
+  };
+  if (Grid padded = with_points_in_line(grid);
+      width_of(padded, 1) <= line_width && std::ranges::all_of(padded, has_short_numbers)) {
+    grid = std::move(padded);
+  }
+  const std::size_t gap = width_of(grid, 2) <= line_width ? 2 : 1;
+  constexpr std::size_t least_for_names = 16;
+  std::vector<std::size_t> widths = widths_of(grid);
+  widths[0] = std::min(widths[0],
+                       line_width - std::min(width_of(grid, gap) - widths[0], line_width - least_for_names));
+  std::string text;
+  for (const Row& row : grid) {
+    const std::string name = fitted(row[0], widths[0]);
+    text += name + std::string(widths[0] - characters(name), ' ');
+    for (std::size_t c = 1; c < row.size(); ++c) {
+      text += std::string(gap + widths[c] - std::min(widths[c], characters(row[c])), ' ') + row[c];
+    }
+    text.erase(text.find_last_not_of(' ') + 1) += '\n';
+  }
+  return text;
+}
+
+std::string wrapped(const std::string& paragraph) {
+  std::istringstream words(paragraph);
+  std::string text;
+  std::size_t used = 0;
+  for (std::string word; words >> word; used += characters(word)) {
+    if (used > 0) {
+      const bool fits = used + 1 + characters(word) <= line_width;
+      text += fits ? " " : "\n  ";
+      used = fits ? used + 1 : 2;
+    }
+    text += word;
+  }
+  return text + '\n';
+}
+
+}  // namespace
+
+Grid variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places, bool all_errors) {
+  Grid grid(1);
+  for (const std::size_t v : places) {
+    const diagnostics::Summary& summary = diagnosis.summaries[v];
+    Row headings{"variable"};
+    Row row{diagnosis.draws.variables[v].name};
+    const auto add = [&](const std::string& heading, const std::string& cell) {
+      headings.push_back(heading);
+      row.push_back(cell);
+    };
+    const auto add_estimate = [&](const std::string& heading, double value, double error) {
+      add(heading, estimate(value, error));
+      if (all_errors || heading == "mean")
+        add(all_errors ? "mcse_" + heading : "mcse", estimate(error, error));
+    };
+    add_estimate("mean", summary.mean, summary.mcse_mean);
+    add_estimate("sd", summary.sd, summary.mcse_sd);
+    add_estimate("q5", summary.q5.value, summary.q5.mcse);
+    add_estimate("q50", summary.q50.value, summary.q50.mcse);
+    add_estimate("q95", summary.q95.value, summary.q95.mcse);
+    add("rhat", summary.constant ? "constant" : fixed(summary.rhat, summary.rhat < 10 ? 3 : 1));
+    if (diagnosis.superchains > 0) add("nested", fixed(summary.rhat_nested, 3));
+    add("ess_bulk", fixed(std::floor(summary.ess_bulk), 0));
+    add("ess_tail", fixed(std::floor(summary.ess_tail), 0));
+    for (const auto& [diagnostic, value] : summary.further) {
+      if (diagnostic->shown == diagnostics::Shown::in_table) add(diagnostic->name, fixed(value, 3));
+    }
+    grid.front() = headings;
+    grid.push_back(row);
+  }
+  return grid;
+}
+
+Grid chains_grid(const Diagnosis& diagnosis, std::size_t most) {
+  std::vector<std::size_t> order(diagnosis.chains.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (order.size() > most) {
+    std::stable_partition(order.begin(), order.end(), [&](std::size_t c) {
+      const ChainHealth& chain = diagnosis.chains[c];
+      return chain.divergences.value_or(0) + chain.depth_hits.value_or(0) > 0 || chain.ebfmi < lowest_ebfmi;
+    });
+    order.resize(most);
+  }
+  Grid grid{{"chain", "divergences", "depth hits", "E-BFMI"}};
+  for (const std::size_t c : order) {
+    const ChainHealth& chain = diagnosis.chains[c];
+    grid.push_back({fmt::to_string(c + 1), count_text(chain.divergences), count_text(chain.depth_hits),
+                    fixed(chain.ebfmi, 2)});
+  }
+  return grid;
+}
+
+Grid comparisons_grid(const Agreement& agreement, std::size_t most) {
+  Grid grid{{"variable", "statistic", "draws", "reference", "error", "z"}};
+  for (const Comparison& each :
+       std::span(agreement.comparisons).first(std::min(most, agreement.comparisons.size()))) {
+    grid.push_back({each.variable, each.statistic, estimate(each.estimate, each.error),
+                    estimate(each.expected, each.error), estimate(each.error, each.error), fixed(each.z, 1)});
+  }
+  return grid;
+}
+
+std::string size_of(const Draws& draws) {
+  return fmt::format("{} of {}, {}", counted(draws.chains, "chain"), counted(draws.length, "draw"),
+                     counted(draws.variables.size(), "variable"));
+}
+
+std::string terminal_text(const Diagnosis& diagnosis, bool every_variable) {
+  constexpr std::size_t most_variables = 30;
+  constexpr std::size_t most_chains = 8;
+  constexpr std::size_t most_comparisons = 5;
+  const std::size_t count = diagnosis.summaries.size();
+  const std::vector<std::size_t> places = diagnosis.listed(every_variable ? count : most_variables);
+  std::string text = size_of(diagnosis.draws);
+  if (places.size() < count) text += fmt::format("; the worst {} (--all shows all)", places.size());
+  text += "\n\n" + aligned(variables_grid(diagnosis, places, false));
+  if (!diagnosis.chains.empty()) text += '\n' + aligned(chains_grid(diagnosis, most_chains));
+  if (diagnosis.chains.size() > most_chains)
+    text += fmt::format("and {} more\n", diagnosis.chains.size() - most_chains);
+  text += '\n';
+  for (const std::string& note : diagnosis.notes) text += wrapped("Note: " + note);
+  for (const std::string& warning : diagnosis.warnings) text += wrapped("Warning: " + warning);
+  if (diagnosis.warnings.empty()) text += "No warnings.\n";
+  if (diagnosis.agreement) {
+    text += "\nThe largest differences from the reference:\n\n" +
+            aligned(comparisons_grid(*diagnosis.agreement, most_comparisons)) + '\n' +
+            wrapped(diagnosis.agreement->explanation);
+  }
+  return text;
+}
+
+}  // namespace mixwell::report

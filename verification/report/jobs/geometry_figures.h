@@ -1,0 +1,18 @@
+#pragma once
+
+// Figures that show where the target is hard for the sampler.
+
+#include <optional>
+#include <vector>
+
+#include "verification/experiment/define/figure.h"
+#include "verification/diagnosis/diagnosis.h"
+
+namespace mixwell::report {
+
+/// Pairs of the variables in which divergences cluster most or, if there are none, of those at `places`.
+[[nodiscard]] std::vector<Figure> pair_figures(const Diagnosis& diagnosis, std::vector<std::size_t> places);
+
+[[nodiscard]] std::optional<Figure> energy_figure(const Draws& draws);
+
+}  // namespace mixwell::report

@@ -1,0 +1,153 @@
+#include "verification/report/pages/kept_pages.h"
+
+#include <algorithm>
+
+#include "verification/report/text/digest.h"
+#include "verification/report/pages/freshness.h"
+
+namespace mixwell::report {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file that is a link belongs to the folder that holds the link.
+bool is_below(const fs::path& file, const fs::path& folder) {
+  const fs::path way = real_path(file.parent_path()).lexically_relative(real_path(folder));
+  return !way.empty() && *way.begin() != "..";
+}
+
+/// The folder from which all of a report's pages name their files.
+struct Origin {
+  fs::path folder;
+  bool is_sure;  // so that a file that is missing from it is gone
+};
+
+/// A report may have none noted, or have been moved. Then it is most likely here, or above the report.
+Origin origin_of(const std::vector<EarlierPage>& pages, const Directory& directory) {
+  std::vector<fs::path> files;
+  for (const EarlierPage& page : pages) {
+    if (fs::path(page.experiment.file).is_relative()) files.emplace_back(page.experiment.file);
+  }
+  const auto count_in = [&](const fs::path& folder) {
+    return std::ranges::count_if(files, [&](const fs::path& file) { return is_there(folder / file); });
+  };
+  const fs::path here = fs::current_path();
+  const fs::path noted = directory.origin();
+  if (noted == here || (!noted.empty() && count_in(noted) > 0)) return {noted, true};
+  const fs::path report = real_path(directory.place());
+  for (fs::path above = report; count_in(here) == 0 && above.has_relative_path();
+       above = above.parent_path()) {
+    if (count_in(above) > 0) return {above, true};
+  }
+  return {here, is_below(report / "README.md", here) || count_in(here) == std::ssize(files)};
+}
+
+/// Whether `now` is `earlier` after its file was renamed or moved.
+bool succeeds(const ExperimentResult& now, const ExperimentResult& earlier) {
+  const auto is_shared = [&](const ClaimResult& claim) {
+    return std::ranges::count(now.claims, claim.id, &ClaimResult::id) > 0;
+  };
+  return (now.title == earlier.title || fs::path(now.file).filename() == fs::path(earlier.file).filename()) &&
+         std::ranges::any_of(earlier.claims, is_shared);
+}
+
+std::ptrdiff_t depth_of(const std::string& name) { return std::ranges::count(name, '/'); }
+
+/// The folder whose run gave the experiment in `file` this name.
+fs::path root_of(fs::path file, const std::string& name) {
+  for (auto depth = depth_of(name); depth >= 0; --depth) file = file.parent_path();
+  return file;
+}
+
+/// A run of a file or an inner folder names its experiments from there. The report's names say more.
+void take_place(ExperimentResult& experiment, const ExperimentResult* earlier,
+                const std::set<fs::path>& roots, const fs::path& origin) {
+  const fs::path file = fs::absolute(experiment.file);
+  std::string name;
+  if (earlier != nullptr) {
+    name = earlier->name;
+    experiment.file = earlier->file;
+  } else {
+    if (origin != fs::current_path() && fs::path(experiment.file).is_relative())
+      experiment.file = file.lexically_normal().lexically_relative(origin);
+    for (const fs::path& root : roots) {  // the innermost comes last
+      if (is_below(file, root))
+        name = (real_path(file.parent_path()) / file.stem()).lexically_relative(real_path(root));
+    }
+  }
+  if (depth_of(name) > depth_of(experiment.name)) experiment.name = name;
+}
+
+/// Reads in what is kept of the pages.
+void complete(std::vector<EarlierPage>& kept, const fs::path& origin, const Directory& directory) {
+  std::map<std::string, std::vector<ClaimResult>> claims;
+  for (EarlierPage& page : read_earlier_report(directory, Cases::read).pages)
+    claims[page.stem] = std::move(page.experiment.claims);
+  for (EarlierPage& page : kept) {
+    if (!claims.contains(page.stem)) refuse_to_lose(page.stem + ".md", directory);
+    page.experiment.claims = std::move(claims[page.stem]);
+    page.markdown = with_unix_line_ends(directory.read(page.stem + ".md"));
+    // '0' is the character after '/'.
+    page.files = {directory.files().lower_bound(page.stem + '/'),
+                  directory.files().lower_bound(page.stem + '0')};
+    const fs::path file = origin / page.experiment.file;
+    page.experiment.freshness = freshness_of(page.experiment, file);
+    if (page.lacks_words) recover_words(page, file);
+  }
+}
+
+}  // namespace
+
+std::vector<EarlierPage> keep_other_pages(std::vector<EarlierPage> pages,
+                                          std::vector<ExperimentResult>& experiments, const Search& search,
+                                          Directory& directory) {
+  std::set<fs::path> found;
+  for (const std::string& file : search.found) found.insert(real_path(file));
+  std::map<fs::path, const ExperimentResult*> earlier_of;  // for each file that was run
+  for (const ExperimentResult& experiment : experiments) earlier_of[real_path(experiment.file)] = nullptr;
+
+  std::vector<std::string> folders = search.paths;
+  std::erase_if(folders, [](const std::string& path) { return !fs::is_directory(path); });
+
+  const Origin origin = origin_of(pages, directory);
+  std::vector<EarlierPage> kept;
+  std::set<fs::path> roots;
+  for (EarlierPage& page : pages) {
+    const fs::path file = origin.folder / page.experiment.file;
+    if (depth_of(page.experiment.name) > 0) roots.insert(root_of(file, page.experiment.name));
+    if (const auto rerun = earlier_of.find(real_path(file)); rerun != earlier_of.end()) {
+      rerun->second = &page.experiment;
+      continue;
+    }
+    const auto held_it = [&](const std::string& path) { return is_below(file, path); };
+    const auto is_successor = [&](const ExperimentResult& now) { return succeeds(now, page.experiment); };
+    const bool has_lost_its_file = !is_there(file);
+    const bool gone = (origin.is_sure || !has_lost_its_file) && !found.contains(real_path(file)) &&
+                      std::ranges::any_of(folders, held_it);
+    const bool moved = has_lost_its_file && std::ranges::any_of(experiments, is_successor);
+    if (!gone && !moved) kept.push_back(std::move(page));
+  }
+  if (kept.empty()) {
+    directory.note_origin(fs::current_path());
+    return kept;
+  }
+  if (origin.is_sure) directory.note_origin(origin.folder);
+  complete(kept, origin.folder, directory);
+  for (ExperimentResult& experiment : experiments)
+    take_place(experiment, earlier_of.at(real_path(experiment.file)), roots, origin.folder);
+  return kept;
+}
+
+bool can_leave_out(const std::string& id, const std::string& file, const std::vector<std::string>& ids,
+                   const EarlierReport& earlier) {
+  const auto loses_nothing = [&](const EarlierPage& page) {
+    const ExperimentResult& before = page.experiment;
+    const auto is_shared = [&](const ClaimResult& claim) { return std::ranges::count(ids, claim.id) > 0; };
+    return std::ranges::count(before.unchecked, id) > 0 ||
+           (fs::path(before.file).filename() != fs::path(file).filename() &&
+            std::ranges::none_of(before.claims, is_shared));
+  };
+  return earlier.unrecorded.empty() && std::ranges::all_of(earlier.pages, loses_nothing);
+}
+
+}  // namespace mixwell::report

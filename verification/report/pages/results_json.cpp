@@ -1,0 +1,189 @@
+#include "verification/report/pages/results_json.h"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "verification/report/pages/causes.h"
+#include "verification/report/pages/wording.h"
+
+namespace mixwell::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Writes null for a number that is not finite.
+std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+constexpr std::array<std::pair<const char*, std::optional<double> Case::*>, 4> limits{
+    {{"expected", &Case::expected},
+     {"within", &Case::within},
+     {"above", &Case::above},
+     {"below", &Case::below}}};
+
+/// `json` holds the case before, so that its keys are made only once.
+void write_case(const Case& checked, Json& json) {
+  Json& at = json["at"] = Json::object();
+  for (const Coordinate& coordinate : checked.at) at[coordinate.axis] = Json::parse(coordinate.value);
+  json["element"] = checked.element.empty() ? Json() : Json(checked.element);
+  json["estimate"] = checked.estimate.value;
+  json["low"] = checked.estimate.low;
+  json["high"] = checked.estimate.high;
+  for (const auto& [key, limit] : limits) json[key] = (checked.*limit).value_or(NAN);
+  json["replicates"] = checked.estimate.replicates;
+  json["verdict"] = name_of(checked.verdict);
+  json.erase("cause");
+  json.erase("remedy");
+  if (!checked.cause) return;
+  json["cause"] = name_of(*checked.cause);
+  json["remedy"] = remedy(*checked.cause);
+}
+
+Verdict read_verdict(const Json& name) {
+  if (name == name_of(Verdict::confirmed)) return Verdict::confirmed;
+  return name == name_of(Verdict::refuted) ? Verdict::refuted : Verdict::inconclusive;
+}
+
+Case read_case(const Json& json) {
+  const auto number = [&](const char* key, double for_null) {
+    return json.at(key).is_null() ? for_null : json.at(key).get<double>();
+  };
+  Case checked{.estimate = {number("estimate", NAN), number("low", -HUGE_VAL), number("high", HUGE_VAL),
+                            json.at("replicates").get<std::size_t>()},
+               .verdict = read_verdict(json.at("verdict"))};
+  for (const auto& [axis, value] : json.at("at").items()) {
+    checked.at.push_back(
+        {axis, value.is_array() ? boost::replace_all_copy(dump(value), ",", ", ") : dump(value)});
+  }
+  checked.cause = cause_named(json.value("cause", ""));
+  if (!json.at("element").is_null()) json.at("element").get_to(checked.element);
+  for (const auto& [key, limit] : limits) {
+    if (!json.at(key).is_null()) checked.*limit = json.at(key).get<double>();
+  }
+  return checked;
+}
+
+std::string heading_of(const ClaimResult& claim, const ExperimentResult& experiment) {
+  return fmt::format(
+      R"("id":{},"verdict":"{}","expect":"{}","file":{},"seed":{},"stale":{},"weakness":{},"says":{},"checked":{},"sources":{})",
+      dump(claim.id), name_of(claim.verdict), name_of(claim.expect), dump(experiment.file), experiment.seed,
+      experiment.freshness != Freshness::current, claim.weakness.empty() ? "null" : dump(claim.weakness),
+      dump(claim.says), dump(claim.statement), dump(claim.sources));
+}
+
+ClaimResult read_claim(const Json& json) {
+  const Json weakness = json.value("weakness", Json());
+  return {.id = json.at("id").get<std::string>(),
+          .says = json.value("says", ""),
+          .statement = json.value("checked", ""),
+          .expect = read_verdict(json.at("expect")),
+          .verdict = read_verdict(json.at("verdict")),
+          .sources = json.value("sources", std::vector<std::string>{}),
+          .weakness = weakness.is_null() ? "" : weakness.get<std::string>()};
+}
+
+constexpr std::array<std::pair<const char*, std::string ExperimentResult::*>, 4> texts{
+    {{"file", &ExperimentResult::file},
+     {"name", &ExperimentResult::name},
+     {"title", &ExperimentResult::title},
+     {"digest", &ExperimentResult::digest}}};
+
+Json write_images(const std::vector<markdown::Image>& images) {
+  Json list = Json::array();
+  for (const auto& [label, target] : images) list.push_back({{"file", target}, {"caption", label}});
+  return list;
+}
+
+std::vector<markdown::Image> read_images(const Json& list) {
+  std::vector<markdown::Image> images;
+  for (const Json& image : list)
+    images.push_back({image.at("caption").get<std::string>(), image.at("file").get<std::string>()});
+  return images;
+}
+
+Json write_page(const Page& page) {
+  constexpr std::array states{"current", "changed", "missing", "unknown"};
+  Json json;
+  for (const auto& [key, member] : texts) json[key] = page.experiment->*member;
+  json["named"] = page.experiment->named;
+  json["state"] = states.at(static_cast<std::size_t>(page.experiment->freshness));
+  json["unchecked"] = page.experiment->unchecked;
+  json["page"] = page.file();
+  json["figures"] = write_images(page.figures);
+  json["pictures"] = write_images(page.pictures);
+  return json;
+}
+
+void read_page(const Json& json, EarlierPage& page) {
+  for (const auto& [key, member] : texts) json.at(key).get_to(page.experiment.*member);
+  json.at("named").get_to(page.experiment.named);
+  json.at("unchecked").get_to(page.experiment.unchecked);
+  page.stem = std::filesystem::path(json.at("page").get<std::string>()).replace_extension();
+  page.figures = read_images(json.at("figures"));
+  page.pictures = read_images(json.at("pictures"));
+}
+
+void append_claims(const std::vector<ExperimentResult>& experiments, std::string& text) {
+  Json json;
+  text += '[';
+  for (const ExperimentResult& experiment : experiments) {
+    for (const ClaimResult& claim : experiment.claims) {
+      text += text.ends_with('[') ? "\n  " : ",\n  ";
+      text += '{' + heading_of(claim, experiment) + R"(,"cases":[)";
+      for (const Case& checked : claim.cases) {
+        text += text.ends_with('[') ? "\n    " : ",\n    ";
+        write_case(checked, json);
+        text += dump(json);
+      }
+      text += "\n  ]}";
+    }
+  }
+  text += "\n]";
+}
+
+}  // namespace
+
+std::string json_string(const std::string& text) { return dump(text); }
+
+std::string claims_json(const std::vector<ExperimentResult>& experiments) {
+  std::string text;
+  append_claims(experiments, text);
+  return text;
+}
+
+std::string json_of(const std::vector<ExperimentResult>& experiments, const std::vector<Page>& pages) {
+  std::string text = fmt::format(R"({{"passed":{},"claims":)", Tally(experiments).passes());
+  append_claims(experiments, text);
+  if (pages.empty()) return text + "}\n";
+  text += R"(,"experiments":[)";
+  for (const Page& page : pages) text += (&page == pages.data() ? "\n  " : ",\n  ") + dump(write_page(page));
+  text += "\n]}\n";
+  return text;
+}
+
+std::vector<EarlierPage> read_results(const std::string& text, Cases cases) try {
+  const Json document = Json::parse(text, [&](int, Json::parse_event_t event, const Json& parsed) {
+    return cases == Cases::read || event != Json::parse_event_t::key || parsed != "cases";
+  });
+  std::vector<EarlierPage> pages;
+  std::map<std::string, std::size_t> places;  // by the experiment's file
+  for (const Json& json : document.at("claims")) {
+    const auto [place, is_new] = places.emplace(json.at("file").get<std::string>(), pages.size());
+    if (is_new) pages.push_back({{.file = place->first, .seed = json.at("seed").get<std::uint64_t>()}});
+    ClaimResult& claim = pages[place->second].experiment.claims.emplace_back(read_claim(json));
+    if (cases == Cases::read)
+      std::ranges::transform(json.at("cases"), std::back_inserter(claim.cases), read_case);
+  }
+  for (const Json& json : document.value("experiments", Json::array())) {
+    const auto place = places.find(json.at("file").get<std::string>());
+    if (place != places.end()) read_page(json, pages[place->second]);
+  }
+  return pages;
+} catch (const Json::exception&) {
+  return {};
+}
+
+}  // namespace mixwell::report

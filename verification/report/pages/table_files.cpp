@@ -1,0 +1,89 @@
+#include "verification/report/pages/table_files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+
+#include "verification/report/text/latex.h"
+#include "verification/report/text/numbers.h"
+#include "verification/report/text/text.h"
+
+namespace mixwell::report {
+namespace {
+
+std::string latex_number(std::string_view cell) {
+  return latex::escape(boost::replace_all_copy(std::string(cell), "-", "−"));
+}
+
+std::string latex_row(std::vector<std::string> cells, std::size_t text_columns) {
+  for (std::size_t j = 0; j < cells.size(); ++j)
+    cells[j] = j < text_columns ? latex::escape(cells[j]) : latex_number(cells[j]);
+  return fmt::format("{} \\\\\n", fmt::join(cells, " & "));
+}
+
+bool has_interval(const Estimate& estimate) { return estimate.low < estimate.high; }
+
+}  // namespace
+
+std::vector<std::vector<std::string>> cells_of(const Table& table, std::size_t most_rows) {
+  std::vector<std::vector<std::string>> rows(std::min(table.rows.size(), most_rows));
+  for (std::size_t j = 0; j < table.columns.size(); ++j) {
+    std::vector<Estimate> column;
+    for (std::size_t i = 0; i < rows.size(); ++i) column.push_back(table.rows[i].at(j));
+    const std::vector<std::string> values = numbers(column);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].push_back(values[i]);
+      if (has_interval(column[i])) rows[i].back().append(" ").append(interval(column[i]));
+    }
+  }
+  return rows;
+}
+
+bool has_intervals(const Table& table) {
+  return std::ranges::any_of(table.rows,
+                             [](const auto& row) { return std::ranges::any_of(row, has_interval); });
+}
+
+std::string latex_of(const Table& table) {
+  return latex_of(table.columns, cells_of(table, table.rows.size()), 0,
+                  has_intervals(table) ? "Brackets hold 95% intervals." : "");
+}
+
+std::string latex_of(const std::vector<std::string>& headings,
+                     const std::vector<std::vector<std::string>>& rows, std::size_t text_columns,
+                     std::string_view note) {
+  const std::string alignment =
+      std::string(text_columns, 'l') + std::string(headings.size() - text_columns, 'r');
+  std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n", alignment,
+                                 latex_row(headings, headings.size()));
+  for (const auto& row : rows) text += latex_row(row, text_columns);
+  text += "\\hline\n";
+  if (!note.empty())
+    text += fmt::format("\\multicolumn{{{}}}{{l}}{{\\footnotesize {}}} \\\\\n", headings.size(),
+                        latex::escape(note));
+  return text + "\\end{tabular}\n";
+}
+
+std::string csv_of(const Table& table) {
+  std::vector<std::vector<std::string>> lines(1 + table.rows.size());
+  const auto add_column = [&](std::size_t j, const char* suffix, double Estimate::*part) {
+    lines[0].push_back(csv_text(table.columns[j] + suffix));
+    for (std::size_t i = 0; i < table.rows.size(); ++i) {
+      const double value = table.rows[i][j].*part;
+      lines[i + 1].push_back(std::isnan(value) ? "" : fmt::to_string(value));
+    }
+  };
+  for (std::size_t j = 0; j < table.columns.size(); ++j) {
+    add_column(j, "", &Estimate::value);
+    if (std::ranges::none_of(table.rows, [&](const auto& row) { return has_interval(row[j]); })) continue;
+    add_column(j, " low", &Estimate::low);
+    add_column(j, " high", &Estimate::high);
+  }
+  std::string text;
+  for (const auto& line : lines) text += fmt::format("{}\n", fmt::join(line, ","));
+  return text;
+}
+
+}  // namespace mixwell::report

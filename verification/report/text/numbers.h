@@ -1,0 +1,34 @@
+#pragma once
+
+// Numbers for people to read. Files for programs keep every digit.
+
+#include <string>
+#include <vector>
+
+#include "verification/experiment/define/results.h"
+
+namespace mixwell::report {
+
+/// At most `digits` significant digits, with no trailing zeros: "0.25", "1e-12", "∞", "NaN".
+[[nodiscard]] std::string number(double value, int digits = 6);
+
+/// `value` down to the second digit of its `uncertainty`: "0.4423" for 0.0012. As `number` if that is 0.
+[[nodiscard]] std::string rounded(double value, double uncertainty);
+
+/// Estimates that are read together, each to the digits that its interval supports. An exact value that is
+/// within rounding of zero, next to the largest of them, is "≈0".
+[[nodiscard]] std::vector<std::string> numbers(const std::vector<Estimate>& estimates);
+
+/// "[0.4411, 0.4436]", rounded outwards; empty for an exact value.
+[[nodiscard]] std::string interval(const Estimate& estimate);
+
+struct CaseText {
+  std::string estimate;
+  std::string interval;     // empty for an exact value
+  std::string expectation;  // "0.4423 ± 0.002", "above 3", "between 1 and 2"
+};
+
+/// A case's numbers, with as many digits as it takes to see the reason for its verdict.
+[[nodiscard]] CaseText describe(const Case& checked);
+
+}  // namespace mixwell::report

@@ -1,0 +1,61 @@
+#include "verification/report/text/progress.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <condition_variable>
+#include <iostream>
+
+#include "verification/report/text/text.h"
+
+namespace mixwell::report {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A line that wraps could not be erased.
+std::size_t line_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col - 1 : 79;
+}
+
+}  // namespace
+
+Progress::Progress(std::ostream& err, std::size_t total, std::string steps, std::chrono::milliseconds delay)
+    : total_(total),
+      steps_(std::move(steps)),
+      display_([this, &err, delay](const std::stop_token& stop) { show(stop, err, delay); }) {}
+
+Progress::Progress(std::ostream& err, std::string activity, std::chrono::milliseconds delay)
+    : total_(0),
+      activity_(std::move(activity)),
+      display_([this, &err, delay](const std::stop_token& stop) { show(stop, err, delay); }) {}
+
+void Progress::note(std::string activity) {
+  const std::lock_guard lock(mutex_);
+  activity_ = std::move(activity);
+}
+
+void Progress::show(const std::stop_token& stop, std::ostream& err, std::chrono::milliseconds delay) {
+  const bool terminal = &err == &std::cerr && isatty(STDERR_FILENO) != 0;
+  const char* const erase = "\r\x1B[K";
+  const auto start = std::chrono::steady_clock::now();
+  std::condition_variable_any sleeper;
+  std::unique_lock lock(mutex_);
+  bool shown = false;
+  while (!sleeper.wait_for(lock, stop, delay, [&] { return stop.stop_requested(); })) {
+    std::string line = fmt::format("{} s: ", (std::chrono::steady_clock::now() - start) / 1s);
+    if (!steps_.empty())
+      line += fmt::format("{} of {} {} done{}", done_.load(), total_, steps_, activity_.empty() ? "" : "; ");
+    line += activity_;
+    lock.unlock();
+    err << (terminal ? erase + shortened(line, line_width()) : printable(line) + '\n') << std::flush;
+    lock.lock();
+    shown = true;
+    delay = terminal ? 200ms : 10s;
+  }
+  if (terminal && shown) err << erase << std::flush;
+}
+
+}  // namespace mixwell::report
