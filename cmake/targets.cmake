@@ -15,6 +15,21 @@ function(mixwell_compile_options target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${MIXWELL_WARNINGS_AS_ERRORS})
 endfunction()
 
+# Compiles the files of each folder as one, since most of a file's time goes into the templates that all use.
+# So no two files of a folder may have a private name in common.
+function(mixwell_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    # Highway includes each of its files again for each instruction set.
+    if(NOT folder MATCHES "simd$" OR source MATCHES "_test\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
 # Adds each folder's sources to `library`, and builds its *_test.cpp files as the program <folder>_test.
 function(mixwell_folders library)
   foreach(folder IN LISTS ARGN)
@@ -24,6 +39,7 @@ function(mixwell_folders library)
     list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
     list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
     target_sources(${library} PRIVATE ${sources})
+    mixwell_compile_by_folder(${library} ${sources})
     if(MIXWELL_TESTS AND tests)
       cmake_path(GET folder FILENAME name)
       mixwell_test(${name}_test ${library} ${tests})
@@ -33,6 +49,7 @@ endfunction()
 
 function(mixwell_test name library)
   add_executable(${name} ${ARGN})
+  mixwell_compile_by_folder(${name} ${ARGN})
   mixwell_compile_options(${name})
   # The work is done in the libraries; optimising the assertions would only slow the build.
   target_compile_options(${name} PRIVATE -O0)

@@ -31,12 +31,13 @@ if(MIXWELL_MPI AND MPI_CXX_FOUND AND MPI_mpi_LIBRARY)
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
   set_source_files_properties(experiment/execute/ranks.cpp PROPERTIES COMPILE_OPTIONS "${mpi_includes}"
                               COMPILE_DEFINITIONS "MIXWELL_MPI_LIBRARY=\"${mpi_library}\"")
-  set_source_files_properties(cli/sharing_test.cpp PROPERTIES
-                              COMPILE_DEFINITIONS "MIXWELL_MPIRUN=\"${MPIEXEC_EXECUTABLE}\"")
+  if(MIXWELL_TESTS)
+    target_compile_definitions(cli_test PRIVATE MIXWELL_MPIRUN="${MPIEXEC_EXECUTABLE}")
+  endif()
 endif()
 
 if(MIXWELL_TESTS)
-  mixwell_test(parallel_test mixwell_harness parallel_test.cpp)
+  mixwell_test(parallel_test mixwell_harness ${CMAKE_CURRENT_SOURCE_DIR}/parallel_test.cpp)
   # Libraries with BridgeStan's interface, one of them of a version that mixwell must refuse.
   foreach(version 2 3)
     add_library(mock_stan_${version} MODULE cli/mock_stan/model.cpp)

@@ -46,7 +46,8 @@ models::Sampler Simulation::sampler_for(const Definition& definition) {
   const SamplerOptions options{.step = definition.step,
                                .leapfrogs = definition.kind == "hmc" ? definition.leapfrogs : SettingMaker()};
   const Tunable kind = methods().at(definition.kind)(options);
-  const auto make = [this, kind, make_kernel = tuned(kind, options, 0)](Target& target, double* position, Batch& batch) {
+  const auto make = [this, kind, make_kernel = tuned(kind, options, 0)](Target& target, double* position,
+                                                                        Batch& batch) {
     if (kind.gradient == Gradient::unused) return make_kernel(target, position, batch);
     auto& watched = static_cast<Watched&>(batch.adopt(std::make_unique<Watched>(target, path_)));
     auto kernel = make_kernel(watched, position, batch);

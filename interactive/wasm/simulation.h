@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/models/chains.h"
+#include "mixwell/models/chain_batch.h"
 
 namespace mixwell::interactive {
 
@@ -43,7 +43,7 @@ class Simulation {
   models::Start start_;
   models::SamplerScope scope_;
   models::Sampler sampler_;
-  models::Chains chain_;
+  models::ChainBatch chain_;
   std::map<std::string, std::vector<double>> columns_;
 };
 

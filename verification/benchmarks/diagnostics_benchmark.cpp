@@ -4,8 +4,8 @@
 
 #include "mixwell/diagnostics/diagnostics.h"
 #include "verification/benchmarks/checked.h"
-#include "verification/formats/draws/files.h"
 #include "verification/diagnosis/diagnosis.h"
+#include "verification/formats/draws/files.h"
 
 namespace mixwell::diagnostics {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/laws/evolution.h"
-#include "mixwell/finite/structure/metropolis.h"
 #include "mixwell/finite/laws/pagerank.h"
-#include "mixwell/finite/structure/simulation.h"
-#include "mixwell/finite/spectrum/spectrum.h"
 #include "mixwell/finite/laws/stationary.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/structure/metropolis.h"
+#include "mixwell/finite/structure/simulation.h"
 #include "mixwell/random/stream.h"
 #include "verification/benchmarks/checked.h"
 

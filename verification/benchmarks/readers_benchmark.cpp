@@ -5,8 +5,8 @@
 
 #include "verification/benchmarks/checked.h"
 #include "verification/formats/chains/chain_file.h"
-#include "verification/formats/models/data_file.h"
 #include "verification/formats/draws/files.h"
+#include "verification/formats/models/data_file.h"
 
 namespace mixwell::benchmarks {
 namespace {

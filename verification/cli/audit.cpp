@@ -12,11 +12,11 @@ Audit audit_showing_progress(const Invocation& call) {
   const AuditOptions options{call.whole_number("seed").value_or(1), call.text("only").value_or("*"),
                              call.has("exhaustive")};
   const std::vector<Definition> definitions = read_experiments(call.operands, call.registry, call.err);
-  report::Progress progress(call.err, flaws().size() + 1, "trials");
+  report::ProgressLine progress(call.err, flaws().size() + 1, "trials");
   return audit(definitions, call.registry, options, watch(progress));
 }
 
-Status run(const Invocation& call) {
+Status run_audit(const Invocation& call) {
   const Audit found = audit_showing_progress(call);
   write_and_print([] {}, call, report::summary_of(found), [&] { return report::json_of(found); });
   return found.passed() ? holds : does_not_hold;
@@ -32,7 +32,7 @@ Command audit_command() {
           .options = {{"only", "GLOB", "audit only the claims whose ids match"},
                       {"exhaustive", "", "try each flaw on every experiment, even once it is caught"},
                       {"seed", "N", "derive all random streams from N (default: 1)"}},
-          .run = run};
+          .run = run_audit};
 }
 
 }  // namespace mixwell::cli

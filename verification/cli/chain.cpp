@@ -1,5 +1,5 @@
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/structure/matrices.h"
 #include "verification/cli/commands.h"
 #include "verification/report/jobs/chain_report.h"
 #include "verification/report/text/progress.h"
@@ -13,7 +13,7 @@ Status chain(const Invocation& call) {
   if (damping) at_place("--damping", [&] { finite::check_damping(*damping); });
   finite::Effort effort{finite::Budget(static_cast<double>(call.whole_number("effort", 1).value_or(1))),
                         !call.has("no-spectrum")};
-  std::optional<report::Progress> progress(std::in_place, call.err, "reading the chain");
+  std::optional<report::ProgressLine> progress(std::in_place, call.err, "reading the chain");
   ChainFile file =
       read_chain(read_input(call.operands.front(), call.in), {.graph = call.has("graph"),
                                                               .transpose = call.has("transpose"),

@@ -69,7 +69,7 @@ Status compare(const Invocation& call) {
   if (directory) require_report(*directory, formats);
   const auto saved = directory ? std::make_unique<SavedWork>(*directory) : nullptr;
   std::vector<Contest> contests = [&] {
-    report::Progress progress(call.err, targets.size() * samplers.size(), "trial runs");
+    report::ProgressLine progress(call.err, targets.size() * samplers.size(), "trial runs");
     return plan(targets, samplers, settings, call.registry, [&] { progress.advance(); });
   }();
   const auto findings =

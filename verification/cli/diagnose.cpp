@@ -6,8 +6,8 @@
 #include "mixwell/error.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/files.h"
+#include "verification/formats/text/delimited.h"
 #include "verification/report/jobs/diagnosis_data.h"
 #include "verification/report/jobs/diagnosis_report.h"
 #include "verification/report/text/progress.h"
@@ -18,13 +18,13 @@ namespace {
 
 constexpr std::size_t usual_max_depth = 10;  // of Stan, PyMC and NumPyro alike
 
-Axes axes_of(const Invocation& invocation) {
+ArrayLayout axes_of(const Invocation& invocation) {
   const std::optional<std::string> axes = invocation.text("axes");
-  if (!axes) return Axes::by_shape;
-  if (axes == "chain,draw") return Axes::chain_draw;
-  if (axes == "draw,chain") return Axes::draw_chain;
+  if (!axes) return ArrayLayout::by_shape;
+  if (axes == "chain,draw") return ArrayLayout::chain_draw;
+  if (axes == "draw,chain") return ArrayLayout::draw_chain;
   if (axes != "draw") fail("--axes takes chain,draw or draw,chain or draw, not '{}'", *axes);
-  return Axes::draw;
+  return ArrayLayout::draw;
 }
 
 BurnIn burn_in_of(const Invocation& invocation) {

@@ -8,8 +8,8 @@
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "verification/cli/testing.h"
-#include "verification/formats/text/input.h"
 #include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/text/input.h"
 #include "verification/report/text/text.h"
 
 namespace mixwell::testing {
@@ -18,7 +18,7 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 using Texts = std::vector<std::string>;
 
 Outcome diagnose(const std::string& draws, Texts options = {}) {

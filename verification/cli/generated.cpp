@@ -7,7 +7,7 @@ std::string path_of(const Generated& experiment) { return "experiments/" + exper
 
 }  // namespace
 
-Watcher watch(report::Progress& progress) {
+Watcher watch(report::ProgressLine& progress) {
   return {.on_look = [&](std::string activity) { progress.note(std::move(activity)); },
           .on_done = [&] { progress.advance(); }};
 }
@@ -17,7 +17,7 @@ GeneratedRun run_generated(const std::vector<Generated>& experiments, const Invo
   const auto directory = call.text("out");
   GeneratedRun run;
   Experiments compiled;
-  std::optional<report::Progress> compiling(std::in_place, call.err, experiments.size(), "compilations");
+  std::optional<report::ProgressLine> compiling(std::in_place, call.err, experiments.size(), "compilations");
   for (const Generated& each : experiments) {
     const std::string file =
         directory ? (std::filesystem::path(*directory) / path_of(each)).string() : each.name + ".json";
@@ -30,7 +30,7 @@ GeneratedRun run_generated(const std::vector<Generated>& experiments, const Invo
     compiling->advance();
   }
   compiling.reset();
-  report::Progress progress(call.err, compiled.size(), "experiments");
+  report::ProgressLine progress(call.err, compiled.size(), "experiments");
   std::vector<std::optional<std::string>> errors(compiled.size());
   Watcher watcher = watch(progress);
   watcher.on_error = [&](std::size_t i, std::string message) { errors[i] = std::move(message); };

@@ -10,7 +10,7 @@
 namespace mixwell::cli {
 
 /// Shows the looks and the finished experiments in `progress`.
-[[nodiscard]] Watcher watch(report::Progress& progress);
+[[nodiscard]] Watcher watch(report::ProgressLine& progress);
 
 struct Generated {
   std::string name;  // of its file and its page: letters, digits and dashes

@@ -5,16 +5,16 @@
 #include "verification/cli/output.h"
 #include "verification/experiment/define/discovery.h"
 #include "verification/experiment/execute/saved_work.h"
-#include "verification/report/publish/files.h"
 #include "verification/report/pages/freshness.h"
-#include "verification/report/publish/gnuplot.h"
 #include "verification/report/pages/junit.h"
 #include "verification/report/pages/kept_pages.h"
 #include "verification/report/pages/results_json.h"
 #include "verification/report/pages/run_report.h"
 #include "verification/report/pages/summary.h"
-#include "verification/report/text/text.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/publish/files.h"
+#include "verification/report/publish/gnuplot.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {
@@ -24,7 +24,7 @@ std::vector<ExperimentResult> run_showing_progress(Experiments experiments, std:
     for (const std::string& request : experiment->requests())
       err << "Note: " << report::printable(request) << '\n';
   }
-  report::Progress progress(err, experiments.size(), "experiments");
+  report::ProgressLine progress(err, experiments.size(), "experiments");
   return run_all(std::move(experiments), watch(progress));
 }
 
@@ -183,8 +183,9 @@ Status run(const Invocation& call) {
                               .sharing = {call.cluster, saved.get()}};
   if (request.publish && request.only)
     options.also = others_on_their_pages(definitions, *request.only, request.directory);
-  Experiments experiments = report::showing(call.err, "compiling the experiments",
-                                            [&] { return compile_chosen(definitions, call.registry, options); });
+  Experiments experiments = report::showing(call.err, "compiling the experiments", [&] {
+    return compile_chosen(definitions, call.registry, options);
+  });
   if (request.publish) {
     report::require_publishable(request.directory);
     if (is_worth_a_trial_figure(definitions, experiments)) report::require_gnuplot(request.formats);

@@ -8,14 +8,14 @@
 #include "mixwell/formula/syntax/parser.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
-#include "verification/sampling/posterior.h"
-#include "verification/kinds/sampler_argument.h"
 #include "verification/formats/models/model_file.h"
+#include "verification/kinds/sampler_argument.h"
 #include "verification/parallel.h"
 #include "verification/report/jobs/diagnosis_data.h"
 #include "verification/report/jobs/diagnosis_report.h"
 #include "verification/report/text/progress.h"
 #include "verification/report/text/text.h"
+#include "verification/sampling/posterior.h"
 
 namespace mixwell::cli {
 namespace {
@@ -60,7 +60,8 @@ PosteriorRequest read_request(const Invocation& invocation, std::vector<std::str
 
 Posterior sample_showing_progress(PosteriorRequest request, const Invocation& invocation) {
   const models::Lengths& lengths = request.run.lengths;
-  report::Progress progress(invocation.err, lengths.chains * (lengths.warmup + lengths.draws), "iterations");
+  report::ProgressLine progress(invocation.err, lengths.chains * (lengths.warmup + lengths.draws),
+                                "iterations");
   progress.note("compiling the model");
   request.on_iterations = [&](std::size_t count) {
     count == 0 ? progress.note("") : progress.advance(count);

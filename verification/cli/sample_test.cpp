@@ -7,17 +7,17 @@
 #include <numbers>
 
 #include "verification/cli/testing.h"
-#include "verification/sampling/posterior.h"
-#include "verification/kinds/sampler_argument.h"
-#include "verification/formats/text/input.h"
 #include "verification/formats/models/model_file.h"
 #include "verification/formats/models/stan_library.h"
+#include "verification/formats/text/input.h"
+#include "verification/kinds/sampler_argument.h"
+#include "verification/sampling/posterior.h"
 
 namespace mixwell {
 namespace {
 
 using namespace testing;
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 using Words = std::vector<std::string>;
 using ::testing::HasSubstr;
 namespace fs = std::filesystem;

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "verification/cli/testing.h"
-#include "verification/kinds/registry.h"
 #include "verification/experiment/execute/saved_work.h"
+#include "verification/kinds/registry.h"
 #include "verification/report/text/text.h"
 
 namespace mixwell {

@@ -3,12 +3,12 @@
 #include "verification/cli/commands.h"
 #include "verification/cli/generated.h"
 #include "verification/cli/output.h"
-#include "verification/kinds/sampler_argument.h"
 #include "verification/formats/models/model_file.h"
+#include "verification/kinds/sampler_argument.h"
 #include "verification/report/jobs/invariance_report.h"
 #include "verification/report/pages/run_report.h"
-#include "verification/report/text/text.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {
@@ -39,7 +39,7 @@ std::vector<Generated> write_experiments(const InvarianceTest& test, const Invoc
   return experiments;
 }
 
-Status run(const Invocation& call) {
+Status run_test_sampler(const Invocation& call) {
   const InvarianceTest test = read_test(call);
   const std::vector<Generated> experiments = write_experiments(test, call);
   const auto directory = call.text("out");
@@ -80,7 +80,7 @@ Command test_sampler_command() {
                       {"thin", "N", "take N times as many transitions from each start, for a slow sampler"},
                       {"out", "DIR", "write a report with plots, and the experiments, here"},
                       {"seed", "N", "derive all random streams from N (default: 1)"}},
-          .run = run};
+          .run = run_test_sampler};
 }
 
 }  // namespace mixwell::cli

@@ -8,7 +8,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr const char* normal = R"j({"parameters": {"x": "real"}, "log_density": "x ~ normal(0, 1)"})j";
+constexpr const char* normal_model = R"j({"parameters": {"x": "real"}, "log_density": "x ~ normal(0, 1)"})j";
 
 /// Correlated, of unequal scales, and with a transformed parameter.
 constexpr const char* awkward = R"j({"parameters": {"a": "real", "b": "real", "s": "positive"},
@@ -73,7 +73,7 @@ TEST(TestSampler, TellsMalaFromUlaOnTheBuiltInTargets) {
 TEST(TestSampler, SeesAHundredthOfAnSdAndTwoPercentOfAVariance) {
   const auto walk = [](const std::string& correction) {
     return test_on(
-               normal,
+               normal_model,
                sampler("metropolis_hastings",
                        R"j("propose": {"x": "normal_rng(x, 2.4)"}, "log_correction": ")j" + correction + '"'),
                "0.005")
@@ -85,11 +85,12 @@ TEST(TestSampler, SeesAHundredthOfAnSdAndTwoPercentOfAVariance) {
 }
 
 TEST(TestSampler, CallsOutASamplerThatIsStuckOrGivesNaN) {
-  EXPECT_THAT(test_on(normal, sampler("random_walk", R"("step": 1e-9)")).out, HasSubstr("never moves"));
+  EXPECT_THAT(test_on(normal_model, sampler("random_walk", R"("step": 1e-9)")).out, HasSubstr("never moves"));
   const Outcome forgetful = test_on(awkward, sampler("gibbs", R"j("updates": "b ~ normal(2 * a, 2)")j"));
   EXPECT_EQ(forgetful.status, 1);
   EXPECT_THAT(forgetful.out, HasSubstr("model/a.moves"));
-  EXPECT_THAT(test_on(normal, sampler("steps", R"j("updates": "x = sqrt(x)")j")).out, HasSubstr("gives NaN"));
+  EXPECT_THAT(test_on(normal_model, sampler("steps", R"j("updates": "x = sqrt(x)")j")).out,
+              HasSubstr("gives NaN"));
 }
 
 // The posterior of mu is N(sum(y) / 4, 1 / 4). A sampler of the prior keeps the law of mu, but not the joint
@@ -132,7 +133,7 @@ TEST(TestSampler, CopesWithATraceOfDrawsAtTheEdge) {
 
 TEST(TestSampler, PassesASamplerThatHardlyMoves) {
   const Outcome outcome =
-      test_on(normal, sampler("steps", R"j("updates": "x ~ normal(0.999 * x, sqrt(1 - 0.999^2))")j"));
+      test_on(normal_model, sampler("steps", R"j("updates": "x ~ normal(0.999 * x, sqrt(1 - 0.999^2))")j"));
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
@@ -140,7 +141,7 @@ TEST(TestSampler, SavesAnExperimentThatReplays) {
   const Scratch scratch;
   const Outcome first =
       run_mixwell({"test-sampler", sampler("mala", R"("step": 1)"), "--tolerance", "0.05", "--json",
-                   "--target", scratch.write("model.json", normal), "--out", scratch.path("out")});
+                   "--target", scratch.write("model.json", normal_model), "--out", scratch.path("out")});
   const Outcome again =
       run_mixwell({"run", scratch.path("out/experiments/model.json"), "--only", "*", "--json"});
   ASSERT_EQ(again.status, 0) << again.err;
@@ -165,7 +166,7 @@ TEST(TestSampler, NamesASamplerThatThrowsAndKeepsItsOtherResults) {
   EXPECT_THAT(text.str(), HasSubstr("scales: ERROR in the sampler fragile: out of order"));
   EXPECT_THAT(text.str(), HasSubstr("skew: passes"));
 
-  const Outcome misspelt = test_on(normal, sampler("mala", R"("stepp": 1)"));
+  const Outcome misspelt = test_on(normal_model, sampler("mala", R"("stepp": 1)"));
   EXPECT_EQ(misspelt.status, 2);
   EXPECT_THAT(misspelt.err, HasSubstr("unknown key 'stepp'"));
 }

@@ -14,7 +14,7 @@
 
 #include "verification/cli/program.h"
 #include "verification/formats/text/input.h"
-#include "verification/formats/testing.h"
+#include "verification/testing.h"
 
 namespace mixwell::testing {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "verification/comparison/findings.h"
-#include "verification/report/publish/folder.h"
 #include "verification/report/plot/formats.h"
+#include "verification/report/publish/folder.h"
 
 namespace mixwell::comparison {
 

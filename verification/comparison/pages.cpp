@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "verification/comparison/outputs.h"
+#include "verification/report/pages/table_files.h"
 #include "verification/report/publish/gnuplot.h"
 #include "verification/report/text/markdown.h"
 #include "verification/report/text/numbers.h"
-#include "verification/report/pages/table_files.h"
 #include "verification/report/text/text.h"
 
 namespace mixwell::comparison {

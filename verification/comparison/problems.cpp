@@ -61,7 +61,7 @@ Problem read_problem(const Input& target, std::optional<Input> reference, const 
   formula::Graph graph;
   formula::Scope constants(graph, models::library_functions());
   const models::Model checked(model, constants);
-  const Json json = model.external ? with_absolute_paths(written, options.data) : json_of(model);
+  const Json json = model.external ? with_absolute_paths(written, options.data) : mixwell::json_of(model);
   Problem problem{.name = fs::path(target.name).stem(), .json = json.dump()};
   problem.title = written.text("title", report::printable(problem.name));
   if (data.empty() && options.data && options.data->in_place())

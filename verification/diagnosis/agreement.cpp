@@ -6,11 +6,11 @@
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
-#include "verification/formats/text/delimited.h"
+#include "verification/diagnosis/workspaces.h"
 #include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/text/delimited.h"
 #include "verification/report/text/numbers.h"
 #include "verification/report/text/text.h"
-#include "verification/diagnosis/workspaces.h"
 
 namespace mixwell::report {
 namespace {

@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "mixwell/diagnostics/summary.h"
 #include "mixwell/diagnostics/draws.h"
+#include "mixwell/diagnostics/summary.h"
 #include "verification/formats/json/reference.h"
 
 namespace mixwell::report {
 
 /// Stated answers, or else other draws.
 struct Reference {
-  std::vector<Answer> answers;
+  std::vector<mixwell::Answer> answers;
   Draws draws;
 };
 

@@ -9,10 +9,10 @@
 #include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/error.h"
 #include "mixwell/spelling.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/diagnosis/traces.h"
 #include "verification/diagnosis/warnings.h"
 #include "verification/diagnosis/workspaces.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell::report {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "mixwell/diagnostics/summary.h"
 #include "mixwell/diagnostics/draws.h"
+#include "mixwell/diagnostics/summary.h"
 #include "verification/diagnosis/agreement.h"
 
 namespace mixwell::report {

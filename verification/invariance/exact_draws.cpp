@@ -90,7 +90,7 @@ ExactDraws::Statement read_statement(const Formula& term, const models::Model& m
   ExactDraws::Statement statement{name, fmt::format("{}_rng({})", root.children[1].text, arguments_of(term)),
                                   log_density_of(term), "", term};
   keep_inside(statement);
-  const auto parameter = std::ranges::find(model.variables(), name, &models::Variable::name);
+  const auto parameter = std::ranges::find(model.variables(), name, &models::StateVariable::name);
   if (parameter == model.variables().end()) {
     const Value data = compile(term, root.children[0], scope);
     if (!data->constant)

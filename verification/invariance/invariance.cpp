@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "mixwell/models/library.h"
-#include "verification/invariance/quantities.h"
 #include "verification/experiment/define/rule.h"
 #include "verification/formats/json/json_text.h"
+#include "verification/invariance/quantities.h"
 
 namespace mixwell {
 namespace {
@@ -52,7 +52,7 @@ std::vector<std::string> parameters_moved(const Field& sampler, const models::Mo
       names.push_back(
           model.variables()[at_place(item.place(), [&] { return model.variable_index(item.text()); })].name);
   } else {
-    for (const models::Variable& parameter : model.variables()) names.push_back(parameter.name);
+    for (const models::StateVariable& parameter : model.variables()) names.push_back(parameter.name);
   }
   return names;
 }

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
-#include "verification/kinds/library_kinds.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "verification/kinds/flawed/hamiltonian.h"
 #include "verification/kinds/flawed/wrappers.h"
+#include "verification/kinds/library_kinds.h"
 
 namespace mixwell {
 namespace {
@@ -35,9 +35,10 @@ Sampler rejections_dropped(const SamplerRequest& request) {
 }
 
 Sampler no_jacobian(const SamplerRequest& request) {
-  return with_options({request.registry, request.keys,
-                           flawed::without_jacobian(request.scope.model(), request.parameters),
-                           request.lengths, request.parameters}, random_walk);
+  return with_options(
+      {request.registry, request.keys, flawed::without_jacobian(request.scope.model(), request.parameters),
+       request.lengths, request.parameters},
+      random_walk);
 }
 
 Sampler stale_gibbs(const SamplerRequest& request) {
@@ -101,7 +102,8 @@ const std::vector<Flaw>& flaws() {
        mala_with_proposal_term_times(0)},
       {"flawed_exchanged_mala", "mala", "exchanges the two proposal densities",
        mala_with_proposal_term_times(-1)},
-      {"flawed_no_accept_step", "hmc", "takes the end of every path", factory_of(hmc_of<flawed::NoAcceptStep>)},
+      {"flawed_no_accept_step", "hmc", "takes the end of every path",
+       factory_of(hmc_of<flawed::NoAcceptStep>)},
       {"flawed_lopsided_leapfrog", "hmc", "leaves out the last half kick",
        factory_of(hmc_of<flawed::LopsidedLeapfrog>)},
       {"flawed_hot_momentum", "hmc", "draws momenta with 1.25 times the right variance",

@@ -8,8 +8,8 @@
 #include "mixwell/formula/testing.h"
 #include "mixwell/models/library.h"
 #include "mixwell/models/recording.h"
-#include "verification/kinds/registry.h"
 #include "verification/formats/models/model_file.h"
+#include "verification/kinds/registry.h"
 
 namespace mixwell {
 namespace {

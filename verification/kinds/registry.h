@@ -21,7 +21,7 @@ struct SamplerRequest {
   /// Refuses any key but these, `kind` and `on`.
   void expect_keys(std::vector<std::string> known) const;
   [[nodiscard]] SettingMaker setting(const std::string& key,
-                                             models::Requirement requirement = models::positive_number) const;
+                                     models::Requirement requirement = models::positive_number) const;
   /// For a kernel that knows only a Target. It moves on the unconstrained scale.
   [[nodiscard]] models::Sampler generic(models::Gradient gradient, KernelMaker make) const;
 };

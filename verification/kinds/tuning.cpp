@@ -37,18 +37,20 @@ SamplerOptions read_options(const SamplerRequest& request, const std::vector<std
   request.expect_keys(known);
   const Field& keys = request.keys;
   formula::Scope& scope = request.scope.without_state();
-  SamplerOptions options{.metric = choose<MetricKind>(keys, "metric",
-                                                      {{"auto", MetricKind::automatic},
-                                                       {"unit", MetricKind::unit},
-                                                       {"diagonal", MetricKind::diagonal},
-                                                       {"low_rank", MetricKind::low_rank},
-                                                       {"dense", MetricKind::dense}}),
-                         .adaptation = choose<Adaptation>(keys, "adaptation",
-                                                          {{"fisher", Adaptation::fisher}, {"stan", Adaptation::stan}})};
+  SamplerOptions options{
+      .metric = choose<MetricKind>(keys, "metric",
+                                   {{"auto", MetricKind::automatic},
+                                    {"unit", MetricKind::unit},
+                                    {"diagonal", MetricKind::diagonal},
+                                    {"low_rank", MetricKind::low_rank},
+                                    {"dense", MetricKind::dense}}),
+      .adaptation = choose<Adaptation>(keys, "adaptation",
+                                       {{"fisher", Adaptation::fisher}, {"stan", Adaptation::stan}})};
   if (keys.find("step")) options.step = request.setting("step");
   if (keys.find("leapfrogs")) options.leapfrogs = request.setting("leapfrogs", models::positive_count);
   if (const auto given = keys.find_formula("max_depth")) options.max_depth = compile_count(*given, scope, 1);
-  if (const auto given = keys.find_formula("inverse_metric")) options.inverse_metric = read_metric(*given, scope);
+  if (const auto given = keys.find_formula("inverse_metric"))
+    options.inverse_metric = read_metric(*given, scope);
   if (const auto given = keys.find_formula("target_acceptance")) {
     const formula::Value value = compile_constant(*given, scope);
     if (!value->scalar()) given->fail("this must be a single number between 0 and 1, such as 0.9");
@@ -90,7 +92,8 @@ models::Sampler with_tuning(const SamplerRequest& request, const Tunable& kind) 
 }
 
 Registry::Factory factory_of(Method method) {
-  return [method = std::move(method)](const SamplerRequest& request) { return with_options(request, method); };
+  return
+      [method = std::move(method)](const SamplerRequest& request) { return with_options(request, method); };
 }
 
 }  // namespace mixwell

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string>
 
-#include "verification/formats/testing.h"
+#include "verification/testing.h"
 
 namespace mixwell::testing {
 

@@ -39,7 +39,7 @@ struct Wanted {
 std::vector<std::string> reported_names(const models::Model& model) {
   if (const auto& external = model.definition().external) return external->names;
   std::vector<std::string> names;
-  for (const models::Variable& variable : model.variables()) names.push_back(variable.name);
+  for (const models::StateVariable& variable : model.variables()) names.push_back(variable.name);
   for (const auto& [name, formula] : model.definition().record) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }

@@ -2,8 +2,8 @@
 
 // One run of one sampler on one model, with every draw kept.
 
-#include "verification/kinds/registry.h"
 #include "verification/formats/draws/stan_csv_output.h"
+#include "verification/kinds/registry.h"
 
 namespace mixwell {
 

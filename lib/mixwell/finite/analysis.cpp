@@ -1,13 +1,13 @@
 #include "mixwell/finite/analysis.h"
 
 #include "mixwell/finite/laws/absorption.h"
-#include "mixwell/finite/structure/balance.h"
-#include "mixwell/finite/spectrum/gap.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/pagerank.h"
-#include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/spectrum/gap.h"
+#include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
 namespace {

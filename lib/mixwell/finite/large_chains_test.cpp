@@ -2,15 +2,15 @@
 #include <complex>
 #include <numbers>
 
-#include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/analysis.h"
+#include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/laws/iteration.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/pagerank.h"
-#include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/laws/sparse_elimination.h"
-#include "mixwell/finite/spectrum/spectrum.h"
 #include "mixwell/finite/laws/stationary.h"
+#include "mixwell/finite/spectrum/radius.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/testing.h"
 
 namespace mixwell::finite::testing {

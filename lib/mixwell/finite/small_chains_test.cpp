@@ -4,14 +4,14 @@
 #include <limits>
 
 #include "mixwell/finite/laws/absorption.h"
-#include "mixwell/finite/structure/balance.h"
 #include "mixwell/finite/laws/evolution.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/laws/stationary.h"
+#include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/structure/balance.h"
 #include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/metropolis.h"
-#include "mixwell/finite/laws/pagerank.h"
 #include "mixwell/finite/structure/simulation.h"
-#include "mixwell/finite/spectrum/spectrum.h"
-#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/finite/testing.h"
 
 namespace mixwell::finite::testing {

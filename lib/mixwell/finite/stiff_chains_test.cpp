@@ -5,16 +5,16 @@
 #include <boost/multiprecision/cpp_bin_float.hpp>
 #include <numbers>
 
-#include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/analysis.h"
+#include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/laws/autocorrelation.h"
 #include "mixwell/finite/laws/evolution.h"
+#include "mixwell/finite/laws/pagerank.h"
+#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/finite/spectrum/gap.h"
+#include "mixwell/finite/spectrum/spectrum.h"
 #include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/metropolis.h"
-#include "mixwell/finite/laws/pagerank.h"
-#include "mixwell/finite/spectrum/spectrum.h"
-#include "mixwell/finite/laws/stationary.h"
 #include "mixwell/finite/testing.h"
 
 namespace mixwell::finite::testing {

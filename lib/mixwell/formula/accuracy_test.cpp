@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/formula/textbook_testing.h"
 

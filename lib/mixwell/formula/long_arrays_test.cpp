@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/testing.h"
 
 namespace mixwell::formula {

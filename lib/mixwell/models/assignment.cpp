@@ -54,7 +54,7 @@ Sampler assignment(SamplerScope& scope, const Formula& update) {
   const formula::Update compiled = compile_update(update, scope.with_state());
   const std::size_t index = blame(update, [&] { return model.variable_index(compiled.name); });
   // Later updates may scale a direction that was drawn afresh by one variate.
-  const Variable& variable = model.variables()[index];
+  const StateVariable& variable = model.variables()[index];
   if (!variable.type && !compiled.positions && compiled.value->random && !compiled.value->scalar()) {
     const Values needs = formula::dependencies({compiled.value});
     if (std::ranges::find(needs, variable.input) == needs.end())

@@ -29,8 +29,8 @@ std::size_t chains_in_a_batch(const Sampler& sampler, std::size_t state_size, st
   return std::min(fitting_chains(sampler, sampler.widest, state_size), chains);
 }
 
-std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t width, std::size_t state_size, std::size_t chains,
-                                  std::size_t replicates) {
+std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t width, std::size_t state_size,
+                                  std::size_t chains, std::size_t replicates) {
   constexpr std::size_t most = 16;
   constexpr std::size_t numbers_in_array = 256;
   if (sampler.foreign || sampler.population) return 1;

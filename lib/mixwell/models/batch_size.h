@@ -10,7 +10,8 @@ namespace mixwell::models {
                                             std::size_t chains);
 
 /// How many of these replicates are best run side by side: more than 1 where each has too few chains.
-[[nodiscard]] std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t width, std::size_t state_size,
-                                                std::size_t chains, std::size_t replicates);
+[[nodiscard]] std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t width,
+                                                std::size_t state_size, std::size_t chains,
+                                                std::size_t replicates);
 
 }  // namespace mixwell::models

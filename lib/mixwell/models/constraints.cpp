@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::models {

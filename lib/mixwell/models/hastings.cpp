@@ -1,6 +1,6 @@
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/compiler/slips.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/models/sampler.h"
 #include "mixwell/samplers/metropolis.h"
 
@@ -28,7 +28,7 @@ class WrittenProposal final : public Metropolis {
 };
 
 /// Two draws into one element would make the correction wrong.
-void claim_elements(std::vector<bool>& taken, const Variable& variable, Value positions) {
+void claim_elements(std::vector<bool>& taken, const StateVariable& variable, Value positions) {
   for (std::size_t i = 0; i < (positions ? positions : variable.input)->size; ++i) {
     const std::size_t element =
         variable.offset + (positions ? formula::checked_position(positions->values[i]) : i);

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::models {
@@ -65,7 +65,7 @@ Model::Model(ModelDefinition definition, Scope& constants)
   std::ignore = density(parameter_indices(), Scale::declared);
 }
 
-void Model::add_variable(Variable variable) {
+void Model::add_variable(StateVariable variable) {
   by_name_.emplace(variable.name, variables_.size());
   by_input_.emplace(variable.input->id, variables_.size());
   variables_.push_back(std::move(variable));
@@ -77,14 +77,15 @@ std::size_t Model::state_size() const {
 
 Values Model::inputs() const {
   Values inputs;
-  for (const Variable& variable : variables_) inputs.push_back(variable.input);
+  for (const StateVariable& variable : variables_) inputs.push_back(variable.input);
   return inputs;
 }
 
 std::vector<std::size_t> Model::variables_behind(const Values& values) const {
   std::vector<std::size_t> indices;
   for (const Value node : formula::dependencies(values)) {
-    if (const auto found = by_input_.find(node->id); found != by_input_.end()) indices.push_back(found->second);
+    if (const auto found = by_input_.find(node->id); found != by_input_.end())
+      indices.push_back(found->second);
   }
   std::ranges::sort(indices);
   return indices;
@@ -96,7 +97,7 @@ Values Model::inputs_for(const Values& outputs, const Values& given) const {
   Values inputs;
   std::size_t end = 0;
   for (const std::size_t i : variables_behind(outputs)) {
-    const Variable& variable = variables_[i];
+    const StateVariable& variable = variables_[i];
     if (elsewhere.contains(variable.input->id)) continue;
     if (variable.offset > end) inputs.push_back(graph().input({variable.offset - end}));
     inputs.push_back(variable.input);
@@ -108,7 +109,7 @@ Values Model::inputs_for(const Values& outputs, const Values& given) const {
 std::size_t Model::variable_index(std::string_view name) const {
   if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
   std::vector<std::string> known;
-  for (const Variable& variable : variables_) known.push_back(variable.name);
+  for (const StateVariable& variable : variables_) known.push_back(variable.name);
   fail("'{}' is not part of the state; {}", name,
        known.empty() ? "declare it in the run's 'start'" : suggestion(name, known));
 }
@@ -150,7 +151,8 @@ Model::Factors Model::factors_of(const std::vector<std::size_t>& moved) const {
     }
     for (std::size_t type = 0; type < count; ++type) {
       const Constraint constraint(definition_.parameters[type].formula, scope);
-      for (const std::size_t i : variables_behind({constraint.contains(variables_[type].input), variables_[type].input}))
+      for (const std::size_t i :
+           variables_behind({constraint.contains(variables_[type].input), variables_[type].input}))
         factors_[i].types.insert(type);
     }
   }
@@ -180,7 +182,7 @@ Value Model::sum_terms(const std::set<std::size_t>& terms, Scope& scope) const {
 Value Model::log_density_with_jacobians() const {
   const auto scope = scope_at(inputs(), constants_);
   Value total = sum_terms(all_factors().terms, *scope);
-  for (const Variable& variable : variables_) {
+  for (const StateVariable& variable : variables_) {
     if (!variable.type) continue;
     const Constraint constraint(*variable.type, *scope);
     total = total + constraint.log_jacobian(constraint.unconstrain(variable.input));

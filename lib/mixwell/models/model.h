@@ -32,7 +32,7 @@ struct ModelDefinition {
 };
 
 /// Part of a chain's state. The state holds declared values, one variable after another.
-struct Variable {
+struct StateVariable {
   std::string name;
   Value input;
   std::size_t offset = 0;
@@ -51,11 +51,11 @@ class Model {
   [[nodiscard]] const ModelDefinition& definition() const { return definition_; }
 
   /// Parameters first, in the order written.
-  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+  [[nodiscard]] const std::vector<StateVariable>& variables() const { return variables_; }
   [[nodiscard]] std::size_t state_size() const;
   [[nodiscard]] Values inputs() const;
-  /// The same layout for a program that computes `outputs`, but with one unused input in place of each stretch
-  /// of variables that it does not read, or that are `given` in another array.
+  /// The same layout for a program that computes `outputs`, but with one unused input in place of each
+  /// stretch of variables that it does not read, or that are `given` in another array.
   [[nodiscard]] Values inputs_for(const Values& outputs, const Values& given = {}) const;
   /// Throws with a suggestion if there is none of this name.
   [[nodiscard]] std::size_t variable_index(std::string_view name) const;
@@ -76,9 +76,10 @@ class Model {
     bool identity = true;  // `free` are the declared values themselves
   };
   enum class Scale { unconstrained, declared };
-  /// The variables are in order. Unless they take in every parameter, the terms that do not depend on them are
-  /// left out, so that a block costs only what its own terms do.
-  [[nodiscard]] Density density(const std::vector<std::size_t>& moved, Scale scale = Scale::unconstrained) const;
+  /// The variables are in order. Unless they take in every parameter, the terms that do not depend on them
+  /// are left out, so that a block costs only what its own terms do.
+  [[nodiscard]] Density density(const std::vector<std::size_t>& moved,
+                                Scale scale = Scale::unconstrained) const;
   /// What a sampler on the unconstrained scale sees, Stan's lp__, in terms of the state's inputs.
   [[nodiscard]] Value log_density_with_jacobians() const;
 
@@ -89,7 +90,7 @@ class Model {
     std::set<std::size_t> terms, types;
   };
 
-  void add_variable(Variable variable);
+  void add_variable(StateVariable variable);
   /// The indices of the variables that these values depend on, in order.
   [[nodiscard]] std::vector<std::size_t> variables_behind(const Values& values) const;
   [[nodiscard]] Factors all_factors() const;
@@ -98,7 +99,7 @@ class Model {
 
   ModelDefinition definition_;
   Scope& constants_;
-  std::vector<Variable> variables_;
+  std::vector<StateVariable> variables_;
   std::map<std::string, std::size_t, std::less<>> by_name_, lets_;  // their indices
   std::map<std::size_t, std::size_t> by_input_;                     // by its id
   mutable std::vector<Factors> factors_;  // of each parameter; they are found for the first block

@@ -31,16 +31,16 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
     const std::size_t size = density.free[0]->size + 1;
     Numbers free(size);
     bench.stream.fill(Variate::normal, free);
-    const Numbers state = bench.run(density.free, density.state, free);
+    const Numbers state = bench.run(density.free, density.declared, free);
     EXPECT_THAT(bench.run(model.inputs(), density.unconstrained, state), Near(free));
     EXPECT_EQ(bench.run(model.inputs(), {model.density({}).log_density}, state), Numbers{0});
 
     // The last part of a simplex follows from the others, as does a correlation factor's diagonal.
-    const Value x = type.starts_with("cholesky") ? formula::call("_below_diagonal", {density.state[0]})
-                                                 : density.state[0];
+    const Value x = type.starts_with("cholesky") ? formula::call("_below_diagonal", {density.declared[0]})
+                                                 : density.declared[0];
     Values rows;
     for (std::size_t i = 0; i < size; ++i) {
-      const Value declared = i + 1 < size ? view(x, i, {}) : density.state[1];
+      const Value declared = i + 1 < size ? view(x, i, {}) : density.declared[1];
       rows.push_back(join(bench.graph, formula::gradient(declared, density.free)));
     }
     const Value expected = formula::call("log_determinant", {stack(bench.graph, rows)});
@@ -53,7 +53,7 @@ struct OfType : Bench {
   explicit OfType(const std::string& type, const std::string& term = "0")
       : model({named({{"x", type}}), {}, {Formula(term, "")}}, scope), density(model.density({0})) {}
 
-  Numbers constrain(const Numbers& free) { return run(density.free, density.state, free); }
+  Numbers constrain(const Numbers& free) { return run(density.free, density.declared, free); }
   Numbers unconstrain(const Numbers& state) { return run(model.inputs(), density.unconstrained, state); }
 
   Model model;

@@ -37,7 +37,7 @@ Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
 /// at a time, so that even one wide chain writes whole cache lines.
 class Recording::Writer {
  public:
-  Writer(const Group& group, Chains& chains, std::size_t replicates, std::size_t draws,
+  Writer(const Group& group, ChainBatch& chains, std::size_t replicates, std::size_t draws,
          const Destination& destination, std::size_t spacing)
       : group_(group),
         chains_(chains),
@@ -89,7 +89,7 @@ class Recording::Writer {
   }
 
   const Group& group_;
-  Chains& chains_;
+  ChainBatch& chains_;
   std::size_t count_;  // the chains of one replicate
   std::size_t draws_, spacing_;
   std::vector<double*> columns_;
@@ -110,7 +110,8 @@ Recording::Recording(const Run& run, const Values& wanted)
 std::size_t Recording::together(std::size_t replicates) const {
   if (timed_ || !run_.shares_batches_) return 1;
   const std::size_t width = std::max(run_.sampler_.widest, each_draw_.program.value().widest());
-  return replicates_in_a_batch(run_.sampler_, width, run_.model().state_size(), run_.lengths().chains, replicates);
+  return replicates_in_a_batch(run_.sampler_, width, run_.model().state_size(), run_.lengths().chains,
+                               replicates);
 }
 
 void Recording::run_replicates(std::span<const Replicate> replicates) const {
@@ -146,7 +147,7 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   const std::size_t first = batch * run_.batch_size_;
   const std::size_t count = std::min(run_.batch_size_, lengths.chains - first);
   for (Seeds& seeds : replicates) seeds.own = seeds.own.derive(batch);
-  Chains chains(run_.start_, run_.sampler_, first, count, replicates);
+  ChainBatch chains(run_.start_, run_.sampler_, first, count, replicates);
   Streams records(each_draw_.draws || at_end_.draws ? replicates.size() : 1, count,
                   [&](std::size_t r) { return replicates[r].own.derive("record"); });
   Writer writer(each_draw_, chains, replicates.size(), lengths.draws, destination, spacing);

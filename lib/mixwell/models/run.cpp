@@ -7,10 +7,10 @@
 namespace mixwell::models {
 namespace {
 
-constexpr std::array<std::pair<const char*, Chains::Cost>, 3> costs{{
-    {"gradients", Chains::Cost::gradients},
-    {"evaluations", Chains::Cost::evaluations},
-    {"seconds", Chains::Cost::seconds},
+constexpr std::array<std::pair<const char*, ChainBatch::Cost>, 3> costs{{
+    {"gradients", ChainBatch::Cost::gradients},
+    {"evaluations", ChainBatch::Cost::evaluations},
+    {"seconds", ChainBatch::Cost::seconds},
 }};
 
 bool is_final(std::string_view name) {
@@ -29,16 +29,16 @@ Run::Run(const Definition& definition, Scope& constants,
       batch_size_(chains_in_a_batch(sampler_, model_.state_size(), lengths_.chains)),
       statistics_(&sampler_scope_.without_state()),
       records_(model_.scope_at(model_.inputs(), statistics_)) {
-  sources_.push_back({model_.inputs(), [](Chains& chains) { return chains.batch().state.data(); }});
+  sources_.push_back({model_.inputs(), [](ChainBatch& chains) { return chains.batch().state.data(); }});
   sources_.push_back(
-      {{sampler_scope_.iteration()}, [](Chains& chains) { return chains.batch().iteration.data(); }});
-  for (const Variable& variable : model_.variables()) names_.push_back(variable.name);
+      {{sampler_scope_.iteration()}, [](ChainBatch& chains) { return chains.batch().iteration.data(); }});
+  for (const StateVariable& variable : model_.variables()) names_.push_back(variable.name);
   for (const std::string& name : definition.model.derived_names()) names_.push_back(name);
 
-  Chains probe(start_, sampler_, 0, batch_size_, Seed(0));
-  previous_ = add_other_state("previous", [](Chains& chains) { return chains.previous(); });
+  ChainBatch probe(start_, sampler_, 0, batch_size_, Seed(0));
+  previous_ = add_other_state("previous", [](ChainBatch& chains) { return chains.previous(); });
   if (probe.kernel().proposed() != nullptr) {
-    add_other_state("proposed", [](Chains& chains) { return chains.kernel().proposed(); });
+    add_other_state("proposed", [](ChainBatch& chains) { return chains.kernel().proposed(); });
   }
   add_statistics(probe);
 
@@ -75,48 +75,48 @@ void Run::add_records(const NamedFormulas& records) {
   }
 }
 
-Values Run::add_other_state(const std::string& prefix, std::function<const double*(Chains&)> read) {
+Values Run::add_other_state(const std::string& prefix, std::function<const double*(ChainBatch&)> read) {
   Values inputs;
-  for (const Variable& variable : model_.variables())
+  for (const StateVariable& variable : model_.variables())
     inputs.push_back(model_.graph().input(variable.input->shape));
   const std::shared_ptr<Scope> there = model_.scope_at(inputs, model_.constants());
   const auto offer = [&](const std::string& name) {
     statistics_.bind(prefix + "." + name, [there, name] { return there->find(name); });
   };
-  for (const Variable& variable : model_.variables()) offer(variable.name);
+  for (const StateVariable& variable : model_.variables()) offer(variable.name);
   for (const std::string& name : model_.definition().derived_names()) offer(name);
   sources_.push_back({inputs, std::move(read)});
   return inputs;
 }
 
-void Run::add_statistics(Chains& probe) {
+void Run::add_statistics(ChainBatch& probe) {
   for (const auto& [name, which] : statistic_names) {
     if (probe.kernel().statistic(which) == nullptr) continue;
     add_statistic(
-        name, {}, [which = which](Chains& chains) { return chains.kernel().statistic(which); },
+        name, {}, [which = which](ChainBatch& chains) { return chains.kernel().statistic(which); },
         which == Statistic::accepted || which == Statistic::divergent);
   }
   if (const InverseMetric metric = probe.kernel().inverse_metric(); metric.values != nullptr) {
     add_statistic("inverse_metric", Shape(metric.dense ? 2 : 1, metric.dimension),
-                  [](Chains& chains) { return chains.kernel().inverse_metric().values; });
+                  [](ChainBatch& chains) { return chains.kernel().inverse_metric().values; });
   }
   for (const auto& [name, cost] : costs) {
-    add_statistic(name, {}, [cost = cost](Chains& chains) { return chains.new_cost(cost); });
+    add_statistic(name, {}, [cost = cost](ChainBatch& chains) { return chains.new_cost(cost); });
     add_statistic(std::string("warmup_") + name, {},
-                  [cost = cost](Chains& chains) { return chains.warmup_cost(cost); });
+                  [cost = cost](ChainBatch& chains) { return chains.warmup_cost(cost); });
   }
   const std::vector<OwnStatistic> own = probe.kernel().own_statistics();
   for (std::size_t i = 0; i < own.size(); ++i) {
     if (std::ranges::count(names_, own[i].name) > 0)
       fail("the sampler reports '{}', but the run already has one; rename one of the two", own[i].name);
-    add_statistic(own[i].name, {}, [i](Chains& chains) { return chains.own_statistic(i); });
+    add_statistic(own[i].name, {}, [i](ChainBatch& chains) { return chains.own_statistic(i); });
     own_statistics_.push_back(own[i].name);
   }
   timings_ = {statistics_.find("seconds"), statistics_.find("warmup_seconds")};
 }
 
 void Run::add_statistic(const std::string& name, const Shape& shape,
-                        std::function<const double*(Chains&)> read, bool logical) {
+                        std::function<const double*(ChainBatch&)> read, bool logical) {
   const Value input = model_.graph().input(shape, {.logical = logical});
   sources_.push_back({{input}, std::move(read)});
   statistics_.bind(name, input);
@@ -133,7 +133,7 @@ Value Run::stored(std::string_view name) {
 Value Run::lost(Value stored) {
   const Values needs = formula::dependencies({quantities_.at(stored->id).value});
   Values state;
-  for (const Variable& variable : model_.variables()) {
+  for (const StateVariable& variable : model_.variables()) {
     if (variable.type || std::ranges::find(needs, variable.input) != needs.end())
       state.push_back(variable.input);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/models/chains.h"
+#include "mixwell/models/chain_batch.h"
 
 namespace mixwell::models {
 
@@ -58,7 +58,7 @@ class Run {
   /// Inputs of the graph that lie together in an array that a batch can give after any step.
   struct Source {
     Values inputs;
-    std::function<const double*(Chains&)> read;
+    std::function<const double*(ChainBatch&)> read;
   };
   struct Quantity {
     Value value;         // for one chain at one moment
@@ -68,11 +68,11 @@ class Run {
   [[nodiscard]] bool is_timing(Value stored) const;
 
   void add_records(const NamedFormulas& records);
-  void add_statistics(Chains& probe);
-  void add_statistic(const std::string& name, const Shape& shape, std::function<const double*(Chains&)> read,
-                     bool logical = false);
+  void add_statistics(ChainBatch& probe);
+  void add_statistic(const std::string& name, const Shape& shape,
+                     std::function<const double*(ChainBatch&)> read, bool logical = false);
   /// Offers each variable and `let` at another state, as `prefix.name`.
-  Values add_other_state(const std::string& prefix, std::function<const double*(Chains&)> read);
+  Values add_other_state(const std::string& prefix, std::function<const double*(ChainBatch&)> read);
 
   Lengths lengths_;
   Model model_;

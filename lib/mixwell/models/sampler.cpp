@@ -40,7 +40,7 @@ SettingMaker compile_setting(const Formula& formula, SamplerScope& scope, Requir
     return value->values[0];
   }
   const Values needs = formula::dependencies({value});
-  for (const Variable& variable : scope.model().variables()) {
+  for (const StateVariable& variable : scope.model().variables()) {
     if (std::ranges::find(needs, variable.input) == needs.end()) continue;
     formula.fail(
         fmt::format("this depends on '{}', so the sampler would not keep its target; to show that mistake, "
@@ -66,8 +66,10 @@ Sampler in_turn(std::vector<Sampler> updates) {
     all.population = all.population || update.population;
   }
   if (all.population && all.one_chain_only) {
-    fail("one update moves all the chains as a population, and another one chain at a time, as NUTS and any that "
-         "tunes itself do; give that one a 'step', or choose another kind");
+    fail(
+        "one update moves all the chains as a population, and another one chain at a time, as NUTS and any "
+        "that "
+        "tunes itself do; give that one a 'step', or choose another kind");
   }
   all.make = [updates = std::move(updates)](Batch& batch) {
     std::vector<std::unique_ptr<Kernel>> kernels;

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
 
 namespace mixwell::models {
 namespace {
@@ -29,7 +29,7 @@ Value given_start(const Formula& formula, Scope& scope, const Shape& shape, Valu
   return join(scope.graph(), elements, shape);
 }
 
-Value dispersed_start(const Variable& parameter, const Formula& type, Scope& scope) {
+Value dispersed_start(const StateVariable& parameter, const Formula& type, Scope& scope) {
   const Constraint constraint(type, scope);
   if (constraint.is_integer()) {
     type.fail(fmt::format(
@@ -67,7 +67,7 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
   for (const auto& each : formulas)
     scope->bind(each.name, [&] { return compile_start(each.formula, *scope); });
   Values dispersed;
-  for (const Variable& parameter : model.variables()) {
+  for (const StateVariable& parameter : model.variables()) {
     const auto given = std::ranges::find(formulas, parameter.name, &formula::NamedFormula::name);
     scope->bind(parameter.name, [&, parameter, given] {
       if (given != formulas.end())
@@ -77,14 +77,14 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
     });
   }
   for (const auto& each : formulas) {
-    if (std::ranges::count(model.variables(), each.name, &Variable::name) == 0) {
+    if (std::ranges::count(model.variables(), each.name, &StateVariable::name) == 0) {
       model.declare(each.name, scope->find(each.name)->shape);
     }
   }
 
   Values state;
   const auto at_state = model.scope_at(model.inputs(), model.constants());
-  for (const Variable& variable : model.variables()) {
+  for (const StateVariable& variable : model.variables()) {
     state.push_back(scope->find(variable.name));
     random_ = random_ || state.back()->random;
     const Values needs = formula::dependencies({state.back()});
@@ -145,7 +145,7 @@ void Start::apply(Batch& batch, Workspace& workspace, Stream& stream) const {
 void Start::explain(const Batch& batch, std::size_t chain, std::size_t failed_check) const {
   constexpr std::size_t most_shown = 5;
   std::vector<std::string> values;
-  for (const Variable& variable : model_.variables()) {
+  for (const StateVariable& variable : model_.variables()) {
     if (!variable.input->scalar() || values.size() == most_shown) continue;
     values.push_back(
         fmt::format("{} = {:g}", variable.name, batch.state[variable.offset * batch.chains + chain]));

@@ -38,7 +38,8 @@ class Unconstrained final : public KernelWrapper {
         declared_(block.size * batch.chains),
         unconstrain_(block.unconstrain, batch.chains),
         constrain_(block.constrain, batch.chains) {
-    inner_ = block.make(batch.adopt(block.target.instantiate(batch.chains, batch.state.data())), position_, batch);
+    inner_ =
+        block.make(batch.adopt(block.target.instantiate(batch.chains, batch.state.data())), position_, batch);
   }
 
   void restart() override {
@@ -67,7 +68,8 @@ class Unconstrained final : public KernelWrapper {
   }
 
   InverseMetric inverse_metric() override {
-    if (const InverseMetric own = inner_->inverse_metric(); own.values != nullptr || !block_.has_metric) return own;
+    if (const InverseMetric own = inner_->inverse_metric(); own.values != nullptr || !block_.has_metric)
+      return own;
     ones_.resize(dimension_ * batch_.chains, 1);
     return {ones_.data(), dimension_};
   }
@@ -97,32 +99,37 @@ class Unconstrained final : public KernelWrapper {
 
 }  // namespace
 
-Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::Scale scale, Gradient gradient,
-                 KernelMaker make) {
+Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::Scale scale,
+                 Gradient gradient, KernelMaker make) {
   std::ranges::sort(variables);
   const Model::Density density = model.density(variables, scale);
   std::map<std::size_t, std::string> names;
   std::vector<Stretch> stretches;
   std::size_t size = 0;
   for (std::size_t i = 0, end = 0; i < variables.size(); ++i) {
-    const Variable& variable = model.variables()[variables[i]];
+    const StateVariable& variable = model.variables()[variables[i]];
     names.emplace(end += density.free[i]->size, variable.name);
     if (i == 0 || variables[i] != variables[i - 1] + 1) stretches.push_back({variable.offset, 0});
     stretches.back().size += variable.input->size;
     size += variable.input->size;
   }
-  const auto in_place = density.identity && stretches.size() == 1 ? std::optional(stretches[0].offset) : std::nullopt;
+  const auto in_place =
+      density.identity && stretches.size() == 1 ? std::optional(stretches[0].offset) : std::nullopt;
   const auto block = std::make_shared<const Block>(
-      Block{CompiledTarget(density.log_density, density.free, model.inputs_for({density.log_density}, density.free), gradient),
+      Block{CompiledTarget(density.log_density, density.free,
+                           model.inputs_for({density.log_density}, density.free), gradient),
             Program(model.graph(), {model.inputs_for(density.unconstrained)}, {density.unconstrained}),
-            Program(model.graph(), {density.free, model.inputs_for(density.declared, density.free)}, {density.declared}),
-            std::move(stretches), size, scale == Model::Scale::unconstrained, in_place, std::move(make), std::move(names)});
+            Program(model.graph(), {density.free, model.inputs_for(density.declared, density.free)},
+                    {density.declared}),
+            std::move(stretches), size, scale == Model::Scale::unconstrained, in_place, std::move(make),
+            std::move(names)});
   if (block->target.dimension() == 0)
     fail("these parameters have only one possible value, so there is nothing to sample");
-  return {.make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },
-          .widest = std::max(block->target.widest(), in_place ? block->target.dimension() : model.state_size()),
-          .one_chain_only = block->make.batching == Batching::one_chain,
-          .population = block->make.batching == Batching::population};
+  return {
+      .make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },
+      .widest = std::max(block->target.widest(), in_place ? block->target.dimension() : model.state_size()),
+      .one_chain_only = block->make.batching == Batching::one_chain,
+      .population = block->make.batching == Batching::population};
 }
 
 Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient,

@@ -27,8 +27,7 @@ template <class... Arguments>
 struct MakerOf : std::function<std::unique_ptr<Kernel>(Arguments...)> {
   MakerOf() = default;
   template <class Make>
-  requires std::is_invocable_v<Make&, Arguments...>
-  MakerOf(Make make)  // NOLINT(google-explicit-constructor)
+  requires std::is_invocable_v<Make&, Arguments...> MakerOf(Make make)  // NOLINT(google-explicit-constructor)
       : std::function<std::unique_ptr<Kernel>(Arguments...)>(std::move(make)),
         batching(std::invoke_result_t<Make&, Arguments...>::element_type::batching) {}
 

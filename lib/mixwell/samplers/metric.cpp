@@ -51,7 +51,8 @@ Metric::Metric(std::span<const double> variances, const Spectrum& correction)
 void Metric::require_room_for_dense(std::size_t dimension) {
   constexpr std::size_t largest = 2000;
   if (dimension <= largest) return;
-  fail("a dense metric may have {} dimensions, but the target has {}; use the metric 'low_rank'", largest, dimension);
+  fail("a dense metric may have {} dimensions, but the target has {}; use the metric 'low_rank'", largest,
+       dimension);
 }
 
 Metric Metric::dense(Matrix inverse_metric) {

@@ -35,12 +35,15 @@ void check_step(const Tunable& kind, const SamplerOptions& options, std::size_t 
   if (options.step || kind.usual_step) return;
   if (!kind.acceptance) refuse("", "this sampler has no acceptance to tune its step by; give 'step'");
   if (warmup == 0 && !kind.works_without_warmup)
-    refuse("", "there is no warm-up to tune the step in; give the sampler a 'step', or the run a warm-up such as 1000");
+    refuse("",
+           "there is no warm-up to tune the step in; give the sampler a 'step', or the run a warm-up such as "
+           "1000");
 }
 
 WarmupPlan plan_for(const Tunable& kind, const SamplerOptions& options, std::size_t warmup) {
   const bool gradients = kind.gradient == Gradient::used;
-  const Adaptation adaptation = options.adaptation.value_or(gradients ? Adaptation::fisher : Adaptation::stan);
+  const Adaptation adaptation =
+      options.adaptation.value_or(gradients ? Adaptation::fisher : Adaptation::stan);
   const MetricKind metric = metric_to_learn(kind, options);
   if (adaptation == Adaptation::fisher && !gradients)
     refuse("adaptation", "'fisher' needs gradients, which this sampler does not use; choose 'stan'");
@@ -49,20 +52,24 @@ WarmupPlan plan_for(const Tunable& kind, const SamplerOptions& options, std::siz
   if (options.metric && options.inverse_metric)
     refuse("inverse_metric", "'metric' learns a metric and 'inverse_metric' gives one; keep one of the two");
   if (warmup == 0 && options.metric && metric != MetricKind::unit)
-    refuse("metric", "there is no warm-up to learn a metric in; give 'inverse_metric', or the run a warm-up such as 1000");
-  return {.iterations = warmup,
-          .target_acceptance = options.target_acceptance,
-          .heeds_failures = kind.heeds_failures && adaptation == Adaptation::fisher && !options.target_acceptance,
-          .metric = metric,
-          .given_metric = options.inverse_metric,
-          .adaptation = adaptation,
-          .gradients = gradients};
+    refuse(
+        "metric",
+        "there is no warm-up to learn a metric in; give 'inverse_metric', or the run a warm-up such as 1000");
+  return {
+      .iterations = warmup,
+      .target_acceptance = options.target_acceptance,
+      .heeds_failures = kind.heeds_failures && adaptation == Adaptation::fisher && !options.target_acceptance,
+      .metric = metric,
+      .given_metric = options.inverse_metric,
+      .adaptation = adaptation,
+      .gradients = gradients};
 }
 
 void check_dimension(const WarmupPlan& plan, std::size_t dimension) {
   if (plan.given_metric && plan.given_metric->dimension() != dimension) {
     refuse("inverse_metric",
-           "this inverse metric is for {} dimensions, but the sampler moves in {}; give a row for each unconstrained "
+           "this inverse metric is for {} dimensions, but the sampler moves in {}; give a row for each "
+           "unconstrained "
            "coordinate",
            plan.given_metric->dimension(), dimension);
   }
@@ -107,14 +114,20 @@ KernelMaker tuned(const Tunable& kind, const SamplerOptions& options, std::size_
 }
 
 const std::map<std::string, Method>& methods() {
-  static const std::map<std::string, Method> all{{"random_walk", random_walk}, {"slice", slice}, {"mala", mala},
-                                                 {"ula", ula}, {"hmc", hmc}, {"nuts", nuts}};
+  static const std::map<std::string, Method> all{{"random_walk", random_walk},
+                                                 {"slice", slice},
+                                                 {"mala", mala},
+                                                 {"ula", ula},
+                                                 {"hmc", hmc},
+                                                 {"nuts", nuts}};
   return all;
 }
 
 Tunable random_walk(const SamplerOptions& /*options*/) {
   // On a normal the best rate is 0.44 in one dimension, and falls to 0.234 (Gelman, Roberts and Gilks, 1996).
-  const auto acceptance = [](std::size_t dimension) { return 0.234 + 0.206 / static_cast<double>(dimension); };
+  const auto acceptance = [](std::size_t dimension) {
+    return 0.234 + 0.206 / static_cast<double>(dimension);
+  };
   return {.make = make_with_step<RandomWalk>, .acceptance = acceptance, .gradient = Gradient::unused};
 }
 
@@ -122,7 +135,9 @@ Tunable slice(const SamplerOptions& /*options*/) {
   return {.make = make_with_step<Slice>, .gradient = Gradient::unused, .usual_step = 1};
 }
 
-Tunable mala(const SamplerOptions& /*options*/) { return {.make = make_with_step<Mala>, .acceptance = always(0.574)}; }
+Tunable mala(const SamplerOptions& /*options*/) {
+  return {.make = make_with_step<Mala>, .acceptance = always(0.574)};
+}
 
 Tunable ula(const SamplerOptions& /*options*/) { return {.make = make_with_step<Ula>}; }
 

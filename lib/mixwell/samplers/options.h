@@ -20,9 +20,9 @@ struct SamplerOptions {
   std::optional<MetricKind> metric;
   std::optional<Metric> inverse_metric;
   std::optional<Adaptation> adaptation;
-  SettingMaker leapfrogs;                    // of HMC
+  SettingMaker leapfrogs;                     // of HMC
   std::size_t max_depth = Nuts::usual_depth;  // of NUTS
-  IntegratorMaker integrator;                // of both
+  IntegratorMaker integrator;                 // of both
 };
 
 /// Options that cannot be used. `key` names the one at fault, if there is one.

@@ -8,7 +8,8 @@ namespace {
 /// Asks a function for one chain after another.
 class FunctionTarget final : public Target {
  public:
-  FunctionTarget(const LogDensity& function, Grid grid) : Target(grid), function_(function), gradient_(grid.elements) {}
+  FunctionTarget(const LogDensity& function, Grid grid)
+      : Target(grid), function_(function), gradient_(grid.elements) {}
 
  private:
   void evaluate(const double* position, double* value, double* gradient) override {
@@ -35,14 +36,16 @@ void check_options(std::size_t dimension, const SampleOptions& options) {
   if (!options.names.empty() && options.names.size() != dimension)
     fail("there are {} names for {} dimensions; give one for each", options.names.size(), dimension);
   if (options.starts.size() > 1 && options.starts.size() != options.chains)
-    fail("there are {} starts for {} chains; give one for all, or one for each", options.starts.size(), options.chains);
+    fail("there are {} starts for {} chains; give one for all, or one for each", options.starts.size(),
+         options.chains);
   for (const auto& start : options.starts) {
-    if (start.size() != dimension) fail("a start has {} numbers, but the dimension is {}", start.size(), dimension);
+    if (start.size() != dimension)
+      fail("a start has {} numbers, but the dimension is {}", start.size(), dimension);
   }
 }
 
-std::vector<double> start_of(const LogDensity& log_density, std::size_t dimension, const SampleOptions& options,
-                             std::size_t chain, Stream& stream) {
+std::vector<double> start_of(const LogDensity& log_density, std::size_t dimension,
+                             const SampleOptions& options, std::size_t chain, Stream& stream) {
   constexpr int most_tries = 100;
   constexpr double reach = 2;
   std::vector<double> x(dimension);
@@ -50,13 +53,16 @@ std::vector<double> start_of(const LogDensity& log_density, std::size_t dimensio
   if (!options.starts.empty()) {
     x = options.starts[chain % options.starts.size()];
     if (std::isfinite(log_density(x, gradient))) return x;
-    fail("the log density is not finite at the start of chain {}; choose a start inside the support", chain + 1);
+    fail("the log density is not finite at the start of chain {}; choose a start inside the support",
+         chain + 1);
   }
   for (int i = 0; i < most_tries; ++i) {
     for (double& coordinate : x) coordinate = reach * (2 * stream.uniform() - 1);
     if (std::isfinite(log_density(x, gradient))) return x;
   }
-  fail("the log density is not finite at any of {} random points in (-2, 2); give 'starts' inside the support", most_tries);
+  fail(
+      "the log density is not finite at any of {} random points in (-2, 2); give 'starts' inside the support",
+      most_tries);
 }
 
 /// A slip in a written gradient would bias ULA, and slow the others without a word. It is refused only if
@@ -79,14 +85,18 @@ void check_gradient(const LogDensity& log_density, const std::vector<double>& x,
   const auto agrees = [&](double other) { return std::abs(other - slope) < tolerance * std::abs(slope); };
   const auto differs = [&](double step) { return !agrees((at(step) - here) / step); };
   if (std::ranges::any_of(std::array{-1e-5, 1e-6, -1e-6}, differs) || agrees(claimed)) return;
-  fail("the gradient is not that of the log density: at the first start, along a random direction, it gives the slope "
-       "{:.4g}, but differences give {:.4g}; mend it, or use a method that needs none", claimed, slope);
+  fail(
+      "the gradient is not that of the log density: at the first start, along a random direction, it gives "
+      "the slope "
+      "{:.4g}, but differences give {:.4g}; mend it, or use a method that needs none",
+      claimed, slope);
 }
 
 /// The statistics that `draws` keeps, and where. It makes room for them.
 std::vector<std::pair<Statistic, std::vector<double>*>> records_of(Kernel& kernel, Draws& draws) {
-  std::vector<std::pair<Statistic, std::vector<double>*>> records{
-      {Statistic::divergent, &draws.divergent}, {Statistic::depth, &draws.tree_depth}, {Statistic::energy, &draws.energy}};
+  std::vector<std::pair<Statistic, std::vector<double>*>> records{{Statistic::divergent, &draws.divergent},
+                                                                  {Statistic::depth, &draws.tree_depth},
+                                                                  {Statistic::energy, &draws.energy}};
   std::erase_if(records, [&](const auto& record) { return kernel.statistic(record.first) == nullptr; });
   for (const auto& record : records) record.second->resize(draws.chains * draws.length);
   return records;
@@ -97,7 +107,8 @@ struct Group {
   Group(const LogDensity& log_density, Grid grid, const KernelMaker& make, Seed seed)
       : batch(grid.chains, grid.elements),
         stream(seed),
-        kernel(make(batch.adopt(std::make_unique<FunctionTarget>(log_density, grid)), batch.state.data(), batch)) {}
+        kernel(make(batch.adopt(std::make_unique<FunctionTarget>(log_density, grid)), batch.state.data(),
+                    batch)) {}
 
   Batch batch;
   Stream stream;
@@ -116,10 +127,12 @@ Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleO
   std::vector<std::unique_ptr<Group>> groups;
   Stream starts(seed.derive("starts"));
   for (std::size_t chain = 0; chain < options.chains; ++chain) {
-    if (chain % grid.chains == 0) groups.push_back(std::make_unique<Group>(log_density, grid, make, seed.derive(chain)));
+    if (chain % grid.chains == 0)
+      groups.push_back(std::make_unique<Group>(log_density, grid, make, seed.derive(chain)));
     const std::vector<double> x = start_of(log_density, dimension, options, chain, starts);
     if (chain == 0 && kind.gradient == Gradient::used) check_gradient(log_density, x, starts);
-    for (std::size_t i = 0; i < dimension; ++i) groups.back()->batch.state[i * grid.chains + chain % grid.chains] = x[i];
+    for (std::size_t i = 0; i < dimension; ++i)
+      groups.back()->batch.state[i * grid.chains + chain % grid.chains] = x[i];
   }
 
   Draws draws{.chains = options.chains, .length = options.draws};
@@ -134,8 +147,10 @@ Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleO
   std::atomic<std::size_t> done = 0;
   const auto run = [&](std::size_t index) {
     auto& [batch, stream, kernel] = *groups[index];
-    const auto keep = [&, chains = grid.chains](const double* values, std::vector<double>& column, std::size_t draw) {
-      for (std::size_t c = 0; c < chains; ++c) column[(index * chains + c) * options.draws + draw] = values[c];
+    const auto keep = [&, chains = grid.chains](const double* values, std::vector<double>& column,
+                                                std::size_t draw) {
+      for (std::size_t c = 0; c < chains; ++c)
+        column[(index * chains + c) * options.draws + draw] = values[c];
     };
     const bool watched = options.monitor.on_progress || options.monitor.cancel != nullptr;
     kernel->restart();
@@ -143,7 +158,8 @@ Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleO
       std::ranges::fill(batch.iteration, static_cast<double>(t + 1));
       kernel->step(stream);
       if (watched)
-        options.monitor.report({"sampling", static_cast<double>(++done), static_cast<double>(iterations * groups.size())});
+        options.monitor.report(
+            {"sampling", static_cast<double>(++done), static_cast<double>(iterations * groups.size())});
       if (t < options.warmup) continue;
       for (std::size_t i = 0; i < dimension; ++i)
         keep(&batch.state[i * grid.chains], draws.variables[i].values, t - options.warmup);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "mixwell/diagnostics/draws.h"
+#include "mixwell/diagnostics/summary.h"
 #include "mixwell/monitor.h"
 #include "mixwell/samplers/options.h"
 
@@ -31,6 +32,7 @@ struct SampleOptions {
 };
 
 /// Throws an Error if the options cannot be used, no start is found, or the gradient is not the density's.
-[[nodiscard]] Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleOptions& options = {});
+[[nodiscard]] Draws sample(const LogDensity& log_density, std::size_t dimension,
+                           const SampleOptions& options = {});
 
 }  // namespace mixwell

@@ -3,13 +3,16 @@
 namespace mixwell {
 
 Tuned::Tuned(Target& target, double* position, WarmupPlan plan, const Maker& make)
-    : whitened_(target, position, plan.given_metric.value_or(Metric(simd::Buffer(target.grid().elements, 1)))),
+    : whitened_(target, position,
+                plan.given_metric.value_or(Metric(simd::Buffer(target.grid().elements, 1)))),
       tunes_step_(plan.target_acceptance.has_value()),
       reports_matrix_(plan.metric == MetricKind::dense || whitened_.metric().given_as_matrix()),
       reported_step_(target.grid().chains),
       reported_proposal_(target.grid().size()) {
   const std::size_t chains = target.grid().chains;
-  const auto follow = [this, chains](Stream& /*stream*/, double* values) { std::fill_n(values, chains, step_); };
+  const auto follow = [this, chains](Stream& /*stream*/, double* values) {
+    std::fill_n(values, chains, step_);
+  };
   inner_ = make(whitened_, whitened_.position(), Setting(chains, follow));
   warmup_.emplace(std::move(plan), whitened_, *inner_, step_);
 }

@@ -51,7 +51,7 @@ using ::testing::ThrowsMessage;
 constexpr std::array adaptations{Adaptation::fisher, Adaptation::stan};
 
 WarmupPlan learning(std::size_t warmup, MetricKind metric = MetricKind::automatic,
-                Adaptation adaptation = Adaptation::fisher) {
+                    Adaptation adaptation = Adaptation::fisher) {
   return {.iterations = warmup, .target_acceptance = 0.8, .metric = metric, .adaptation = adaptation};
 }
 
@@ -126,7 +126,8 @@ TEST(Tuned, MeetsTheTargetAcceptanceAndThenChangesNothing) {
       {{make<RandomWalk>, 0.234}, {make<Mala>, 0.574}, {make_random_hmc, 0.75}, {make<Nuts>, 0.9}}};
   for (const auto& [make_kernel, wanted] : kernels) {
     Written target = normals(Numbers(20, 1e-2));
-    WarmupPlan tuning = learning(5000, make_kernel == make<RandomWalk> ? MetricKind::unit : MetricKind::diagonal);
+    WarmupPlan tuning =
+        learning(5000, make_kernel == make<RandomWalk> ? MetricKind::unit : MetricKind::diagonal);
     tuning.target_acceptance = wanted;
     tuning.gradients = make_kernel != make<RandomWalk>;
     Chain chain(target, normal_start(20), make_kernel, tuning);

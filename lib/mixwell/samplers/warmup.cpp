@@ -43,7 +43,8 @@ void Warmup::before_transition(Stream& stream) {
     learner_ = variance_learner(grid.elements, plan_.metric == MetricKind::dense);
   } else if (!windows_.empty()) {
     target_.gradient(position_, nullptr, gradient_.data());
-    simd::Buffer variances = variances_from({of_chain(grid, gradient_.data(), 0, one_gradient_), grid.elements});
+    simd::Buffer variances =
+        variances_from({of_chain(grid, gradient_.data(), 0, one_gradient_), grid.elements});
     set_metric(Metric(variances));
     learner_ = fisher_learner(std::move(variances), plan_.metric, target_.work());
   }

@@ -3,8 +3,8 @@
 // An experiment as its file writes it. Formulas are parsed, but their names are not yet resolved.
 
 #include "verification/experiment/define/passages.h"
-#include "verification/kinds/registry.h"
 #include "verification/experiment/define/results.h"
+#include "verification/kinds/registry.h"
 
 namespace mixwell {
 

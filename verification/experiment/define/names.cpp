@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/axes.h"
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/graph/forecast.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
 #include "verification/experiment/define/ranges.h"
@@ -93,7 +93,8 @@ Names::Names(const Definition& definition, const Registry& registry)
     }
   };
   const std::string items = fmt::format("points of the sweep in {}", definition.file);
-  formula::within_limits(graph_, points.size(), {items, "sweep fewer points, or split the experiment"}, check_point);
+  formula::within_limits(graph_, points.size(), {items, "sweep fewer points, or split the experiment"},
+                         check_point);
   for (const std::string& name : dictionary_.names()) {
     const Dependence& dependence = dictionary_.find(name)->dependence;
     if (!dependence.summaries) continue;

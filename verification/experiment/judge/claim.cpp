@@ -3,11 +3,11 @@
 #include <cmath>
 #include <set>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
-#include "verification/experiment/judge/judgement.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "verification/experiment/define/node_kinds.h"
 #include "verification/experiment/define/ranges.h"
+#include "verification/experiment/judge/judgement.h"
 
 namespace mixwell {
 namespace {

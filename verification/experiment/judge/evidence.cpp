@@ -4,10 +4,10 @@
 #include <deque>
 #include <limits>
 
-#include "verification/experiment/execute/cluster.h"
 #include "verification/experiment/define/fixed_elements.h"
-#include "verification/experiment/judge/probes.h"
+#include "verification/experiment/execute/cluster.h"
 #include "verification/experiment/execute/saved_work.h"
+#include "verification/experiment/judge/probes.h"
 
 namespace mixwell {
 

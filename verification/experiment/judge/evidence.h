@@ -1,7 +1,7 @@
 #pragma once
 
-#include "verification/experiment/judge/doubts.h"
 #include "verification/experiment/execute/tasks.h"
+#include "verification/experiment/judge/doubts.h"
 
 namespace mixwell {
 

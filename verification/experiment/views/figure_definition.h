@@ -1,7 +1,7 @@
 #pragma once
 
-#include "verification/experiment/views/figure_types.h"
 #include "verification/experiment/define/names.h"
+#include "verification/experiment/views/figure_types.h"
 
 namespace mixwell {
 

@@ -1,7 +1,7 @@
 #include "verification/experiment/views/views.h"
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "verification/experiment/judge/claim.h"
 
 namespace mixwell {

@@ -5,11 +5,10 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/chains/edge_list.h"
+#include "verification/formats/text/cells.h"
 
 namespace mixwell {
 namespace {
-
-constexpr std::size_t nowhere = std::string_view::npos;
 
 /// Forms that are not read, by how they begin.
 constexpr std::array<std::pair<std::string_view, const char*>, 9> other_forms{

@@ -5,12 +5,12 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/chains/edge_list.h"
+#include "verification/formats/text/cells.h"
 
 namespace mixwell {
 namespace {
 
 using Names = std::set<std::string, std::less<>>;
-constexpr std::size_t nowhere = std::string_view::npos;
 
 bool is_marked(std::string_view cell) {
   return !cell.empty() && chain_comment_marks.find(cell[0]) != nowhere;

@@ -8,13 +8,13 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/chains/entries.h"
+#include "verification/formats/text/cells.h"
 
 namespace mixwell {
 namespace {
 
 using Rows = std::span<const Line>;
 using Storage = std::deque<std::string>;
-constexpr std::size_t nowhere = std::string_view::npos;
 constexpr std::string_view padding = " \t";
 
 std::string_view unindented(std::string_view text) {

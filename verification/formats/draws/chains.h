@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/columns.h"
 #include "verification/formats/draws/options.h"
 #include "verification/formats/draws/part.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 

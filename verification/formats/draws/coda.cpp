@@ -8,8 +8,8 @@
 #include <fstream>
 
 #include "mixwell/error.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/columns.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {

@@ -9,9 +9,9 @@
 #include <unordered_set>
 
 #include "mixwell/error.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/dialects.h"
 #include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {

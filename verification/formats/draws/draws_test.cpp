@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "mixwell/error.h"
+#include "verification/formats/draws/stan_csv.h"
 #include "verification/formats/draws/testing.h"
 #include "verification/formats/json/reference.h"
-#include "verification/formats/draws/stan_csv.h"
 
 namespace mixwell {
 namespace {
@@ -218,7 +218,7 @@ TEST(Npy, AxesFollowTheShapeAndTheOrder) {
             "1 chains; 1[1,1]: 1 3 5; 1[1,2]: 2 4 6");
   const std::string walkers = npy_file("'|i1'", "False", "(3, 2, 1)", six);
   EXPECT_THAT(read({walkers}), HasSubstr("--axes"));
-  EXPECT_EQ(read({walkers}, {.axes = Axes::draw_chain}), "2 chains; 1[1]: 1 3 5 2 4 6");
+  EXPECT_EQ(read({walkers}, {.axes = ArrayLayout::draw_chain}), "2 chains; 1[1]: 1 3 5 2 4 6");
 }
 
 TEST(Npy, FilesWithAChainAxisAreVariablesAndOthersChains) {

@@ -5,11 +5,11 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/draws/coda.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/counters.h"
+#include "verification/formats/draws/npy.h"
 #include "verification/formats/draws/pool.h"
 #include "verification/formats/draws/table.h"
-#include "verification/formats/draws/npy.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {

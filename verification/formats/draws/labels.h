@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/columns.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 

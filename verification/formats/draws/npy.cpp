@@ -153,13 +153,13 @@ bool is_of_walkers(const Array& array) {
 }
 
 /// Draws outnumber chains, and as a rule variables. Where they do not, only the user can tell.
-Axes axes_of(const Array& array) {
-  if (is_of_walkers(array)) return Axes::draw_chain;
+ArrayLayout axes_of(const Array& array) {
+  if (is_of_walkers(array)) return ArrayLayout::draw_chain;
   const Sizes& shape = array.shape;
   constexpr std::size_t most_chains_in_a_matrix = 64;
-  if (shape.size() == 1 || (shape.size() == 2 && shape[0] > shape[1])) return Axes::draw;
+  if (shape.size() == 1 || (shape.size() == 2 && shape[0] > shape[1])) return ArrayLayout::draw;
   if (shape[0] < shape[1] && (shape.size() > 2 || shape[0] <= most_chains_in_a_matrix))
-    return Axes::chain_draw;
+    return ArrayLayout::chain_draw;
   fail(
       "the shape ({}) does not show which axis counts the draws; add --axes chain,draw (NumPyro, PyMC), "
       "--axes draw,chain (emcee) or --axes draw (one chain)",
@@ -203,32 +203,33 @@ std::vector<Variable> variables_of(const Array& array, const std::string& name) 
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
 
-NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes) {
+NumpyDraws read_npy(std::string_view bytes, const std::string& name, ArrayLayout axes) {
   Array array = parse(bytes);
   const std::string given = fmt::format("({})", fmt::join(array.shape, ", "));
-  const bool guessed = axes == Axes::by_shape && array.shape.size() > 1;
-  if (axes == Axes::by_shape) axes = axes_of(array);
-  if (axes == Axes::draw) {
+  const bool guessed = axes == ArrayLayout::by_shape && array.shape.size() > 1;
+  if (axes == ArrayLayout::by_shape) axes = axes_of(array);
+  if (axes == ArrayLayout::draw) {
     array.shape.insert(array.shape.begin(), 1);
     array.strides.insert(array.strides.begin(), 0);
   }
   if (array.shape.size() < 2) fail("the array has one axis, but --axes names two");
-  if (axes == Axes::draw_chain) {
+  if (axes == ArrayLayout::draw_chain) {
     std::swap(array.shape[0], array.shape[1]);
     std::swap(array.strides[0], array.strides[1]);
   }
 
   Draws draws{.chains = array.shape[0], .length = array.shape[1]};
   for (std::size_t c = 0; c < draws.chains; ++c) {
-    draws.origins.push_back(axes == Axes::draw ? "its rows" : fmt::format("the rows of chain {}", c + 1));
+    draws.origins.push_back(axes == ArrayLayout::draw ? "its rows"
+                                                      : fmt::format("the rows of chain {}", c + 1));
   }
   if (guessed) {
     draws.notes.push_back(
         fmt::format("took the shape {} as {} of {} draws; --axes changes that", given,
                     draws.chains == 1 ? "one chain" : fmt::format("{} chains", draws.chains), draws.length));
   }
-  draws.variables = variables_of(array, axes == Axes::draw ? "x" : name);
-  return {std::move(draws), axes != Axes::draw};
+  draws.variables = variables_of(array, axes == ArrayLayout::draw ? "x" : name);
+  return {std::move(draws), axes != ArrayLayout::draw};
 }
 
 }  // namespace mixwell

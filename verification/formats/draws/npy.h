@@ -16,6 +16,6 @@ struct NumpyDraws {
 [[nodiscard]] bool is_npy(std::string_view bytes);
 
 /// Reads NumPy's .npy format. An array with a chain axis is called `name`, and any other x.
-[[nodiscard]] NumpyDraws read_npy(std::string_view bytes, const std::string& name, Axes axes);
+[[nodiscard]] NumpyDraws read_npy(std::string_view bytes, const std::string& name, ArrayLayout axes);
 
 }  // namespace mixwell

@@ -6,7 +6,7 @@
 namespace mixwell {
 
 /// What the leading axes of an array count. The rest index the variables.
-enum class Axes { by_shape, chain_draw, draw_chain, draw };
+enum class ArrayLayout { by_shape, chain_draw, draw_chain, draw };
 
 /// What to leave out at the start of each chain.
 struct BurnIn {
@@ -16,7 +16,7 @@ struct BurnIn {
 
 /// What a user may say of files of draws. Whatever is not said is worked out from them.
 struct DrawsOptions {
-  Axes axes = Axes::by_shape;
+  ArrayLayout axes = ArrayLayout::by_shape;
   BurnIn burn_in;
   /// The name or number of the column of multiplicities, or `no_weights`.
   std::optional<std::string> weights;

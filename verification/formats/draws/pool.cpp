@@ -10,8 +10,8 @@
 #include <unordered_set>
 
 #include "mixwell/error.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/walkers.h"
+#include "verification/formats/text/delimited.h"
 #include "verification/parallel.h"
 
 namespace mixwell {

@@ -11,7 +11,7 @@ namespace mixwell {
 namespace {
 
 using Rows = std::span<const Line>;
-using Cells = std::span<const std::string_view>;
+using PrintedCells = std::span<const std::string_view>;
 
 constexpr std::size_t most_titles = 12;
 
@@ -43,7 +43,7 @@ bool is_frame(const Line& row) {
              [&](std::string_view start) { return text.starts_with(start); });
 }
 
-bool is_heading(const Delimited& table, Cells cells) {
+bool is_heading(const Delimited& table, PrintedCells cells) {
   return std::ranges::none_of(cells, [&](std::string_view cell) { return table.number(cell).has_value(); });
 }
 
@@ -54,8 +54,8 @@ std::optional<std::size_t> first_heading(const Delimited& table) {
   CellViews lower;
   for (std::size_t r = 0; r + 1 < rows.size() && r < most_titles; ++r) {
     if (!rows[r].text.starts_with(' ')) continue;
-    const Cells names = table.cells(rows[r], upper);
-    const Cells cells = table.cells(rows[r + 1], lower);
+    const PrintedCells names = table.cells(rows[r], upper);
+    const PrintedCells cells = table.cells(rows[r + 1], lower);
     if (cells.size() == names.size() + 1 && is_heading(table, names) && !is_heading(table, cells.subspan(1)))
       return r;
   }
@@ -102,7 +102,7 @@ std::vector<std::vector<double>> printed_vectors(const Delimited& table) {
   CellViews views;
   for (const Line& row : table.rows()) {
     if (is_frame(row)) continue;
-    const Cells cells = table.cells(row, views);
+    const PrintedCells cells = table.cells(row, views);
     if (cells.empty()) continue;
     if (cells[0] == "[1]") vectors.emplace_back();
     if (vectors.empty()) {

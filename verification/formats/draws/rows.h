@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/columns.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 

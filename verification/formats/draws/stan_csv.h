@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "verification/formats/text/delimited.h"
 #include "mixwell/diagnostics/draws.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "mixwell/error.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/chains.h"
 #include "verification/formats/draws/columns.h"
 #include "verification/formats/draws/header.h"
 #include "verification/formats/draws/printed.h"
 #include "verification/formats/draws/rows.h"
 #include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {

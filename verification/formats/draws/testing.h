@@ -10,7 +10,7 @@
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
 #include "verification/formats/draws/files.h"
-#include "verification/formats/testing.h"
+#include "verification/testing.h"
 
 namespace mixwell::testing {
 

@@ -7,22 +7,22 @@
 #include <numeric>
 
 #include "mixwell/error.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/draws/dialects.h"
 #include "verification/formats/draws/options.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {
 
 using Role = Column::Role;
-using Values = std::vector<double>;
+using Weights = std::vector<double>;
 using Columns = std::vector<Column>;
 
-double sum_of(const Values& values) { return std::reduce(values.begin(), values.end()); }
-double mean_of(const Values& values) { return sum_of(values) / static_cast<double>(values.size()); }
+double sum_of(const Weights& values) { return std::reduce(values.begin(), values.end()); }
+double mean_of(const Weights& values) { return sum_of(values) / static_cast<double>(values.size()); }
 
 /// In standard deviations from their mean; zeros if they are constant.
-Values standardised(Values values) {
+Weights standardised(Weights values) {
   const double mean = mean_of(values);
   double squares = 0;
   for (const double x : values) squares += (x - mean) * (x - mean);
@@ -31,15 +31,15 @@ Values standardised(Values values) {
   return values;
 }
 
-bool may_be_weights(const Values& values) {
+bool may_be_weights(const Weights& values) {
   return std::ranges::all_of(values, [](double x) { return x >= 0 && std::isfinite(x); });
 }
 
-bool sums_to_one(const Values& values) { return std::abs(sum_of(values) - 1) < 1e-3; }
+bool sums_to_one(const Weights& values) { return std::abs(sum_of(values) - 1) < 1e-3; }
 
 /// The lengths of stays: whole numbers from 1 that grow rarer as they grow, beside rows that never repeat.
 bool are_stays(const Columns& columns, std::size_t place) {
-  const Values& values = columns[place].values;
+  const Weights& values = columns[place].values;
   if (!std::ranges::all_of(values, [](double x) { return x >= 1 && is_whole(x); })) return false;
   const auto count = [&](double x) { return std::ranges::count(values, x); };
   const double longest = std::ranges::max(values);
@@ -56,13 +56,13 @@ bool are_stays(const Columns& columns, std::size_t place) {
 
 /// Whether the second column rises with the distance of the later ones from their means, as -log L does.
 bool second_is_a_misfit(const Columns& columns) {
-  Values distances(columns[1].values.size());
+  Weights distances(columns[1].values.size());
   for (const Column& column : std::span(columns).subspan(2)) {
-    const Values z = standardised(column.values);
+    const Weights z = standardised(column.values);
     for (std::size_t r = 0; r < z.size(); ++r) distances[r] += z[r] * z[r];
   }
   distances = standardised(distances);
-  const Values misfits = standardised(columns[1].values);
+  const Weights misfits = standardised(columns[1].values);
   const auto rows = static_cast<double>(misfits.size());
   const double correlation =
       std::inner_product(misfits.begin(), misfits.end(), distances.begin(), 0.0) / rows;
@@ -80,9 +80,9 @@ bool second_is_a_misfit(const Columns& columns) {
 /// GetDist's layout, which CosmoMC, MontePython, MultiNest and PolyChord write: a weight, -log L, the rest.
 void find_in_bare_table(Columns& columns) {
   constexpr std::size_t fewest_rows = 20;
-  const Values& first = columns[0].values;
+  const Weights& first = columns[0].values;
   if (columns.size() < 3 || first.size() < fewest_rows || !may_be_weights(first)) return;
-  const Values& second = columns[1].values;
+  const Weights& second = columns[1].values;
   if (std::ranges::all_of(second, is_whole)) return;
   if (are_stays(columns, 0)) {
     if (!second_is_a_misfit(columns)) ask(columns[0], 0);
@@ -96,7 +96,7 @@ void find_in_bare_table(Columns& columns) {
 }
 
 /// Importance weights are scaled to a sum or a mean of 1, or else spread widely above 0.
-bool look_like_importance_weights(const Values& values) {
+bool look_like_importance_weights(const Weights& values) {
   const double mean = mean_of(values);
   const double mean_square = std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
                              static_cast<double>(values.size());
@@ -138,7 +138,7 @@ void take_as_asked(Columns& columns, const std::string& asked) {
 
 /// How many draws each weight stands for.
 std::vector<std::size_t> multiplicities_of(const Column& weights, std::size_t variables) {
-  const Values& values = weights.values;
+  const Weights& values = weights.values;
   if (!may_be_weights(values) || sum_of(values) == 0)
     fail("the weights in {} must be numbers, none negative and not all 0; mend them", excerpt(weights.name));
   double unit = 1;

@@ -13,7 +13,7 @@
 #include "mixwell/error.h"
 
 namespace mixwell {
-namespace {
+namespace bridgestan {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
@@ -53,7 +53,9 @@ struct Function {
 /// Standard output is kept for mixwell's own results.
 void print_aside(const char* text, std::size_t size) { std::ignore = std::fwrite(text, 1, size, stderr); }
 
-}  // namespace
+}  // namespace bridgestan
+
+using namespace bridgestan;
 
 struct StanLibrary::Interface {
   using Model = bs_model;

@@ -13,7 +13,6 @@ namespace mixwell {
 namespace {
 
 using Cells = std::vector<std::string>;
-constexpr std::size_t nowhere = std::string_view::npos;
 
 /// Reads a number at `first` and returns its end, or null if there is none.
 [[gnu::always_inline]] inline const char* read_number(const char* first, const char* last, char decimal_mark,

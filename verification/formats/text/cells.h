@@ -6,6 +6,9 @@
 
 namespace mixwell {
 
+/// What a search of a text gives if it finds nothing.
+constexpr std::size_t nowhere = std::string_view::npos;
+
 [[nodiscard]] std::vector<std::string> split_cells(std::string_view row, char separator);
 [[nodiscard]] std::optional<double> to_number(std::string_view cell, char decimal_mark);
 

@@ -8,8 +8,6 @@
 namespace mixwell {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
-
 /// A spreadsheet's error value, such as #N/A, is a cell and not a comment.
 bool is_error_value(std::string_view text) {
   return std::ranges::any_of(

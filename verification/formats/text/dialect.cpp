@@ -9,7 +9,6 @@ namespace mixwell {
 namespace {
 
 using Cells = std::vector<std::string>;
-constexpr std::size_t nowhere = std::string_view::npos;
 
 bool is_filled(const std::string& cell) { return !cell.empty(); }
 

@@ -92,7 +92,7 @@ Sampler on_stale_values(std::vector<Sampler> updates) {
   return sweep;
 }
 
-bool is_positive(const models::Variable& parameter) {
+bool is_positive(const models::StateVariable& parameter) {
   if (!parameter.type) return false;
   const formula::Syntax& root = parameter.type->root();
   return (root.kind == formula::Syntax::Kind::chain ? root.children[0] : root).text == "positive";
@@ -102,11 +102,11 @@ models::SamplerScope& without_jacobian(const models::Model& model,
                                        const std::vector<std::size_t>& parameters) {
   models::ModelDefinition definition = model.definition();
   for (const std::size_t i : parameters) {
-    const models::Variable& parameter = model.variables()[i];
+    const models::StateVariable& parameter = model.variables()[i];
     if (is_positive(parameter)) definition.log_density.emplace_back("-log(" + parameter.name + ")", "");
   }
   const auto wrong = model.graph().keep(std::make_shared<models::Model>(definition, model.constants()));
-  for (const models::Variable& variable : model.variables()) {
+  for (const models::StateVariable& variable : model.variables()) {
     if (!variable.type) wrong->declare(variable.name, variable.input->shape);
   }
   return *model.graph().keep(std::make_shared<models::SamplerScope>(*wrong));

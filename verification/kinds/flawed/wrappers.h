@@ -13,7 +13,7 @@ namespace mixwell::flawed {
 [[nodiscard]] models::Sampler on_stale_values(std::vector<models::Sampler> updates);
 
 /// Whether the parameter is of the type `positive`, whose Jacobian `without_jacobian` drops.
-[[nodiscard]] bool is_positive(const models::Variable& parameter);
+[[nodiscard]] bool is_positive(const models::StateVariable& parameter);
 
 /// A scope for the same state, whose density cancels the Jacobians of those of `parameters` that are
 /// positive. It lasts as long as the model's graph.

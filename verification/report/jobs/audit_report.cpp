@@ -4,8 +4,8 @@
 
 #include "verification/report/pages/results_json.h"
 #include "verification/report/pages/summary.h"
-#include "verification/report/text/text.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::report {
 namespace {

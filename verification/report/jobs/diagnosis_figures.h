@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "verification/experiment/define/figure.h"
 #include "verification/diagnosis/diagnosis.h"
+#include "verification/experiment/define/figure.h"
 
 namespace mixwell::report {
 

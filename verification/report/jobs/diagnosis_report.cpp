@@ -14,7 +14,7 @@
 namespace mixwell::report {
 namespace {
 
-constexpr std::size_t most_rows = 100;
+constexpr std::size_t most_variable_rows = 100;
 constexpr std::size_t most_variables_drawn = 4;
 
 std::string table_of(const Grid& grid, bool numeric = true) {
@@ -28,9 +28,10 @@ std::string table_of(const Grid& grid, bool numeric = true) {
 
 std::string bullets(const std::vector<std::string>& items) {
   std::string list;
-  for (std::size_t i = 0; i < std::min(items.size(), most_rows); ++i)
+  for (std::size_t i = 0; i < std::min(items.size(), most_variable_rows); ++i)
     list += "- " + markdown::escape(items[i]) + '\n';
-  if (items.size() > most_rows) list += fmt::format("- and {} more\n", items.size() - most_rows);
+  if (items.size() > most_variable_rows)
+    list += fmt::format("- and {} more\n", items.size() - most_variable_rows);
   return list + '\n';
 }
 
@@ -74,7 +75,7 @@ std::string run(const Diagnosis& diagnosis) {
   grid.push_back({"kept draws in each", fmt::to_string(draws.length)});
   grid.push_back({"divergences", divergences ? fmt::to_string(*divergences) : unknown});
   std::string page = "## The run\n\n" + table_of(grid, false);
-  if (!diagnosis.chains.empty()) page += table_of(chains_grid(diagnosis, most_rows));
+  if (!diagnosis.chains.empty()) page += table_of(chains_grid(diagnosis, most_variable_rows));
   std::vector<std::string> origins;
   for (const std::string& origin : draws.origins)
     origins.push_back(fmt::format("Chain {}: {}", origins.size() + 1, origin));
@@ -89,11 +90,11 @@ std::string estimates(const Diagnosis& diagnosis, Folder& folder) {
       "match. R-hat "
       "should be at most {} and each effective sample size (ESS) at least {}. {}\n\n{}",
       highest_rhat, lowest_ess,
-      count > most_rows
-          ? fmt::format("These are the worst {} variables; [summary.csv](summary.csv) has all {}.", most_rows,
-                        count)
+      count > most_variable_rows
+          ? fmt::format("These are the worst {} variables; [summary.csv](summary.csv) has all {}.",
+                        most_variable_rows, count)
           : "The same table is in [summary.csv](summary.csv).",
-      table_of(variables_grid(diagnosis, diagnosis.listed(most_rows), true)));
+      table_of(variables_grid(diagnosis, diagnosis.listed(most_variable_rows), true)));
 }
 
 std::string figures(const Diagnosis& diagnosis, Folder& folder) {

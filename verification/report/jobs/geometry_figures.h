@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "verification/experiment/define/figure.h"
 #include "verification/diagnosis/diagnosis.h"
+#include "verification/experiment/define/figure.h"
 
 namespace mixwell::report {
 

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "verification/report/text/numbers.h"
 #include "verification/report/pages/results_json.h"
-#include "verification/report/text/text.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/text/numbers.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::report {
 namespace {

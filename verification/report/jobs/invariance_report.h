@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "verification/invariance/invariance.h"
 #include "verification/experiment/define/results.h"
+#include "verification/invariance/invariance.h"
 
 namespace mixwell::report {
 

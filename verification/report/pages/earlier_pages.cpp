@@ -4,9 +4,9 @@
 
 #include "mixwell/error.h"
 #include "verification/experiment/define/definition.h"
-#include "verification/report/text/digest.h"
 #include "verification/report/pages/page.h"
 #include "verification/report/pages/results_json.h"
+#include "verification/report/text/digest.h"
 
 namespace mixwell::report {
 namespace {

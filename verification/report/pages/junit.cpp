@@ -3,8 +3,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "verification/report/text/text.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::report {
 namespace {

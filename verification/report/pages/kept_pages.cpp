@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "verification/report/text/digest.h"
 #include "verification/report/pages/freshness.h"
+#include "verification/report/text/digest.h"
 
 namespace mixwell::report {
 namespace {

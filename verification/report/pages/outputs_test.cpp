@@ -6,12 +6,12 @@
 #include <sstream>
 
 #include "verification/report/pages/junit.h"
-#include "verification/report/text/markdown.h"
-#include "verification/report/text/numbers.h"
-#include "verification/report/text/progress.h"
 #include "verification/report/pages/results_json.h"
 #include "verification/report/pages/run_report.h"
 #include "verification/report/pages/summary.h"
+#include "verification/report/text/markdown.h"
+#include "verification/report/text/numbers.h"
+#include "verification/report/text/progress.h"
 #include "verification/report/text/text.h"
 
 namespace mixwell::report {
@@ -32,7 +32,7 @@ Case exact(double value, double expected, double within) {
 /// An experiment that passes, with an erratum, and one that fails in both ways.
 std::vector<ExperimentResult> examples() {
   const Case wrong{{{"s", "2.4"}}, {1, 2}, {0.44231, 0.44112, 0.44357, 128}, 0.45, 0.002, {}, {}, refuted};
-  const Case open{{}, {}, {NAN, -HUGE_VAL, HUGE_VAL, 1024}, {}, {}, 3, {}, inconclusive, "give it a range"};
+  const Case open{{}, {}, {NAN, -HUGE_VAL, HUGE_VAL, 1024}, {}, {}, 3, {}, inconclusive, Cause::range};
   return {{.name = "lesson/good",
            .file = "good.json",
            .title = "Good",
@@ -224,11 +224,11 @@ TEST(Report, ShowsTheWorstOfManyCasesOnAShortPage) {
 
 TEST(Progress, IsSilentAboutShortWork) {
   std::ostringstream err;
-  Progress(err, 1, "steps", std::chrono::hours(1)).advance();
+  ProgressLine(err, 1, "steps", std::chrono::hours(1)).advance();
   EXPECT_EQ(err.str(), "");
 }
 
-/// What a Progress with no delay first writes.
+/// What a ProgressLine with no delay first writes.
 std::string first_progress(auto... arguments) {
   struct Log : std::stringbuf {
     std::atomic<bool> flushed = false;
@@ -239,7 +239,7 @@ std::string first_progress(auto... arguments) {
   } log;
   std::ostream err(&log);
   {
-    const Progress progress(err, arguments..., std::chrono::milliseconds(0));
+    const ProgressLine progress(err, arguments..., std::chrono::milliseconds(0));
     while (!log.flushed) std::this_thread::yield();
   }
   return log.str();

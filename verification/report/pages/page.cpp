@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "verification/report/pages/causes.h"
+#include "verification/report/pages/table_files.h"
+#include "verification/report/pages/wording.h"
 #include "verification/report/publish/gnuplot.h"
 #include "verification/report/text/markdown.h"
 #include "verification/report/text/numbers.h"
-#include "verification/report/pages/table_files.h"
 #include "verification/report/text/text.h"
-#include "verification/report/pages/wording.h"
 
 namespace mixwell::report {
 namespace {

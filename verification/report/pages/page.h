@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "verification/experiment/define/results.h"
-#include "verification/report/publish/folder.h"
-#include "verification/report/plot/formats.h"
-#include "verification/report/text/markdown.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/plot/formats.h"
+#include "verification/report/publish/folder.h"
+#include "verification/report/text/markdown.h"
 
 namespace mixwell::report {
 

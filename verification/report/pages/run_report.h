@@ -4,8 +4,8 @@
 
 #include "verification/experiment/define/results.h"
 #include "verification/report/pages/earlier_pages.h"
-#include "verification/report/publish/folder.h"
 #include "verification/report/plot/formats.h"
+#include "verification/report/publish/folder.h"
 
 namespace mixwell::report {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "verification/report/text/text.h"
 #include "verification/report/pages/wording.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::report {
 

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "verification/experiment/define/figure.h"
 #include "mixwell/diagnostics/draws.h"
+#include "verification/experiment/define/figure.h"
 
 namespace mixwell::report {
 

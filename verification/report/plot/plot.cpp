@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "verification/report/plot/scale.h"
-#include "verification/report/text/text.h"
 #include "verification/report/plot/thinning.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::report {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "verification/experiment/define/figure.h"
-#include "verification/report/publish/folder.h"
 #include "verification/report/plot/formats.h"
+#include "verification/report/publish/folder.h"
 
 namespace mixwell::report {
 

@@ -22,22 +22,23 @@ std::size_t line_width() {
 
 }  // namespace
 
-Progress::Progress(std::ostream& err, std::size_t total, std::string steps, std::chrono::milliseconds delay)
+ProgressLine::ProgressLine(std::ostream& err, std::size_t total, std::string steps,
+                           std::chrono::milliseconds delay)
     : total_(total),
       steps_(std::move(steps)),
       display_([this, &err, delay](const std::stop_token& stop) { show(stop, err, delay); }) {}
 
-Progress::Progress(std::ostream& err, std::string activity, std::chrono::milliseconds delay)
+ProgressLine::ProgressLine(std::ostream& err, std::string activity, std::chrono::milliseconds delay)
     : total_(0),
       activity_(std::move(activity)),
       display_([this, &err, delay](const std::stop_token& stop) { show(stop, err, delay); }) {}
 
-void Progress::note(std::string activity) {
+void ProgressLine::note(std::string activity) {
   const std::lock_guard lock(mutex_);
   activity_ = std::move(activity);
 }
 
-void Progress::show(const std::stop_token& stop, std::ostream& err, std::chrono::milliseconds delay) {
+void ProgressLine::show(const std::stop_token& stop, std::ostream& err, std::chrono::milliseconds delay) {
   const bool terminal = &err == &std::cerr && isatty(STDERR_FILENO) != 0;
   const char* const erase = "\r\x1B[K";
   const auto start = std::chrono::steady_clock::now();

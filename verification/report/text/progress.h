@@ -12,15 +12,15 @@ namespace mixwell::report {
 /// Shows how far long work has come, and nothing of work that ends within `delay`. On a terminal it is one
 /// line, erased at the end; in a log it is a line every ten seconds. Any thread may call the methods, and
 /// nothing else may write to `err` while the object exists.
-class Progress {
+class ProgressLine {
  public:
   /// `steps` names what is counted, in the plural: "experiments".
-  Progress(std::ostream& err, std::size_t total, std::string steps,
-           std::chrono::milliseconds delay = std::chrono::seconds(1));
+  ProgressLine(std::ostream& err, std::size_t total, std::string steps,
+               std::chrono::milliseconds delay = std::chrono::seconds(1));
 
   /// For work that has no steps to count: only the activity is shown, as "reading the draws".
-  Progress(std::ostream& err, std::string activity,
-           std::chrono::milliseconds delay = std::chrono::seconds(1));
+  ProgressLine(std::ostream& err, std::string activity,
+               std::chrono::milliseconds delay = std::chrono::seconds(1));
 
   /// More steps are done.
   void advance(std::size_t steps = 1) { done_ += steps; }
@@ -41,7 +41,7 @@ class Progress {
 
 /// Does `work`, and shows the activity if that takes long.
 auto showing(std::ostream& err, std::string activity, auto work) {
-  const Progress progress(err, std::move(activity));
+  const ProgressLine progress(err, std::move(activity));
   return work();
 }
 

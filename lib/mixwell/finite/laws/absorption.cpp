@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "mixwell/finite/laws/elimination.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "mixwell/finite/laws/absorption.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/stationary.h"
+#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/validation.h"
 
 namespace mixwell::finite {

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "mixwell/finite/structure/balance.h"
 #include "mixwell/finite/laws/fronts.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/solver.h"
 #include "mixwell/finite/laws/stationary.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/validation.h"
 
 namespace mixwell::finite {

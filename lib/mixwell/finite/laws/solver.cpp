@@ -1,10 +1,10 @@
 #include "mixwell/finite/laws/solver.h"
 
-#include "mixwell/finite/structure/balance.h"
 #include "mixwell/finite/laws/fronts.h"
 #include "mixwell/finite/laws/iteration.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/sparse_elimination.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "mixwell/finite/structure/balance.h"
-#include "mixwell/finite/structure/classes.h"
 #include "mixwell/finite/laws/elimination.h"
 #include "mixwell/finite/laws/iteration.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/structure/classes.h"
+#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/validation.h"
 
 namespace mixwell::finite {

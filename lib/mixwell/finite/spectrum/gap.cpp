@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "mixwell/finite/structure/balance.h"
 #include "mixwell/finite/laws/evolution.h"
-#include "mixwell/finite/structure/matrices.h"
-#include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/spectrum/spectrum.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
 namespace {

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "mixwell/finite/spectrum/dense_eigenvalues.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/spectrum/powers.h"
 #include "mixwell/finite/spectrum/radius.h"
+#include "mixwell/finite/structure/matrices.h"
 
 // The eigenvalues of a chain often crowd a circle, and Arnoldi's iteration then settles on one that is not
 // the largest. So it is run on ever higher powers of the matrix, which pull the moduli apart, and a result

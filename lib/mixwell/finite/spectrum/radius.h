@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "mixwell/finite/structure/balance.h"
-#include "mixwell/finite/spectrum/dense_eigenvalues.h"
-#include "mixwell/finite/structure/matrices.h"
-#include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/laws/solver.h"
+#include "mixwell/finite/spectrum/dense_eigenvalues.h"
+#include "mixwell/finite/spectrum/radius.h"
+#include "mixwell/finite/structure/balance.h"
+#include "mixwell/finite/structure/matrices.h"
 
 // The eigenvalues of a chain are those of its classes, so each class is solved alone.
 

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/spectrum/radius.h"
+#include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
 namespace {

@@ -3,10 +3,10 @@
 #include <limits>
 #include <numbers>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/axes.h"
-#include "mixwell/formula/distributions/distributions.h"
 #include "mixwell/formula/compiler/slips.h"
+#include "mixwell/formula/distributions/distributions.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/rewrites/turns.h"
 #include "mixwell/spelling.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/compiler/scope.h"
+#include "mixwell/formula/operations/arrays.h"
 
 namespace mixwell::formula {
 

@@ -1,7 +1,7 @@
 #include "mixwell/formula/distributions/careful.h"
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
 
 namespace mixwell::formula {
 namespace {

@@ -3,8 +3,8 @@
 // Functions that are worked out one element at a time, and stand in for a fast formula where it would lose
 // its digits.
 
-#include "mixwell/formula/operations/built_in.h"
 #include "mixwell/formula/numerics/dual.h"
+#include "mixwell/formula/operations/built_in.h"
 #include "mixwell/formula/operations/functions.h"
 
 namespace mixwell::formula {

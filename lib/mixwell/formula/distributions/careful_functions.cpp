@@ -13,7 +13,6 @@ using namespace special;
 using X = const CarefulFunction::Arguments&;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 const Tails before_all{-infinity, 0};
 const Tails after_all{0, -infinity};
 
@@ -141,14 +140,14 @@ Dual beta_binomial_lower(double successes, double failures, Dual a, Dual b) {
     term = term * ratio;
     total = total + term;
   }
-  return nan;
+  return NAN;
 }
 
 Tails beta_binomial_tails(X x) {
   const double k = std::floor(x[0].value);
   const double n = x[1].value;
   if (k < 0 || k >= n) return k < 0 ? before_all : after_all;
-  if (!(x[2] > 0 && x[3] > 0)) return {nan, nan};
+  if (!(x[2] > 0 && x[3] > 0)) return {NAN, NAN};
   const auto tail = [&](bool lower) {
     return lower ? beta_binomial_lower(k, n - k, x[2], x[3])
                  : beta_binomial_lower(n - k - 1, k + 1, x[3], x[2]);
@@ -186,12 +185,12 @@ Tails hazard_tails(Dual log_hazard) {
 bool is_shape(Dual a) { return a > 0 && a < infinity; }
 
 Tails incomplete_gamma(X x) {
-  if (!is_shape(x[0]) || x[1] < 0) return {nan, nan};
+  if (!is_shape(x[0]) || x[1] < 0) return {NAN, NAN};
   return x[1] == infinity ? after_all : gamma_at(x[1], x[0], 1).tails();
 }
 
 Dual incomplete_beta(X x) {
-  if (!is_shape(x[0]) || !is_shape(x[1]) || x[2] < 0 || x[2] > 1) return nan;
+  if (!is_shape(x[0]) || !is_shape(x[1]) || x[2] < 0 || x[2] > 1) return NAN;
   return exp(beta_at(x[2], 1 - x[2], x[0], x[1]).tails().lower);
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {

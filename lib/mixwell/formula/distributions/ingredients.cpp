@@ -1,7 +1,7 @@
 // What the families' formulas are made of, besides ordinary functions.
 
-#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/distributions/careful.h"
+#include "mixwell/formula/operations/arithmetic.h"
 
 namespace mixwell::formula {
 namespace {

@@ -20,7 +20,8 @@ std::array<Use, 3> uses_of(const Graph& graph) {
 
 }  // namespace
 
-void within_limits(const Graph& graph, std::size_t count, Excess excess, const std::function<void(std::size_t)>& compile) {
+void within_limits(const Graph& graph, std::size_t count, Excess excess,
+                   const std::function<void(std::size_t)>& compile) {
   constexpr std::size_t fewest_to_forecast = 1024;
   std::vector<bool> done(count);
   std::size_t left = count;
@@ -33,7 +34,8 @@ void within_limits(const Graph& graph, std::size_t count, Excess excess, const s
   // Multiples of the golden ratio are spread evenly, and fall in step with no pattern in the items.
   double position = 0;
   const auto sample = [&](std::size_t size) {
-    for (const std::size_t end = left - size; left > end; position = std::fmod(position + std::numbers::phi, 1))
+    for (const std::size_t end = left - size; left > end;
+         position = std::fmod(position + std::numbers::phi, 1))
       take(static_cast<std::size_t>(position * static_cast<double>(count)));
   };
   // What the items share is paid for by the first few, so each round looks only at its own. A small sample is
@@ -47,8 +49,8 @@ void within_limits(const Graph& graph, std::size_t count, Excess excess, const s
       const double each = static_cast<double>(amount - before[i++].amount) / static_cast<double>(size);
       const double total = static_cast<double>(amount) + each * static_cast<double>(left);
       if (total > doubt * static_cast<double>(limit)) {
-        fail("about {:.2g} {} are needed for the {} {}, and the limit is {}; {}", total, what, count, excess.items,
-             limit, excess.remedy);
+        fail("about {:.2g} {} are needed for the {} {}, and the limit is {}; {}", total, what, count,
+             excess.items, limit, excess.remedy);
       }
     }
   }

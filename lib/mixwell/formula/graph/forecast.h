@@ -10,8 +10,9 @@ struct Excess {
   std::string_view remedy;
 };
 
-/// Calls `compile` once with each index below `count`. If there are many, a sample comes first, and it throws at
-/// once where the sample shows that the rest would take the graph past one of its limits.
-void within_limits(const Graph& graph, std::size_t count, Excess excess, const std::function<void(std::size_t)>& compile);
+/// Calls `compile` once with each index below `count`. If there are many, a sample comes first, and it throws
+/// at once where the sample shows that the rest would take the graph past one of its limits.
+void within_limits(const Graph& graph, std::size_t count, Excess excess,
+                   const std::function<void(std::size_t)>& compile);
 
 }  // namespace mixwell::formula

@@ -28,7 +28,8 @@ struct Adjoint {
   /// A scatter fills a whole array, so one serves all the gathers.
   void merge_gathers(const Node& node) {
     if (scattered.size() == 1) add(scatter(scattered[0], positions[0], node.shape));
-    if (scattered.size() > 1) add(scatter(join(*node.graph, scattered), join(*node.graph, positions), node.shape));
+    if (scattered.size() > 1)
+      add(scatter(join(*node.graph, scattered), join(*node.graph, positions), node.shape));
   }
 
   /// Lays the pieces side by side, in as few arrays as their overlaps allow.

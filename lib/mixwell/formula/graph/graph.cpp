@@ -40,7 +40,8 @@ std::size_t Graph::KeyHash::operator()(const Key& key) const {
 Node& Graph::append(Shape shape) {
   if (nodes_.size() == most_nodes) {
     Node{.origin = origin}.fail(fmt::format(
-        "the formulas need more than {} operations; work on whole arrays in place of [... for ...]", most_nodes));
+        "the formulas need more than {} operations; work on whole arrays in place of [... for ...]",
+        most_nodes));
   }
   const std::size_t size = size_of(shape);
   return nodes_.emplace_back(
@@ -50,8 +51,9 @@ Node& Graph::append(Shape shape) {
 simd::Buffer Graph::allocate(const Shape& shape) const {
   const std::size_t size = size_of(shape);
   if (constant_elements_ + size > most_constant_elements) {
-    Node{.origin = origin}.fail(fmt::format("{} is too large for memory: constants may hold {} numbers in all; make it smaller", describe(shape),
-         most_constant_elements));
+    Node{.origin = origin}.fail(
+        fmt::format("{} is too large for memory: constants may hold {} numbers in all; make it smaller",
+                    describe(shape), most_constant_elements));
   }
   return simd::Buffer(size);
 }

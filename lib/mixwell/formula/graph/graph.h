@@ -11,8 +11,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "mixwell/formula/syntax/formula.h"
 #include "mixwell/formula/graph/meaning.h"
+#include "mixwell/formula/syntax/formula.h"
 #include "mixwell/random/stream.h"
 #include "mixwell/simd/loop.h"
 

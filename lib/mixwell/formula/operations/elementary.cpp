@@ -6,11 +6,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "mixwell/formula/operations/arithmetic.h"
-#include "mixwell/formula/distributions/careful.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/distributions/careful.h"
 #include "mixwell/formula/numerics/quiet_policy.h"
 #include "mixwell/formula/numerics/special.h"
+#include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/simd/curves.h"
 
 namespace mixwell::formula {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/operations/built_in.h"
 #include "mixwell/formula/compiler/compiler.h"
+#include "mixwell/formula/operations/built_in.h"
 #include "mixwell/formula/rewrites/turns.h"
 #include "mixwell/spelling.h"
 

@@ -162,7 +162,8 @@ Value count_from(Graph& graph, double first, std::size_t count) {
   return graph.constant({count}, [&](std::size_t i) { return first + static_cast<double>(i); });
 }
 
-/// A range whose ends depend on the turn of a loop, for the turns at which it has one length. Otherwise empty.
+/// A range whose ends depend on the turn of a loop, for the turns at which it has one length. Otherwise
+/// empty.
 Value moving_range(Value first, Value last) {
   if (first->graph->widening == nullptr || !first->scalar() || !last->scalar()) return {};
   if (first->constant && last->constant) return {};
@@ -193,7 +194,8 @@ Selection select_along(const Subscript& subscript, std::size_t extent) {
       return {{}, static_cast<std::size_t>(indices->values[0]) - 1, 1};
     return {indices, 0, indices->size, indices->shape};
   }
-  if (const Value end = subscript.first ? subscript.first : subscript.last; end && end->graph->widening != nullptr) {
+  if (const Value end = subscript.first ? subscript.first : subscript.last;
+      end && end->graph->widening != nullptr) {
     const auto or_else = [&](Value given, std::size_t bound) {
       return given ? given : end->graph->constant(static_cast<double>(bound));
     };
@@ -254,7 +256,7 @@ const Operation operations::gathering{
           return Tiling{node.size, 0b10};
         },
     .adjoint =
-[](const Backward& at) { return at.index == 0 ? scatter(at.adjoint, at[1], at[0]->shape) : Value(); },
+        [](const Backward& at) { return at.index == 0 ? scatter(at.adjoint, at[1], at[0]->shape) : Value(); },
     .gates = true,
     .truth = Operation::Truth::as_first_argument};
 
@@ -298,7 +300,9 @@ Value gather(Value array, Value positions) {
 }
 
 Value scatter(Value values, Value positions, const Shape& shape) {
-  return factor_out(values, [&](Value each) { return each->graph->add(scattering, shape, {each, positions}); });
+  return factor_out(values, [&](Value each) {
+    return each->graph->add(scattering, shape, {each, positions});
+  });
 }
 
 Value replace(Value array, Value positions, Value values) {

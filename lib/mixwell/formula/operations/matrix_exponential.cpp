@@ -34,7 +34,7 @@ void compute_adjoint(const Frame& frame) {
 
 const Operation adjoint_of_exponential{.name = "matrix_exp", .prepare = stateless(compute_adjoint)};
 
-const Operation exponential{
+const Operation matrix_exponential{
     .name = "matrix_exp",
     .prepare = stateless([](const Frame& frame) { write(exponential_of(square(frame.in[0])), frame); }),
     .adjoint = [](const Backward& at) {
@@ -44,8 +44,9 @@ const Operation exponential{
 }  // namespace
 
 void add_matrix_exponential(Functions& functions) {
-  functions.add("matrix_exp", 1,
-                [](const Call& x) { return x.graph.add(exponential, x[0]->shape, {x.square_matrix(0)}); });
+  functions.add("matrix_exp", 1, [](const Call& x) {
+    return x.graph.add(matrix_exponential, x[0]->shape, {x.square_matrix(0)});
+  });
 }
 
 }  // namespace mixwell::formula

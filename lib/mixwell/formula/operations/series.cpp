@@ -38,16 +38,17 @@ const Operation recurrence{
     .name = "recur",
     .prepare = prepare_recurrence<false>,
     .batched = true,
-    .adjoint = [](const Backward& at) {
-      Graph& graph = *at.result->graph;
-      const Shape& shape = at.result->shape;
-      const Value of_terms = graph.add(backward_recurrence, shape, {at[0], at.adjoint});
-      if (at.index == 1) return of_terms;
-      const std::size_t series = at.result->size / shape.back();
-      const Shape later{at.result->size - series};
-      const Value products = view(of_terms, series, later) * view(at.result, 0, later);
-      return at[0]->scalar() ? sum(products) : join(graph, {zeros(graph, {series}), products}, shape);
-    },
+    .adjoint =
+        [](const Backward& at) {
+          Graph& graph = *at.result->graph;
+          const Shape& shape = at.result->shape;
+          const Value of_terms = graph.add(backward_recurrence, shape, {at[0], at.adjoint});
+          if (at.index == 1) return of_terms;
+          const std::size_t series = at.result->size / shape.back();
+          const Shape later{at.result->size - series};
+          const Value products = view(of_terms, series, later) * view(at.result, 0, later);
+          return at[0]->scalar() ? sum(products) : join(graph, {zeros(graph, {series}), products}, shape);
+        },
     .by_rows = 0b11};
 
 /// Raises each element that has rounded to the one before it, by as little as can be.

@@ -99,7 +99,7 @@ const Operation sorting{.name = "sort_indices_asc",
                         }),
                         .adjoint = [](const Backward&) { return Value(); }};
 
-const Operation product{
+const Operation product_of_elements{
     .name = "prod",
     .prepare = stateless([](const Frame& frame) {
       const auto factors = frame.in[0].span();
@@ -120,7 +120,7 @@ bool locates_extreme(Value node) {
 }
 
 Fold as_fold(Value node) {
-  if (node->is(product)) return {"*", node->arguments[0]};
+  if (node->is(product_of_elements)) return {"*", node->arguments[0]};
   if (!node->is(operations::gathering) || !locates_extreme(node->arguments[1])) return {};
   return {node->arguments[1]->is(extreme_position<std::less<>>) ? "fmin" : "fmax", node->arguments[0]};
 }
@@ -147,7 +147,7 @@ void add_statistics(Functions& functions) {
 
   functions.add("min", {1, 2}, [](const Call& x) { return extreme<std::less<>>(x, "_min"); });
   functions.add("max", {1, 2}, [](const Call& x) { return extreme<std::greater<>>(x, "_max"); });
-  functions.add("prod", 1, [](const Call& x) { return x.graph.add(product, {}, x.arguments); });
+  functions.add("prod", 1, [](const Call& x) { return x.graph.add(product_of_elements, {}, x.arguments); });
   functions.define("_products_before", {"x"},
                    "recur(concat(0, x[:size(x) - 1]), one_hot_vector(size(x), 1))");
   functions.define("all", {"x"}, "sum(x == 0) == 0");

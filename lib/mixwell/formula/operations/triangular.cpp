@@ -126,11 +126,13 @@ Value adjoint_of_division(const Backward& at) {
 /// A vector is one row.
 template <Job job>
 Value divide(Value rows, Value lower) {
-  static const Operation division{
-      .name = "a triangular division", .prepare = prepare_division<job>, .adjoint = adjoint_of_division<job>, .by_rows = 0b01};
+  static const Operation substitution{.name = "a triangular division",
+                                      .prepare = prepare_division<job>,
+                                      .adjoint = adjoint_of_division<job>,
+                                      .by_rows = 0b01};
   if (rows->scalar() || rows->shape.size() > 2 || rows->shape.back() != lower->shape[0])
     fail("mismatched shapes: {} cannot divide {}", describe(lower->shape), describe(rows->shape));
-  return rows->graph->add(division, rows->shape, {rows, lower});
+  return rows->graph->add(substitution, rows->shape, {rows, lower});
 }
 
 /// From L and its adjoint G, the symmetric part of inv(L') Φ(L' G) inv(L), where Φ keeps the lower triangle

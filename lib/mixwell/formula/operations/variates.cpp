@@ -69,7 +69,8 @@ Step prepare_categories(const Node& node) {
   };
 }
 
-const Operation categories{.name = name, .prepare = prepare_categories, .adjoint = [](const Backward&) { return Value(); }};
+const Operation categories{
+    .name = name, .prepare = prepare_categories, .adjoint = [](const Backward&) { return Value(); }};
 
 /// By rejection from a uniform angle, or from a normal one, as sin(x / 2) is at least x / π up to π.
 double von_mises_angle(double kappa, Stream& stream) {

@@ -2,15 +2,16 @@
 
 #include <map>
 
+#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/tape/program.h"
 
 namespace mixwell::formula {
 namespace {
 
-/// An input or an output of one turn. The turns share an input that is not their own, and add up such an output.
+/// An input or an output of one turn. The turns share an input that is not their own, and add up such an
+/// output.
 struct Port {
   Value value;
   bool own;
@@ -22,7 +23,9 @@ struct Turn {
   std::size_t count;
   bool backward = false;  // the last input is an adjoint, so a turn at which it is 0 has no bearing
 
-  [[nodiscard]] std::size_t size_of(const Port& port) const { return port.value->size * (port.own ? count : 1); }
+  [[nodiscard]] std::size_t size_of(const Port& port) const {
+    return port.value->size * (port.own ? count : 1);
+  }
 };
 
 std::vector<Values> each_alone(const Ports& ports) {
@@ -34,7 +37,8 @@ std::vector<Values> each_alone(const Ports& ports) {
 class Runner {
  public:
   Runner(const Turn& turn, const Program& program) : turn_(turn), tape_(program, 1) {
-    for (const auto& [value, own] : turn.inputs) in_.push_back(given_.emplace_back(own ? value->size : 0).data());
+    for (const auto& [value, own] : turn.inputs)
+      in_.push_back(given_.emplace_back(own ? value->size : 0).data());
     for (const Port& port : turn.outputs) out_.push_back(results_.emplace_back(port.value->size).data());
   }
 
@@ -45,7 +49,8 @@ class Runner {
     }
     for (std::size_t turn = 0; turn < turn_.count; ++turn) {
       for (std::size_t i = 0; i < given_.size(); ++i) {
-        for (std::size_t j = 0; j < given_[i].size(); ++j) given_[i][j] = frame.in[i].data[turn + j * turn_.count];
+        for (std::size_t j = 0; j < given_[i].size(); ++j)
+          given_[i][j] = frame.in[i].data[turn + j * turn_.count];
       }
       if (turn_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; })) continue;
       tape_.run(in_, out_);
@@ -81,13 +86,16 @@ Operation operation_of(const Turn& turn) {
   double work = 0;
   for (const Value node : dependencies(outputs)) {
     if (node->operation != nullptr && !node->is(operations::view))
-      work += std::max(static_cast<double>(node->size), node->operation->work) * static_cast<double>(turn.count);
+      work +=
+          std::max(static_cast<double>(node->size), node->operation->work) * static_cast<double>(turn.count);
   }
   if (work > most_work && !turn.backward) throw TooMuchWork{work, most_work};
   const Program& program = graph.keep(Program(graph, each_alone(turn.inputs), each_alone(turn.outputs)));
   return {.name = "a loop",
           .prepare = [&turn, &program](const Node&) -> Step {
-            return [runner = std::make_shared<Runner>(turn, program)](const Frame& frame) { runner->run(frame); };
+            return [runner = std::make_shared<Runner>(turn, program)](const Frame& frame) {
+              runner->run(frame);
+            };
           },
           .work = work,
           .gates = true};
@@ -144,11 +152,12 @@ class Adjoints {
       passes_[wanted[i]] = {};
       if (slopes[i] == zeros(graph, slopes[i]->shape)) continue;
       offsets[wanted[i]] = size;
-      size += backward.size_of(backward.outputs.emplace_back(Port{slopes[i], forward_.inputs[wanted[i]].own}));
+      size +=
+          backward.size_of(backward.outputs.emplace_back(Port{slopes[i], forward_.inputs[wanted[i]].own}));
     }
     if (offsets.empty()) return;
     const Operation& operation = graph.keep(operation_of(graph.keep(std::move(backward))));
-    for (const auto [i, offset] : offsets) passes_[i] = {&operation, size, offset};
+    for (const auto& [i, offset] : offsets) passes_[i] = {&operation, size, offset};
   }
 
   const Turn& forward_;

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <limits>
 
-#include "mixwell/formula/rewrites/affine.h"
+#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/operations/functions.h"
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/rewrites/affine.h"
 #include "mixwell/simd/logistic.h"
 
 namespace mixwell::formula {

@@ -4,11 +4,11 @@
 #include <limits>
 #include <map>
 
+#include "mixwell/formula/graph/forecast.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
-#include "mixwell/formula/rewrites/each_turn.h"
-#include "mixwell/formula/graph/forecast.h"
 #include "mixwell/formula/operations/functions.h"
+#include "mixwell/formula/rewrites/each_turn.h"
 #include "mixwell/formula/rewrites/widening.h"
 
 namespace mixwell::formula {
@@ -28,8 +28,8 @@ using Body = std::function<Value(Value)>;
 constexpr std::size_t fewest_turns = 6;
 constexpr double alone = std::numeric_limits<double>::infinity();
 
-/// Abandons the body of a loop, whose turns are then compiled in groups of equal keys. It is no Error, so that
-/// it passes through the compiler and any inner loop.
+/// Abandons the body of a loop, whose turns are then compiled in groups of equal keys. It is no Error, so
+/// that it passes through the compiler and any inner loop.
 struct Regrouping {
   const OpenLoop* loop;
   std::vector<double> keys;  // `alone` for a turn that must be compiled by itself
@@ -53,7 +53,8 @@ OpenLoop* loop_behind(Value value) {
 
 Value unrolled(Value rows, const Body& body) {
   Values items(rows->shape[0]);
-  within_limits(*rows->graph, items.size(), {"turns of this loop, which are compiled one by one", "work on whole arrays"},
+  within_limits(*rows->graph, items.size(),
+                {"turns of this loop, which are compiled one by one", "work on whole arrays"},
                 [&](std::size_t i) { items[i] = body(row(rows, i)); });
   return stack(*rows->graph, items);
 }
@@ -132,7 +133,8 @@ Value loop(Value rows, const Body& body) {
     return compile_turns(rows, body, false);
   } catch (const TooMuchWork& work) {
     if (rows->graph->widening != nullptr) throw;
-    fail("this loop would work out about {:.2g} numbers, and the limit is {:g}; make it shorter", work.numbers, work.limit);
+    fail("this loop would work out about {:.2g} numbers, and the limit is {:g}; make it shorter",
+         work.numbers, work.limit);
   }
 }
 
@@ -150,7 +152,9 @@ Value decided(Value condition) {
   OpenLoop* open = condition->constant || !condition->scalar() ? nullptr : loop_behind(condition);
   if (open == nullptr) return condition;
   open->met_choice = true;
-  const Value truth = open->decides ? same_at_every_turn(call("!=", {condition, condition->graph->constant(0.0)})) : condition;
+  const Value truth = open->decides
+                          ? same_at_every_turn(call("!=", {condition, condition->graph->constant(0.0)}))
+                          : condition;
   return truth->constant ? truth : condition;
 }
 

@@ -5,9 +5,9 @@
 
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
-#include "mixwell/formula/rewrites/each_turn.h"
 #include "mixwell/formula/operations/functions.h"
 #include "mixwell/formula/operations/statistics.h"
+#include "mixwell/formula/rewrites/each_turn.h"
 
 namespace mixwell::formula {
 namespace {
@@ -36,9 +36,11 @@ struct Varying {
     }
     // The gradient does not pass through `floor`.
     std::for_each(nodes.rbegin(), nodes.rend(), [&](Value node) {
-      const bool chooses = node->operation->loop == Op::select && node->operation->gates && has(node->arguments[0]);
+      const bool chooses =
+          node->operation->loop == Op::select && node->operation->gates && has(node->arguments[0]);
       if (node->operation->loop == Op::floor || !(chooses || guarded.contains(node->id))) return;
-      for (const Value argument : std::span(node->arguments).subspan(chooses ? 1 : 0)) guarded.insert(argument->id);
+      for (const Value argument : std::span(node->arguments).subspan(chooses ? 1 : 0))
+        guarded.insert(argument->id);
     });
   }
 
@@ -83,7 +85,8 @@ class Widener {
 
   /// The last of `nodes`, worked out a turn at a time.
   Value turn_by_turn(const Values& nodes) {
-    const Value result = at_each_turn(nodes, turns_, [&](Value each) { return varies(each) ? all(each) : Value(); });
+    const Value result =
+        at_each_turn(nodes, turns_, [&](Value each) { return varies(each) ? all(each) : Value(); });
     mark(result, [](double x) { return std::isnan(x); });
     return result;
   }
@@ -109,8 +112,9 @@ class Widener {
   /// A node at every turn. The whole array is made from one of the other forms only if it is needed.
   struct Wide {
     Value whole;
-    Values columns;      // each element at every turn, or a scalar if the turns share it
-    Value start, steps;  // constants: an element is its turn's start plus its own step, as a row's offsets are
+    Values columns;  // each element at every turn, or a scalar if the turns share it
+    Value start,
+        steps;  // constants: an element is its turn's start plus its own step, as a row's offsets are
   };
 
   [[nodiscard]] bool varies(Value value) const { return varying_.has(value); }
@@ -130,9 +134,12 @@ class Widener {
     return columns.empty() ? view(all(value), i * turns_, {turns_}) : columns[i];
   }
 
-  [[nodiscard]] bool has_columns(Value value) const { return varies(value) && !wide_.at(value->id).columns.empty(); }
+  [[nodiscard]] bool has_columns(Value value) const {
+    return varies(value) && !wide_.at(value->id).columns.empty();
+  }
 
-  /// Needs no repeated arrays and no gathers, so it runs as a whole-array formula does. Empty where it does not apply.
+  /// Needs no repeated arrays and no gathers, so it runs as a whole-array formula does. Empty where it does
+  /// not apply.
   Wide in_parts(Value node) {
     const Values& in = node->arguments;
     if (node->is(operations::view) && node->size == in[0]->size && wide_.at(in[0]->id).start) {
@@ -194,7 +201,8 @@ class Widener {
     if (node->is(operations::gathering)) return widen_gather(in[0], in[1]);
     if (const Value result = node->is(operations::matrix_product) ? widen_product(node) : widen_by_rows(node))
       return view(result, 0, shape);
-    // A function without a gradient may refuse its argument: as it runs, or with a message of its own if that is constant.
+    // A function without a gradient may refuse its argument: as it runs, or with a message of its own if that
+    // is constant.
     const auto is_constant = [&](Value each) { return (varies(each) ? all(each) : each)->constant; };
     const bool may_refuse = !operation.adjoint && !operation.partial &&
                             (varying_.guarded.contains(node->id) || std::ranges::all_of(in, is_constant));
@@ -220,13 +228,15 @@ class Widener {
       }
       return gather(source, all(positions));
     }
-    const Value turn = graph_.constant(with_turns(positions->shape), [&](std::size_t i) { return static_cast<double>(i % turns_); });
+    const Value turn = graph_.constant(with_turns(positions->shape),
+                                       [&](std::size_t i) { return static_cast<double>(i % turns_); });
     return gather(all(source), static_cast<double>(turns_) * all(positions) + turn);
   }
 
   /// Only of a constant can a product keep a NaN out of the gradient, where a guard has left its row out.
   bool may_multiply(Value node, Value own, Value shared) {
-    return !varies(shared) && (shared->constant || all(own)->constant || !varying_.guarded.contains(node->id));
+    return !varies(shared) &&
+           (shared->constant || all(own)->constant || !varying_.guarded.contains(node->id));
   }
 
   Value widen_sum(Value node) {
@@ -236,9 +246,11 @@ class Widener {
     if (!varies(own)) std::swap(own, other);
     if (!varies(other) && (all(own)->constant || !has_columns(own)) && may_multiply(node, own, other))
       return call("@", {as_matrix(own), as_vector(other)});
-    if (own->size > most_columns) return call("row_sums", {is_product ? as_matrix(own) * as_matrix(other) : as_matrix(own)});
+    if (own->size > most_columns)
+      return call("row_sums", {is_product ? as_matrix(own) * as_matrix(other) : as_matrix(own)});
     Value total = graph_.constant(0.0);
-    for (std::size_t i = 0; i < own->size; ++i) total = total + (is_product ? column(own, i) * column(other, i) : column(own, i));
+    for (std::size_t i = 0; i < own->size; ++i)
+      total = total + (is_product ? column(own, i) * column(other, i) : column(own, i));
     return broadcast(total, {turns_});
   }
 
@@ -250,7 +262,9 @@ class Widener {
     return b->shape.size() == 1 && may_multiply(node, b, a) ? call("@", {all(b), transpose(a)}) : Value();
   }
 
-  static Value as_rows(Value array) { return view(array, 0, {array->size / array->shape.back(), array->shape.back()}); }
+  static Value as_rows(Value array) {
+    return view(array, 0, {array->size / array->shape.back(), array->shape.back()});
+  }
 
   Value widen_by_rows(Value node) {
     const unsigned by_rows = node->operation->by_rows;
@@ -261,7 +275,8 @@ class Widener {
       if (varies(argument) && !has_rows) return {};
       arguments.push_back(has_rows ? as_rows(all(argument)) : argument);
     }
-    return graph_.add(*node->operation, {turns_ * node->size / node->shape.back(), node->shape.back()}, arguments);
+    return graph_.add(*node->operation, {turns_ * node->size / node->shape.back(), node->shape.back()},
+                      arguments);
   }
 
   Value widen_by_element(Value node) {
@@ -271,7 +286,8 @@ class Widener {
       if (argument->shape == node->shape && (varies(argument) || !argument->scalar())) {
         arguments.push_back(all(argument));
       } else {
-        arguments.push_back(varies(argument) ? join(graph_, Values(node->size, all(argument)), shape) : argument);
+        arguments.push_back(varies(argument) ? join(graph_, Values(node->size, all(argument)), shape)
+                                             : argument);
       }
     }
     return apply(node, arguments, shape);
@@ -307,7 +323,8 @@ enum class Plan { unroll, all_at_once, turn_by_turn };
 Plan plan_for(const Values& nodes, Value body, Value row, std::size_t turns) {
   constexpr std::size_t few_turns = 256;
   std::size_t widest = row->size;
-  std::size_t at_hand = turns * std::max(body->size, row->size);  // the size of an array that is needed anyway
+  std::size_t at_hand =
+      turns * std::max(body->size, row->size);  // the size of an array that is needed anyway
   for (const Value node : nodes) {
     // A wide part of a run's draws costs nothing to read in place.
     if (node->size > narrow && node->random) return Plan::unroll;
@@ -316,7 +333,8 @@ Plan plan_for(const Values& nodes, Value body, Value row, std::size_t turns) {
   }
   if (widest > narrow && turns <= few_turns) return Plan::unroll;
   const std::size_t room = std::size_t{1} << (widest > narrow ? 20U : 24U);
-  return widest <= most_columns || widest <= std::max(room, 2 * at_hand) / turns ? Plan::all_at_once : Plan::turn_by_turn;
+  return widest <= most_columns || widest <= std::max(room, 2 * at_hand) / turns ? Plan::all_at_once
+                                                                                 : Plan::turn_by_turn;
 }
 
 /// The wide nodes, and those that follow from them. Empty if they cannot be run a turn at a time.
@@ -326,13 +344,19 @@ std::optional<Values> wide_part(const Varying& varying, Value row) {
   Ids fixed{row->id};  // they would be constants if the loop were unrolled
   for (const Value node : varying.nodes) {
     const Values& in = node->arguments;
-    if (std::ranges::all_of(in, [&](Value each) { return each->constant || fixed.contains(each->id); })) fixed.insert(node->id);
-    if (node->size <= most_columns && std::ranges::none_of(in, [&](Value each) { return inside.contains(each->id); })) continue;
+    if (std::ranges::all_of(in, [&](Value each) { return each->constant || fixed.contains(each->id); }))
+      fixed.insert(node->id);
+    if (node->size <= most_columns &&
+        std::ranges::none_of(in, [&](Value each) { return inside.contains(each->id); }))
+      continue;
     inside.insert(nodes.emplace_back(node)->id);
     const Value test = test_in(node);
-    if (node->operation->random || (test && inside.contains(test->id) && fixed.contains(test->id))) return std::nullopt;
+    if (node->operation->random || (test && inside.contains(test->id) && fixed.contains(test->id)))
+      return std::nullopt;
     // Its adjoint would fill the whole source at every turn.
-    if (node->is(operations::gathering) && !in[0]->constant && !varying.has(in[0]) && in[0]->size > 16 * node->size) return std::nullopt;
+    if (node->is(operations::gathering) && !in[0]->constant && !varying.has(in[0]) &&
+        in[0]->size > 16 * node->size)
+      return std::nullopt;
   }
   return nodes;
 }

@@ -13,8 +13,8 @@ struct AllTurns {
   std::vector<bool> irregular;
 };
 
-/// `body`, which was compiled for the input `row`, at each of `rows`. Every variate that is newer than `row` is
-/// drawn afresh at each turn. Empty if the turns are better compiled one by one, or must be.
+/// `body`, which was compiled for the input `row`, at each of `rows`. Every variate that is newer than `row`
+/// is drawn afresh at each turn. Empty if the turns are better compiled one by one, or must be.
 [[nodiscard]] std::optional<AllTurns> widen(Value body, Value row, Value rows);
 
 }  // namespace mixwell::formula

@@ -17,13 +17,13 @@ using OnIterations = std::function<void(std::size_t)>;
 [[nodiscard]] inline std::size_t iterations_between_calls(std::size_t total) { return total / 100 + 1; }
 
 /// One batch of chains, under way. It may hold the same chains of several replicates, side by side.
-class Chains {
+class ChainBatch {
  public:
   /// Throws if they cannot start. `first` is the number of chains in earlier batches.
-  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
-         std::span<const Seeds> replicates);
-  Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed)
-      : Chains(start, sampler, first, count, std::array{Seeds{seed}}) {}
+  ChainBatch(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
+             std::span<const Seeds> replicates);
+  ChainBatch(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count, Seed seed)
+      : ChainBatch(start, sampler, first, count, std::array{Seeds{seed}}) {}
 
   void advance(std::size_t iterations) {
     for (std::size_t i = 0; i < iterations; ++i) {

@@ -1,4 +1,4 @@
-#include "mixwell/models/chains.h"
+#include "mixwell/models/chain_batch.h"
 
 #include <ctime>
 
@@ -33,8 +33,8 @@ void start_replicates(const Start& start, Batch& batch, std::size_t first, std::
 
 }  // namespace
 
-Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
-               std::span<const Seeds> replicates)
+ChainBatch::ChainBatch(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
+                       std::span<const Seeds> replicates)
     : batch_(count * replicates.size(), start.state_size()),
       streams_(replicates.size(), count, [&](std::size_t r) { return replicates[r].own; }),
       count_iteration_(simd::Op::add, {1, batch_.chains}, batch_.iteration.data(),
@@ -46,7 +46,7 @@ Chains::Chains(const Start& start, const Sampler& sampler, std::size_t first, st
   kernel_->restart();
 }
 
-void Chains::warm_up(std::size_t iterations, const OnIterations& on_iterations) {
+void ChainBatch::warm_up(std::size_t iterations, const OnIterations& on_iterations) {
   new_cost(Cost::seconds);
   const std::size_t stretch = on_iterations ? iterations_between_calls(iterations) : iterations;
   for (std::size_t done = 0; done < iterations; done += stretch) {
@@ -60,7 +60,7 @@ void Chains::warm_up(std::size_t iterations, const OnIterations& on_iterations) 
   }
 }
 
-const double* Chains::new_cost(Cost cost) {
+const double* ChainBatch::new_cost(Cost cost) {
   auto& [counted, fresh, warmup] = meter(cost);
   const double seconds = cost == Cost::seconds ? thread_seconds() / static_cast<double>(batch_.chains) : 0;
   for (std::size_t chain = 0; chain < batch_.chains; ++chain) {
