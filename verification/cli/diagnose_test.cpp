@@ -170,13 +170,13 @@ TEST(Diagnose, AssumesNoLimitOfDepthThatTheTreesExceed) {
 }
 
 TEST(Diagnose, ANanSpoilsOnlyItsOwnColumn) {
-  const Json json = json_of(
+  const Json found = json_of(
       table("a,b", [](int c, int t, double z) { return fmt::format("{},{}", c + t == 1 ? NAN : z, z); }));
   for (const char* key : {"mean", "sd", "q5", "q50", "q95", "rhat", "ess_bulk", "ess_tail", "mcse_mean"}) {
-    EXPECT_TRUE(json["variables"][0][key].is_null());
-    EXPECT_EQ(json["variables"][1][key], json_of(table("b", normal()))["variables"][0][key]);
+    EXPECT_TRUE(found["variables"][0][key].is_null());
+    EXPECT_EQ(found["variables"][1][key], json_of(table("b", normal()))["variables"][0][key]);
   }
-  EXPECT_THAT(json["warnings"].dump(), HasSubstr("NaN in a (1 draw)"));
+  EXPECT_THAT(found["warnings"].dump(), HasSubstr("NaN in a (1 draw)"));
 }
 
 TEST(Diagnose, SaysWhatIsConstantAndWhatIsCapped) {

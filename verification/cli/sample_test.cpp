@@ -191,11 +191,11 @@ TEST(Sample, TellsOfEveryIteration) {
 TEST(Sample, IntegersTakeAStartAndASamplerOfTheirOwn) {
   const Scratch scratch;
   const std::string model = scratch.write("m.json", model_text(R"("k": "integer")", "k ~ poisson(3)"));
-  const std::string walk = scratch.write(
+  const std::string jumps = scratch.write(
       "walk.json", R"x({"kind": "metropolis_hastings", "proposal": "k ~ discrete_range(k - 2, k + 2)"})x");
   for (const std::string& start :
        {std::string("k = 2 * chain"), scratch.write("start.json", R"({"k": [0, 1, 5, 9]})")})
-    expect_mean(summary(model, {"--sampler", walk, "--start", start}), "k", 3);
+    expect_mean(summary(model, {"--sampler", jumps, "--start", start}), "k", 3);
 }
 
 TEST(Sample, DataReplacesNumbersButNeverAParameterOrAFormula) {

@@ -37,8 +37,8 @@ class Sharing : public ::testing::Test {
     scratch.write("data.json", R"({"spread": 1})");
     // A random walk that counts its replicates, and can be slow and die.
     registry.add("watched", [this](const SamplerRequest& request) {
-      const Field walk = Field::parse(R"({"kind": "random_walk", "step": 2})", "");
-      models::Sampler sampler = registry.build(walk, request.scope, request.lengths);
+      const Field keys = Field::parse(R"({"kind": "random_walk", "step": 2})", "");
+      models::Sampler sampler = registry.build(keys, request.scope, request.lengths);
       sampler.make = [this, make = sampler.make](models::Batch& batch) {
         if (++made == 10 && doomed) std::this_thread::sleep_for(1100ms);
         if (made == 20 && doomed) std::raise(SIGKILL);
@@ -163,11 +163,11 @@ class OnRanks : public Sharing {
                        " --allow-run-as-root --oversubscribe --timeout 200 --mca pml ob1 --mca btl self,vader"
                        " --mca oob_tcp_if_include lo -x ASAN_OPTIONS=detect_leaks=0";
   std::string program = report::shell_word(program_file().string());
-  std::string walk = R"({"kind": "random_walk", "step": "s"})";
+  std::string stepped = R"({"kind": "random_walk", "step": "s"})";
 };
 
 TEST_F(OnRanks, RunAndCompareGiveTheBytesOfOneProcess) {
-  scratch.write("e.json", experiment(walk, R"("sweep": {"s": "1:40"})"));
+  scratch.write("e.json", experiment(stepped, R"("sweep": {"s": "1:40"})"));
   EXPECT_EQ(expect_alike(3, " run e.json --out out --json").status, 0);
   EXPECT_EQ(expect_alike(2, " compare --target banana two-modes --budget 500 --warmup 50 --out out").status,
             0);
@@ -189,7 +189,7 @@ TEST_F(OnRanks, AnErrorInAReplicateEndsTheJobWithTheSameMessage) {
 }
 
 TEST_F(OnRanks, AnErrorOnOneOfThemEndsTheJob) {
-  scratch.write("e.json", experiment(walk, R"("sweep": {"s": "1:1000"})"));
+  scratch.write("e.json", experiment(stepped, R"("sweep": {"s": "1:1000"})"));
   scratch.write("elsewhere/model.json", read_file(scratch.path("model.json")).bytes);
   scratch.write("elsewhere/data.json", R"({"spread": 2})");
   fs::copy_file(program_file(), scratch.path("other"));

@@ -99,7 +99,7 @@ TEST_P(Stiff, LargeChainsOfTwoHalvesHaveTheirGap) {
   if (p > 1e-9) return;  // where it is subtracted
   for (const auto& [half, back] : {std::pair(300, 1.0), {70, 0.0}}) {
     Graph one(half);
-    for (int cycle = 0; cycle < 3; ++cycle) one.cycle(0, half, 1, back);
+    for (int lap = 0; lap < 3; ++lap) one.cycle(0, half, 1, back);
     const Matrix within = (1 - p) * to_dense(one.walk());
     Matrix chain(2 * half, 2 * half);
     chain << within, p * Matrix::Identity(half, half), p * Matrix::Identity(half, half), within;
@@ -112,7 +112,7 @@ TEST(StiffSurfer, SharesTheRankBetweenTrapsAtADampingNearOne) {
   // Each half is a trap, and so keeps the restarts that land in it.
   constexpr int size = 900;
   Graph graph(size);
-  for (int cycle = 0; cycle < 2; ++cycle) {
+  for (int lap = 0; lap < 2; ++lap) {
     graph.cycle(0, size / 3, 1);
     graph.cycle(size / 3, 2 * size / 3, 1);
   }
@@ -126,9 +126,9 @@ TEST(StiffSurfer, SharesTheRankBetweenTrapsAtADampingNearOne) {
 }
 
 TEST(IntegratedTime, RefusesALawThatIsNotTheChains) {
-  const Matrix weather{{0.8, 0.2}, {0.4, 0.6}};
-  EXPECT_THAT(integrated_time(weather, vector({0.67, 0.33}), vector({0, 1})), Resembles(1.4 / 0.6));
-  EXPECT_THROW(std::ignore = integrated_time(weather, vector({0.5, 0.5}), vector({0, 1})), Error);
+  const Matrix two_states{{0.8, 0.2}, {0.4, 0.6}};
+  EXPECT_THAT(integrated_time(two_states, vector({0.67, 0.33}), vector({0, 1})), Resembles(1.4 / 0.6));
+  EXPECT_THROW(std::ignore = integrated_time(two_states, vector({0.5, 0.5}), vector({0, 1})), Error);
   EXPECT_THROW(std::ignore = integrated_time(Matrix::Identity(2, 2), vector({0.5, 0.5}), vector({0, 1})),
                Error);
 }

@@ -100,7 +100,7 @@ const std::vector<std::string> formulas{
     "[neg_binomial_2_lpmf([0, 1, 4, 2, 7, 3, 3][i], a * i, b > 0.5 ? 1e14 * b : b) for i in 1:7]",
 };
 
-constexpr std::size_t inputs = 17;
+constexpr std::size_t input_size = 17;
 
 struct Differentiated : Bench {
   explicit Differentiated(const std::string& source) {
@@ -124,16 +124,16 @@ struct Differentiated : Bench {
     summed = sum_log_density(result);
   }
 
-  Value x = graph.input({inputs});
+  Value x = graph.input({input_size});
   Value weighted, summed;
 };
 
 void expect_finite_differences(Differentiated& bench, Value scalar, std::size_t chains) {
-  Numbers point(inputs * chains);
+  Numbers point(input_size * chains);
   for (double& value : point) value = 0.2 + 0.6 * bench.stream.uniform();
   const Numbers slopes = bench.run({bench.x}, gradient(scalar, {bench.x}), point, chains);
   constexpr double h = 1e-6;
-  for (std::size_t i = 0; i < inputs; ++i) {
+  for (std::size_t i = 0; i < input_size; ++i) {
     const auto shifted = [&](double by) {
       Numbers moved = point;
       for (std::size_t chain = 0; chain < chains; ++chain) moved[i * chains + chain] += by;
@@ -177,7 +177,7 @@ TEST(Gradient, TheTableLeavesOutNoFunctionThatHasOne) {
 TEST(Gradient, RegroupingALogDensityKeepsItsValue) {
   for (const std::string& source : formulas) {
     Differentiated bench(source);
-    Numbers point(inputs);
+    Numbers point(input_size);
     for (double& value : point) value = 0.2 + 0.6 * bench.stream.uniform();
     const Numbers sums = bench.run({bench.x}, {bench.summed, sum(bench(source))}, point);
     EXPECT_NEAR(sums[0], sums[1], 1e-12 * (1 + std::abs(sums[1]))) << source;
