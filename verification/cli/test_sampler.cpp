@@ -29,7 +29,7 @@ std::vector<Generated> write_experiments(const InvarianceTest& test, const Invoc
   ModelOptions options;
   if (const auto data = call.text("data")) options.data = DataSource(read_input(*data, call.in));
   std::vector<TestTarget> targets;
-  report::Stems names;
+  Stems names;
   for (const std::string& file : call.texts("target"))
     targets.push_back(
         {names.unique(std::filesystem::path(file).stem().string()), file, read_model_file(file, options)});

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "mixwell/formula/syntax/parser.h"
+#include "verification/formats/text/stems.h"
 #include "verification/kinds/sampler_argument.h"
-#include "verification/report/text/stems.h"
 
 namespace mixwell::comparison {
 
@@ -22,7 +22,7 @@ std::vector<Entrant> read_entrants(const std::vector<std::string>& arguments) {
   }
   if (entrants.size() > most_samplers)
     fail("--sampler: a comparison may have {} samplers, settings included; split it", most_samplers);
-  report::Stems names;
+  Stems names;
   std::map<std::string, int> labels;
   for (Entrant& entrant : entrants) {
     entrant.run = names.unique(entrant.label);

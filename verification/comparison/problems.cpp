@@ -10,8 +10,8 @@
 #include "verification/formats/json/json_text.h"
 #include "verification/formats/models/model_file.h"
 #include "verification/formats/models/stan_library.h"
-#include "verification/report/text/stems.h"
-#include "verification/report/text/text.h"
+#include "verification/formats/text/stems.h"
+#include "verification/formats/text/words.h"
 
 namespace mixwell::comparison {
 namespace {
@@ -63,7 +63,7 @@ Problem read_problem(const Input& target, std::optional<Input> reference, const 
   const models::Model checked(model, constants);
   const Json json = model.external ? with_absolute_paths(written, options.data) : mixwell::json_of(model);
   Problem problem{.name = fs::path(target.name).stem(), .json = json.dump()};
-  problem.title = written.text("title", report::printable(problem.name));
+  problem.title = written.text("title", printable(problem.name));
   if (data.empty() && options.data && options.data->in_place())
     problem.title += ": " + options.data->json().bytes;
   for (const auto& parameter : model.parameters) problem.parameters.push_back(parameter.name);
@@ -112,7 +112,7 @@ std::vector<Problem> read_problems(std::vector<std::string> targets, const std::
     }
     problems.push_back(read_problem(target, reference, data.empty() ? "" : data[i]));
   }
-  report::Stems names;
+  Stems names;
   for (Problem& problem : problems) problem.name = names.unique(problem.name);
   return problems;
 }

@@ -9,8 +9,7 @@
 #include "verification/diagnosis/workspaces.h"
 #include "verification/formats/draws/stan_csv.h"
 #include "verification/formats/text/delimited.h"
-#include "verification/report/text/numbers.h"
-#include "verification/report/text/text.h"
+#include "verification/formats/text/words.h"
 
 namespace mixwell::report {
 namespace {

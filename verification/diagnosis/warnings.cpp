@@ -8,8 +8,7 @@
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "verification/diagnosis/traces.h"
-#include "verification/report/text/numbers.h"
-#include "verification/report/text/text.h"
+#include "verification/formats/text/words.h"
 
 namespace mixwell::report {
 namespace {

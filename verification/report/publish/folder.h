@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "verification/formats/text/stems.h"
 #include "verification/report/publish/directory.h"
 #include "verification/report/publish/drawing.h"
-#include "verification/report/text/stems.h"
 
 namespace mixwell::report {
 

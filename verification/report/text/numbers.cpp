@@ -11,27 +11,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double rounding_noise = 1e-14;
-constexpr int usual_digits = 6;
-constexpr int all_digits = 17;
 
 bool is_usable(double size) { return std::isnormal(size) && size > 0; }
-
-int exponent(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)))); }
-
-/// The significant digits of `value` down to the second digit of `uncertainty`.
-int digits_for(double value, double uncertainty) {
-  if (!std::isnormal(value) || !is_usable(uncertainty)) return usual_digits;
-  return std::clamp(exponent(value) - exponent(uncertainty) + 2, 1, all_digits);
-}
-
-/// "1e-05" as "1e-5", "1e+07" as "1e7" and "-0.00" as "0.00".
-std::string tidy(std::string text) {
-  if (const std::size_t e = text.find('e'); e != std::string::npos) {
-    return fmt::format("{}e{}", text.substr(0, e), std::stoi(text.substr(e + 1)));
-  }
-  if (text.find_first_not_of("-0.") == std::string::npos && text.starts_with('-')) text.erase(0, 1);
-  return text;
-}
 
 /// The shorter finite arm, or 0.
 double uncertainty_of(const Estimate& estimate) {
@@ -48,7 +29,7 @@ std::string interval_to(const Estimate& estimate, double uncertainty) {
   double low = estimate.low;
   double high = estimate.high;
   if (is_usable(uncertainty)) {
-    const double unit = std::pow(10.0, exponent(uncertainty) - 1);
+    const double unit = std::pow(10.0, std::floor(std::log10(uncertainty)) - 1);
     // The slack keeps an end that is already round, such as 0.3, from moving by a whole unit.
     constexpr double slack = 1e-6;
     low = std::floor(low / unit + slack) * unit;
@@ -72,22 +53,6 @@ double margin_of(const Case& checked) {
 }
 
 }  // namespace
-
-std::string number(double value, int digits) {
-  if (std::isnan(value)) return "NaN";
-  if (std::isinf(value)) return value > 0 ? "∞" : "-∞";
-  const bool whole = value == std::round(value) && std::abs(value) < 1e9;
-  if (whole || digits >= all_digits) return tidy(fmt::format("{}", value));
-  return tidy(fmt::format("{:.{}g}", value, digits));
-}
-
-std::string rounded(double value, double uncertainty) {
-  if (!std::isfinite(value) || !is_usable(uncertainty)) return number(value);
-  const int digits = digits_for(value, uncertainty);
-  const double size = std::max(std::abs(value), uncertainty);
-  if (size < 1e-4 || size >= 1e9 || digits >= all_digits - 2) return number(value, digits);
-  return tidy(fmt::format("{:.{}f}", value, std::max(0, 1 - exponent(uncertainty))));
-}
 
 std::vector<std::string> numbers(const std::vector<Estimate>& estimates) {
   // Noise stands far below all other values; the tail of a decaying series does not.

@@ -6,14 +6,11 @@
 #include <vector>
 
 #include "verification/experiment/define/results.h"
+#include "verification/formats/text/words.h"
 
 namespace mixwell::report {
 
-/// At most `digits` significant digits, with no trailing zeros: "0.25", "1e-12", "∞", "NaN".
-[[nodiscard]] std::string number(double value, int digits = 6);
-
-/// `value` down to the second digit of its `uncertainty`: "0.4423" for 0.0012. As `number` if that is 0.
-[[nodiscard]] std::string rounded(double value, double uncertainty);
+using mixwell::number, mixwell::rounded;
 
 /// Estimates that are read together, each to the digits that its interval supports. An exact value that is
 /// within rounding of zero, next to the largest of them, is "≈0".

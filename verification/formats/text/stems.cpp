@@ -1,8 +1,8 @@
-#include "verification/report/text/stems.h"
+#include "verification/formats/text/stems.h"
 
 #include <fmt/core.h>
 
-namespace mixwell::report {
+namespace mixwell {
 namespace {
 
 bool is_lower_or_digit(char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9'); }
@@ -36,4 +36,4 @@ std::string Stems::unique(std::string_view text, const std::string& parent) {
   return stem;
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace mixwell::report {
+namespace mixwell {
 
 /// Names for files and anchors, without an extension.
 class Stems {
@@ -22,4 +22,4 @@ class Stems {
   std::map<std::string, std::size_t> repeats_;
 };
 
-}  // namespace mixwell::report
+}  // namespace mixwell
