@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. The last have every job of every *_jobs.py, on one core."""
+"""Prints docs/timings.md. Its last tables have every job of every *_jobs.py, on one core."""
 
 import timing  # isort: skip
 
@@ -23,7 +23,8 @@ def print_group(group: str, only: str) -> None:
             print()
 
 
-def print_headline(script: str, *arguments: str) -> None:
+def print_headline(title: str, script: str, *arguments: str) -> None:
+    print(f"## {title}\n")
     print(timing.run(sys.executable, Path(__file__).with_name(script), *arguments), flush=True)
 
 
@@ -36,11 +37,16 @@ def main() -> None:
         "--posteriors", help="a folder of posteriordb's data, for the table of NUTS beside Stan"
     )
     arguments = parser.parse_args()
+    print(
+        "# Timings\n\nWritten by `ci/benchmark`. [performance.md](performance.md) gives the method, "
+        "and explains the columns and the losses.\n"
+    )
     if not arguments.group and not arguments.only:
-        print_headline("whole_commands.py")
-        print_headline("kernel_peers.py")
+        print_headline("Whole commands", "whole_commands.py")
+        print_headline("Simple kernels", "kernel_peers.py")
     if arguments.posteriors:
-        print_headline("nuts_peers.py", arguments.posteriors)
+        print_headline("NUTS", "nuts_peers.py", arguments.posteriors)
+    print("## Every job\n")
     timing.pin_to_one_core()
     for group in arguments.group or groups:
         print_group(group, arguments.only)

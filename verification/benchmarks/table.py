@@ -1,4 +1,4 @@
-"""The rows of the table in docs/performance.md: what a job is, and how it is timed and shown."""
+"""The rows of the table in docs/timings.md: what a job is, and how it is timed and shown."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
