@@ -33,7 +33,7 @@ std::size_t replicates_in_a_batch(const Sampler& sampler, std::size_t width, std
                                   std::size_t chains, std::size_t replicates) {
   constexpr std::size_t most = 16;
   constexpr std::size_t numbers_in_array = 256;
-  if (sampler.foreign || sampler.population) return 1;
+  if (sampler.foreign || sampler.population || sampler.branches) return 1;
   const std::size_t lanes = std::min(fitting_chains(sampler, width, state_size),
                                      numbers_in_array / std::max<std::size_t>(width, 2));
   const std::size_t together =

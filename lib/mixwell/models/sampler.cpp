@@ -64,6 +64,7 @@ Sampler in_turn(std::vector<Sampler> updates) {
     all.foreign = all.foreign || update.foreign;
     all.one_chain_only = all.one_chain_only || update.one_chain_only;
     all.population = all.population || update.population;
+    all.uses_gradients = all.uses_gradients || update.uses_gradients;
   }
   if (all.population && all.one_chain_only) {
     fail(

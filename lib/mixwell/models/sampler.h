@@ -18,6 +18,13 @@ struct Sampler {
   bool population = false;      // it needs all of a run's chains in one batch
   /// Some of its code is not the library's, and may let the chains of a batch affect one another.
   bool foreign = false;
+  /// How many variates it draws depends on all the chains of a batch, as it does with `if` and `while`.
+  bool branches = false;
+  bool uses_gradients = false;
+  bool has_state = false;        // beside the model's, which `Kernel::restart` draws afresh
+  bool has_tuned = false;        // values that a file learns during warm-up, and keeps across starts
+  std::size_t least_chains = 1;  // of a population; `make` refuses fewer
+  NamedFormulas settings;        // those of a file, as they are in force
 };
 
 /// The names that a sampler's formulas see: the state, the model's `let`, the constants, and the iteration

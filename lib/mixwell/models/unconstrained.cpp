@@ -129,7 +129,8 @@ Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::
       .make = [block](Batch& batch) { return std::make_unique<Unconstrained>(*block, batch); },
       .widest = std::max(block->target.widest(), in_place ? block->target.dimension() : model.state_size()),
       .one_chain_only = block->make.batching == Batching::one_chain,
-      .population = block->make.batching == Batching::population};
+      .population = block->make.batching == Batching::population,
+      .uses_gradients = gradient == Gradient::used};
 }
 
 Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient,
