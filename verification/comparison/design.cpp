@@ -170,9 +170,11 @@ Pilot run_pilot(const Problem& target, Entry& entry, const Settings& settings, c
   const Definition definition = read_definition(file, run, registry);
   Names names(definition, registry);
   entry.can_diverge = static_cast<bool>(names.runs_at({})[0]->statistic("divergent"));
-  const Job job(names, definition, {},
-                {run + "_finite", run + "_sampling", run + "_bulk", run + "_tail", run + "_square"});
-  Replicator replicator(job.plan.value());
+  Values wanted;
+  for (const char* name : {"_finite", "_sampling", "_bulk", "_tail", "_square"})
+    wanted.push_back(names.compile(Formula(run + name, ""), Stage::replicate, {}));
+  const ReplicatePlan plan(names, definition, {}, wanted);
+  Replicator replicator(plan);
   const auto values = replicator.run(seed_of(definition, settings.seed), 0);
   if (values[0] != 1) throw Error(not_finite);
   const auto iterations = static_cast<double>(entry.draws * settings.chains);
