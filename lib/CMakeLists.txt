@@ -4,7 +4,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(pegtl REQUIRED)
 
-add_library(mixwell_core STATIC mixwell/spelling.cpp)
+add_library(mixwell_core STATIC mixwell/spelling.cpp mixwell/words.cpp)
 add_library(mixwell::core ALIAS mixwell_core)
 mixwell_compile_options(mixwell_core)
 target_include_directories(mixwell_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

@@ -1,5 +1,7 @@
 #include "verification/kinds/registry.h"
 
+#include <nlohmann/json.hpp>
+
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/syntax/parser.h"
 #include "mixwell/spelling.h"
@@ -66,7 +68,7 @@ std::vector<std::string> Registry::kinds() const {
 
 Field Registry::resolve(const Field& field) const {
   if (!field.is_text() || !formula::is_plain_name(field.text())) return field.or_file();
-  return Field::parse(fmt::format(R"({{"kind": "{}"}})", field.text()), field.place());
+  return Field::of({{"kind", field.text()}}, field.place());
 }
 
 models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scope,

@@ -40,7 +40,7 @@ std::string label_of(const Field& sampler) {
 }
 
 LabelledSampler read_base(const std::string& text, const std::string& option) {
-  if (formula::is_plain_name(text)) return {text, Field::parse(Json{{"kind", text}}.dump(), option)};
+  if (formula::is_plain_name(text)) return {text, Field::of({{"kind", text}}, option)};
   if (const std::size_t first = text.find_first_not_of(" \t\r\n");
       first != std::string::npos && text[first] == '{') {
     const Field written = Field::parse(text, option);

@@ -68,8 +68,12 @@ std::optional<formula::Array> as_array(const Json& value) {
 Field Field::read(const std::string& path) { return parse(read_file(path).bytes, path); }
 
 Field Field::parse(const std::string& text, const std::string& name, std::size_t keys_allowed) {
+  return of(at_place(name, [&] { return parse_strictly(text, deepest_nesting, keys_allowed); }), name);
+}
+
+Field Field::of(Json value, const std::string& name) {
   const auto document = std::make_shared<Document>(Document{name});
-  document->root = at_place(name, [&] { return parse_strictly(text, deepest_nesting, keys_allowed); });
+  document->root = std::move(value);
   return {document, document->root, ""};
 }
 

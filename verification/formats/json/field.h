@@ -22,6 +22,8 @@ class Field {
   /// `name` stands for the file in messages, and paths in the text are relative to it.
   [[nodiscard]] static Field parse(const std::string& text, const std::string& name,
                                    std::size_t keys_allowed = most_keys);
+  /// For a value that was never text.
+  [[nodiscard]] static Field of(nlohmann::ordered_json value, const std::string& name);
 
   /// "walk.json: runs.walk.sampler"
   [[nodiscard]] std::string place() const;

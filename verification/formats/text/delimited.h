@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "verification/formats/text/words.h"
+
 namespace mixwell {
 
 struct Line {
@@ -82,8 +84,5 @@ class Delimited {
 
 /// The number, with a decimal point, that is the whole of `text`; `inf` and `nan` count.
 [[nodiscard]] std::optional<double> plain_number(std::string_view text);
-
-/// A user's text in single quotes, short and free of control characters, for a message.
-[[nodiscard]] std::string excerpt(std::string_view text);
 
 }  // namespace mixwell

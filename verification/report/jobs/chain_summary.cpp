@@ -6,6 +6,7 @@
 
 #include "verification/report/jobs/chain_report.h"
 #include "verification/report/text/numbers.h"
+#include "verification/report/text/terminal.h"
 #include "verification/report/text/text.h"
 
 namespace mixwell::report {
@@ -13,7 +14,6 @@ namespace {
 
 using finite::Answer;
 using finite::Index;
-using Row = std::vector<std::string>;
 
 constexpr std::size_t most_rows = 20;
 constexpr std::size_t most_classes = 6;
@@ -22,17 +22,6 @@ constexpr std::size_t longest_label = 40;
 
 std::string label(const ChainReport& report, Index state) {
   return shortened(report.file.label(state), longest_label);
-}
-
-void print_columns(const std::vector<Row>& rows, std::ostream& out) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], characters(row[i]));
-  }
-  for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) out << fmt::format("  {:<{}}", row[i], widths[i]);
-    out << '\n';
-  }
 }
 
 void print_rest(std::size_t count, std::size_t shown, std::ostream& out) {
@@ -56,7 +45,7 @@ void print_properties(const ChainReport& report, std::ostream& out) {
   const finite::Classes& classes = analysis.classes;
   const auto yes_or_no = [](bool yes) { return std::string(yes ? "yes" : "no"); };
   const std::size_t transient = classes.list.size() - classes.closed.size();
-  std::vector<Row> rows{
+  TextTable rows{
       {"irreducible", classes.irreducible() ? "yes"
                                             : fmt::format("no: its classes are {} closed and {} transient",
                                                           classes.closed.size(), transient)},
@@ -68,18 +57,18 @@ void print_properties(const ChainReport& report, std::ostream& out) {
     rows.push_back({"largest modulus below 1", describe_modulus(*inside)});
   } else if (inside > 0) {
     const Answer<double>& gap = analysis.spectral_gap;
-    rows.push_back(gap.value ? Row{"relaxation time", number(1 / *gap.value, 4) + " steps"}
-                             : Row{"spectral gap", "not found: " + gap.reason});
+    rows.push_back(gap.value ? TextRow{"relaxation time", number(1 / *gap.value, 4) + " steps"}
+                             : TextRow{"spectral gap", "not found: " + gap.reason});
   }
-  print_columns(rows, out);
+  out << aligned_words(rows);
 }
 
 void print_classes(const ChainReport& report, std::ostream& out) {
   const std::vector<finite::Class>& list = report.analysis.classes.list;
-  std::vector<Row> rows{{"class", "kind", "period", "size", "states"}};
+  TextTable rows{{"class", "kind", "period", "size", "states"}};
   for (std::size_t index = 0; index < std::min(list.size(), most_rows); ++index) {
     const finite::Class& each = list[index];
-    Row members;
+    TextRow members;
     for (std::size_t i = 0; i < std::min(each.states.size(), most_members); ++i)
       members.push_back(label(report, each.states[i]));
     if (each.states.size() > most_members) members.emplace_back("...");
@@ -89,7 +78,7 @@ void print_classes(const ChainReport& report, std::ostream& out) {
                     std::to_string(each.states.size()), fmt::to_string(fmt::join(members, ", "))});
   }
   out << "\nClasses\n";
-  print_columns(rows, out);
+  out << aligned_words(rows);
   print_rest(list.size(), most_rows, out);
 }
 
@@ -107,11 +96,11 @@ void print_law(const ChainReport& report, int index, std::ostream& out) {
   out << fmt::format("\n{}{}{}\n", report.damping ? "PageRank" : "Stationary law",
                      classes.irreducible() ? "" : fmt::format(" on class {}", index + 1),
                      ranked ? ", largest first" : "");
-  std::vector<Row> rows{{"state", "probability", "mean return time"}};
+  TextTable rows{{"state", "probability", "mean return time"}};
   for (std::size_t i = 0; i < count; ++i) {
     rows.push_back({label(report, states[i]), number(law[states[i]]), number(1 / law[states[i]])});
   }
-  print_columns(rows, out);
+  out << aligned_words(rows);
   print_rest(states.size(), count, out);
 }
 
@@ -139,7 +128,7 @@ void print_absorption(const ChainReport& report, std::ostream& out) {
   const auto& chances = analysis.absorption_probabilities;
   const std::vector<int>& closed = analysis.classes.closed;
   const Index ends = chances.value ? static_cast<Index>(std::min(closed.size(), most_classes)) : 0;
-  std::vector<Row> rows{{"from", "mean steps"}};
+  TextTable rows{{"from", "mean steps"}};
   for (Index end = 0; end < ends; ++end) {
     const std::vector<int>& states = analysis.classes.list[closed[end]].states;
     rows[0].push_back(states.size() == 1 ? "ends at " + label(report, states[0])
@@ -151,7 +140,7 @@ void print_absorption(const ChainReport& report, std::ostream& out) {
   }
   out << "\nAbsorption\n";
   if (steps.value || chances.value) {
-    print_columns(rows, out);
+    out << aligned_words(rows);
     print_rest(transient.size(), most_rows, out);
   }
   if (chances.value && closed.size() > most_classes) out << "  --json has the other closed classes too\n";

@@ -94,7 +94,7 @@ Json json_of(const Diagnosis& diagnosis) {
 }
 
 std::string csv_of(const Diagnosis& diagnosis) {
-  Grid grid{{"name"}};
+  TextTable grid{{"name"}};
   for (const auto& field : fields_of(diagnostics::summarise({}))) grid[0].emplace_back(field.first);
   for (std::size_t v = 0; v < diagnosis.summaries.size(); ++v) {
     auto& row = grid.emplace_back(1, diagnosis.draws.variables[v].name);
@@ -105,7 +105,7 @@ std::string csv_of(const Diagnosis& diagnosis) {
   return csv_of(grid);
 }
 
-std::string csv_of(const Grid& grid) {
+std::string csv_of(const TextTable& grid) {
   std::string text = fmt::format("{}\n", fmt::join(grid.front(), ","));
   for (const auto& row : std::span(grid).subspan(1)) {
     text += fmt::format("{},{}\n", csv_text(row.front()), fmt::join(std::span(row).subspan(1), ","));

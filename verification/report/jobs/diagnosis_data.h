@@ -14,6 +14,6 @@ namespace mixwell::report {
 
 /// A row a variable, with every digit. An undefined value is an empty cell.
 [[nodiscard]] std::string csv_of(const Diagnosis& diagnosis);
-[[nodiscard]] std::string csv_of(const Grid& grid);
+[[nodiscard]] std::string csv_of(const TextTable& grid);
 
 }  // namespace mixwell::report

@@ -17,11 +17,11 @@ namespace {
 constexpr std::size_t most_variable_rows = 100;
 constexpr std::size_t most_variables_drawn = 4;
 
-std::string table_of(const Grid& grid, bool numeric = true) {
+std::string table_of(const TextTable& grid, bool numeric = true) {
   std::vector<markdown::Column> columns;
   for (const std::string& heading : grid.front())
     columns.push_back({markdown::escape(heading), numeric && !columns.empty()});
-  Grid rows(grid.begin() + 1, grid.end());
+  TextTable rows(grid.begin() + 1, grid.end());
   for (auto& row : rows) std::ranges::transform(row, row.begin(), markdown::escape);
   return markdown::table(columns, rows);
 }
@@ -54,7 +54,7 @@ std::string findings(const Diagnosis& diagnosis) {
 
 std::string run(const Diagnosis& diagnosis) {
   const Draws& draws = diagnosis.draws;
-  Grid grid{{"setting", "value"}};
+  TextTable grid{{"setting", "value"}};
   for (const auto& [label, value] : draws.settings) {
     const auto row =
         std::ranges::find_if(grid, [&label = label](const auto& cells) { return cells[0] == label; });

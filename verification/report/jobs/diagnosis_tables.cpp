@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <sstream>
 
 #include "verification/report/text/numbers.h"
 #include "verification/report/text/text.h"
@@ -13,9 +12,6 @@
 namespace mixwell::report {
 namespace {
 
-using Row = std::vector<std::string>;
-constexpr std::size_t line_width = 80;
-constexpr std::size_t longest_number = 11;
 constexpr const char* no_value = "-";
 
 /// Down to the first digit of the error, or its second if the first is a 1.
@@ -33,97 +29,15 @@ std::string count_text(const std::optional<std::size_t>& count) {
   return count ? fmt::to_string(*count) : no_value;
 }
 
-/// A long name loses its middle, since its end often holds the index.
-std::string fitted(const std::string& name, std::size_t width) {
-  std::string text = printable(name);
-  if (characters(text) <= width) return text;
-  std::size_t tail = text.size() - width / 2;
-  while (tail < text.size() && (static_cast<unsigned char>(text[tail]) & 0xC0U) == 0x80U) ++tail;
-  return shortened(text, width - characters(text.substr(tail))) + text.substr(tail);
-}
-
-/// A number of very many digits widens only its own row.
-std::vector<std::size_t> widths_of(const Grid& grid) {
-  std::vector<std::size_t> widths(grid.front().size());
-  for (const Row& row : grid) {
-    for (std::size_t c = 0; c < row.size(); ++c) {
-      const std::size_t width = characters(printable(row[c]));
-      if (c == 0 || width <= longest_number) widths[c] = std::max(widths[c], width);
-    }
-  }
-  return widths;
-}
-
-/// The width of a table with `gap` spaces between its columns.
-std::size_t width_of(const Grid& grid, std::size_t gap) {
-  const std::vector<std::size_t> widths = widths_of(grid);
-  return std::reduce(widths.begin(), widths.end()) + gap * (widths.size() - 1);
-}
-
-Grid with_points_in_line(Grid grid) {
-  const auto decimals = [](const std::string& cell) {
-    return cell.size() - std::min(cell.find('.'), cell.size());
-  };
-  const std::span<Row> rows = std::span(grid).subspan(1);
-  for (std::size_t c = 1; c < grid.front().size(); ++c) {
-    std::size_t most = 0;
-    for (const Row& row : rows) most = std::max(most, decimals(row[c]));
-    for (Row& row : rows)
-      row[c].append(row[c].size() < 8 || decimals(row[c]) > 0 ? most - decimals(row[c]) : 0, ' ');
-  }
-  return grid;
-}
-
-/// To fit, a table gives up wide gaps, then decimal points in line, and at last the middles of long names.
-std::string aligned(Grid grid) {
-  const auto is_short = [](const std::string& cell) { return cell.size() <= longest_number; };
-  const auto has_short_numbers = [&](const Row& row) {
-    return std::all_of(row.begin() + 1, row.end(), is_short);
-  };
-  if (Grid padded = with_points_in_line(grid);
-      width_of(padded, 1) <= line_width && std::ranges::all_of(padded, has_short_numbers)) {
-    grid = std::move(padded);
-  }
-  const std::size_t gap = width_of(grid, 2) <= line_width ? 2 : 1;
-  constexpr std::size_t least_for_names = 16;
-  std::vector<std::size_t> widths = widths_of(grid);
-  widths[0] = std::min(widths[0],
-                       line_width - std::min(width_of(grid, gap) - widths[0], line_width - least_for_names));
-  std::string text;
-  for (const Row& row : grid) {
-    const std::string name = fitted(row[0], widths[0]);
-    text += name + std::string(widths[0] - characters(name), ' ');
-    for (std::size_t c = 1; c < row.size(); ++c) {
-      text += std::string(gap + widths[c] - std::min(widths[c], characters(row[c])), ' ') + row[c];
-    }
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  }
-  return text;
-}
-
-std::string wrapped(const std::string& paragraph) {
-  std::istringstream words(paragraph);
-  std::string text;
-  std::size_t used = 0;
-  for (std::string word; words >> word; used += characters(word)) {
-    if (used > 0) {
-      const bool fits = used + 1 + characters(word) <= line_width;
-      text += fits ? " " : "\n  ";
-      used = fits ? used + 1 : 2;
-    }
-    text += word;
-  }
-  return text + '\n';
-}
-
 }  // namespace
 
-Grid variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places, bool all_errors) {
-  Grid grid(1);
+TextTable variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places,
+                         bool all_errors) {
+  TextTable grid(1);
   for (const std::size_t v : places) {
     const diagnostics::Summary& summary = diagnosis.summaries[v];
-    Row headings{"variable"};
-    Row row{diagnosis.draws.variables[v].name};
+    TextRow headings{"variable"};
+    TextRow row{diagnosis.draws.variables[v].name};
     const auto add = [&](const std::string& heading, const std::string& cell) {
       headings.push_back(heading);
       row.push_back(cell);
@@ -151,7 +65,7 @@ Grid variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& 
   return grid;
 }
 
-Grid chains_grid(const Diagnosis& diagnosis, std::size_t most) {
+TextTable chains_grid(const Diagnosis& diagnosis, std::size_t most) {
   std::vector<std::size_t> order(diagnosis.chains.size());
   std::iota(order.begin(), order.end(), 0);
   if (order.size() > most) {
@@ -161,7 +75,7 @@ Grid chains_grid(const Diagnosis& diagnosis, std::size_t most) {
     });
     order.resize(most);
   }
-  Grid grid{{"chain", "divergences", "depth hits", "E-BFMI"}};
+  TextTable grid{{"chain", "divergences", "depth hits", "E-BFMI"}};
   for (const std::size_t c : order) {
     const ChainHealth& chain = diagnosis.chains[c];
     grid.push_back({fmt::to_string(c + 1), count_text(chain.divergences), count_text(chain.depth_hits),
@@ -170,8 +84,8 @@ Grid chains_grid(const Diagnosis& diagnosis, std::size_t most) {
   return grid;
 }
 
-Grid comparisons_grid(const Agreement& agreement, std::size_t most) {
-  Grid grid{{"variable", "statistic", "draws", "reference", "error", "z"}};
+TextTable comparisons_grid(const Agreement& agreement, std::size_t most) {
+  TextTable grid{{"variable", "statistic", "draws", "reference", "error", "z"}};
   for (const Comparison& each :
        std::span(agreement.comparisons).first(std::min(most, agreement.comparisons.size()))) {
     grid.push_back({each.variable, each.statistic, estimate(each.estimate, each.error),
@@ -193,8 +107,8 @@ std::string terminal_text(const Diagnosis& diagnosis, bool every_variable) {
   const std::vector<std::size_t> places = diagnosis.listed(every_variable ? count : most_variables);
   std::string text = size_of(diagnosis.draws);
   if (places.size() < count) text += fmt::format("; the worst {} (--all shows all)", places.size());
-  text += "\n\n" + aligned(variables_grid(diagnosis, places, false));
-  if (!diagnosis.chains.empty()) text += '\n' + aligned(chains_grid(diagnosis, most_chains));
+  text += "\n\n" + aligned_numbers(variables_grid(diagnosis, places, false));
+  if (!diagnosis.chains.empty()) text += '\n' + aligned_numbers(chains_grid(diagnosis, most_chains));
   if (diagnosis.chains.size() > most_chains)
     text += fmt::format("and {} more\n", diagnosis.chains.size() - most_chains);
   text += '\n';
@@ -203,7 +117,7 @@ std::string terminal_text(const Diagnosis& diagnosis, bool every_variable) {
   if (diagnosis.warnings.empty()) text += "No warnings.\n";
   if (diagnosis.agreement) {
     text += "\nThe largest differences from the reference:\n\n" +
-            aligned(comparisons_grid(*diagnosis.agreement, most_comparisons)) + '\n' +
+            aligned_numbers(comparisons_grid(*diagnosis.agreement, most_comparisons)) + '\n' +
             wrapped(diagnosis.agreement->explanation);
   }
   return text;

@@ -6,18 +6,16 @@
 #include <vector>
 
 #include "verification/diagnosis/diagnosis.h"
+#include "verification/report/text/terminal.h"
 
 namespace mixwell::report {
 
-/// The first row holds the headings, and the first column names.
-using Grid = std::vector<std::vector<std::string>>;
-
 /// Estimates to the digits that their MCSE supports. `all_errors` adds the MCSE of the sd and the quantiles.
-[[nodiscard]] Grid variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places,
-                                  bool all_errors);
+[[nodiscard]] TextTable variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places,
+                                       bool all_errors);
 /// Divergences, depth hits and E-BFMI of at most `most` chains, those with faults before the rest.
-[[nodiscard]] Grid chains_grid(const Diagnosis& diagnosis, std::size_t most);
-[[nodiscard]] Grid comparisons_grid(const Agreement& agreement, std::size_t most);
+[[nodiscard]] TextTable chains_grid(const Diagnosis& diagnosis, std::size_t most);
+[[nodiscard]] TextTable comparisons_grid(const Agreement& agreement, std::size_t most);
 
 /// "4 chains of 1000 draws, 10 variables".
 [[nodiscard]] std::string size_of(const Draws& draws);

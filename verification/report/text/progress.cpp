@@ -36,6 +36,15 @@ ProgressLine::ProgressLine(std::ostream& err, std::string activity, std::chrono:
 void ProgressLine::note(std::string activity) {
   const std::lock_guard lock(mutex_);
   activity_ = std::move(activity);
+  share_ = -1;
+}
+
+Monitor ProgressLine::monitor() {
+  return {.on_progress = [this](const Progress& progress) {
+    const std::lock_guard lock(mutex_);
+    activity_ = progress.activity;
+    share_ = progress.total > 0 ? progress.done / progress.total : -1;
+  }};
 }
 
 void ProgressLine::show(const std::stop_token& stop, std::ostream& err, std::chrono::milliseconds delay) {
@@ -50,6 +59,7 @@ void ProgressLine::show(const std::stop_token& stop, std::ostream& err, std::chr
     if (!steps_.empty())
       line += fmt::format("{} of {} {} done{}", done_.load(), total_, steps_, activity_.empty() ? "" : "; ");
     line += activity_;
+    if (share_ >= 0) line += fmt::format(", {}%", static_cast<int>(100 * share_));
     lock.unlock();
     err << (terminal ? erase + shortened(line, line_width()) : printable(line) + '\n') << std::flush;
     lock.lock();

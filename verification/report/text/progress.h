@@ -7,6 +7,8 @@
 #include <string>
 #include <thread>
 
+#include "mixwell/monitor.h"
+
 namespace mixwell::report {
 
 /// Shows how far long work has come, and nothing of work that ends within `delay`. On a terminal it is one
@@ -28,6 +30,9 @@ class ProgressLine {
   /// What is being worked on now.
   void note(std::string activity);
 
+  /// Shows what a job reports, as "sampling, 40%". It must not outlive this.
+  [[nodiscard]] Monitor monitor();
+
  private:
   void show(const std::stop_token& stop, std::ostream& err, std::chrono::milliseconds delay);
 
@@ -36,6 +41,7 @@ class ProgressLine {
   std::mutex mutex_;
   std::atomic<std::size_t> done_ = 0;
   std::string activity_;
+  double share_ = -1;     // of the activity that is done, if that is known
   std::jthread display_;  // last, so that it stops before the rest goes
 };
 
@@ -43,6 +49,12 @@ class ProgressLine {
 auto showing(std::ostream& err, std::string activity, auto work) {
   const ProgressLine progress(err, std::move(activity));
   return work();
+}
+
+/// Calls `job(monitor)`, and shows what it reports.
+auto following(std::ostream& err, auto job) {
+  ProgressLine progress(err, "starting");
+  return job(progress.monitor());
 }
 
 }  // namespace mixwell::report
