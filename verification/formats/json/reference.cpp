@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "mixwell/spelling.h"
@@ -51,7 +52,40 @@ Answer answer_of(const std::string& name, const Field& fields) {
   return answer;
 }
 
+std::vector<std::vector<double>> read_correlations(const Field& written, std::size_t size) {
+  constexpr double rounding = 1e-4;
+  const auto items_of = [&](const Field& list) {
+    if (!list.is_list() || list.json().size() != size)
+      list.fail(fmt::format("give {0} rows of {0} numbers, in the order of 'parameters'", size));
+    return list.items();
+  };
+  std::vector<std::vector<double>> matrix;
+  for (const Field& row : items_of(written)) {
+    const std::size_t i = matrix.size();
+    matrix.emplace_back();
+    for (const Field& item : items_of(row)) {
+      if (!item.json().is_number() || std::abs(item.json().get<double>()) > 1 + rounding)
+        item.fail("a correlation is a number from -1 to 1");
+      const std::size_t j = matrix[i].size();
+      const double value = matrix[i].emplace_back(item.json().get<double>());
+      if (j <= i && std::abs(value - (j == i ? 1 : matrix[j][i])) > rounding)
+        item.fail("a correlation matrix is symmetric, with ones on its diagonal");
+    }
+  }
+  return matrix;
+}
+
 }  // namespace
+
+std::vector<std::pair<std::size_t, std::size_t>> compared_pairs(std::size_t variables) {
+  constexpr std::size_t most_pairs = 4096;
+  const std::size_t reach = std::max<std::size_t>(most_pairs / std::max<std::size_t>(variables, 1), 1);
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (std::size_t i = 0; i < variables; ++i) {
+    for (std::size_t j = i + 1; j < variables && j <= i + reach; ++j) pairs.emplace_back(i, j);
+  }
+  return pairs;
+}
 
 bool is_json_object(const Input& input) {
   const std::size_t first = input.bytes.find_first_not_of(" \t\r\n\uFEFF");
@@ -71,6 +105,25 @@ std::vector<Answer> read_answers(const Input& input) {
   std::vector<Answer> answers;
   for (const auto& [name, fields] : parameters->members()) answers.push_back(answer_of(name, fields));
   return answers;
+}
+
+JointAnswers read_joint_answers(const Input& input) {
+  const Field document = parse_reference(input);
+  for (const char* slip : {"correlation", "covariance", "covariances"}) {
+    if (const auto field = document.find(slip); field && field->is_list() && !document.find("correlations"))
+      field->fail(R"(this would go unchecked; give the correlation matrix as "correlations")");
+  }
+  JointAnswers joint{.correlation_error = number_at(document, "mcse_correlations").value_or(0)};
+  if (joint.correlation_error < 0) document["mcse_correlations"].fail("this cannot be negative");
+  if (const auto matrix = document.find("correlations"))
+    joint.correlations = read_correlations(*matrix, document["parameters"].json().size());
+  if (const auto density = document.find("log_density"); density && density->is_object()) {
+    joint.log_density = answer_of("lp__", *density);
+    const auto& statistics = joint.log_density->statistics;
+    if (!statistics[0] || !(statistics[1].value_or(Measured()).value > 0))
+      density->fail("give its 'mean', and an 'sd' above 0");
+  }
+  return joint;
 }
 
 }  // namespace mixwell

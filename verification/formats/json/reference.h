@@ -26,11 +26,24 @@ struct Answer {
   std::optional<double> kurtosis;  // the fourth central moment over sd⁴
 };
 
+/// What is known of the variables together.
+struct JointAnswers {
+  std::vector<std::vector<double>> correlations;  // in the order of the answers; empty if not known
+  double correlation_error = 0;                   // the Monte Carlo standard error of each
+  std::optional<Answer> log_density;              // as in lp__, with its Jacobians and constants
+};
+
+/// The pairs whose cross-moments are compared: all of up to 64 variables, and of more the nearest neighbours.
+[[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> compared_pairs(std::size_t variables);
+
 [[nodiscard]] bool is_json_object(const Input& input);
 
 [[nodiscard]] Field parse_reference(const Input& input);
 
 /// Reads {"parameters": {"mu": {"mean": 4.4, "mcse_mean": 0.03, ...}}}. A value with no error is exact.
 [[nodiscard]] std::vector<Answer> read_answers(const Input& input);
+
+/// Reads "correlations", "mcse_correlations" and "log_density" from the same file. Each may be left out.
+[[nodiscard]] JointAnswers read_joint_answers(const Input& input);
 
 }  // namespace mixwell
