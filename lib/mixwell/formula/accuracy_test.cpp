@@ -1,5 +1,5 @@
 // Sweeps every family and every function by element over 600 powers of ten, against multiple precision.
-// MIXWELL_SWEEP=N tries N times as many points.
+// MIXWELL_SWEEP=N tries N times as many points, and --gtest_output=json lists the worst error of each.
 
 #include <fmt/format.h>
 
@@ -159,6 +159,10 @@ class Sweep {
       }
     }
     EXPECT_TRUE(checked == points || faults_ > 0) << "only " << checked << " points";
+    ::testing::Test::RecordProperty(
+        subject_.source,
+        fmt::format("{} points, {} numbers, {} of them ill-conditioned; worst other error {:.2g}", checked,
+                    compared_, ill_conditioned_, worst_));
   }
 
  private:
@@ -227,6 +231,20 @@ class Sweep {
     return std::isnan(total) ? HUGE_VAL : total;
   }
 
+  /// Whether an error in the value, or in a slope, is small or could not be avoided. It keeps the tally.
+  bool is_close(double error, double scale, const Numbers& x, std::optional<std::size_t> by,
+                const Exact& expected, double value) {
+    ++compared_;
+    if (error <= tolerance * scale) {
+      worst_ = std::max(worst_, error / scale);
+      return true;
+    }
+    const bool excused = error <= sensitivity(x, by, expected) ||
+                         (by && (at_a_corner(x, *by) || sensitivity(x, {}, value) > std::abs(value) / 1000));
+    ill_conditioned_ += excused ? 1 : 0;
+    return excused;
+  }
+
   bool check(const Numbers& x) {
     const auto value = static_cast<double>(exact(subject_.textbook, x));
     if (!(std::abs(value) < huge)) return false;
@@ -249,11 +267,11 @@ class Sweep {
       if (by && !(magnitude < huge && magnitude * size < 1e150 && std::abs(value) < 1e150)) continue;
       const double least =
           by ? std::max(subject_.floor, std::min(std::abs(value), 1.0)) / size : subject_.floor;
-      const double allowed = tolerance * std::max({magnitude, least, 1e-5 * std::abs(value) / size, 1e-300});
+      const double scale = std::max({magnitude, least, 1e-5 * std::abs(value) / size, 1e-300});
       for (const auto& [constants, found] : ways) {
-        const auto error = static_cast<double>(abs(found[slot] - expected));
-        if ((by && *by < constants) || error <= allowed || error <= sensitivity(x, by, expected)) continue;
-        if (by && (at_a_corner(x, *by) || sensitivity(x, {}, value) > std::abs(value) / 1000)) continue;
+        if (by && *by < constants) continue;
+        if (is_close(static_cast<double>(abs(found[slot] - expected)), scale, x, by, expected, value))
+          continue;
         ++faults_;
         ADD_FAILURE() << fmt::format("{} at {}, with {} constant: {} is {}, not {}", subject_.source,
                                      fmt::join(x, ", "), constants,
@@ -278,6 +296,9 @@ class Sweep {
   Textbook textbook_;
   Stream stream_{Seed(1)};
   int faults_ = 0;
+  int compared_ = 0;
+  int ill_conditioned_ = 0;
+  double worst_ = 0;
 };
 
 TEST(Accuracy, OfEveryFunctionByElement) {

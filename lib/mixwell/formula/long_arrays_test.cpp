@@ -113,10 +113,16 @@ TEST(Turns, GiveWhatEachTurnGivesAlone) {
            {"t > n ? digamma(x[t]) : x[t]", true},
            {"t == 3 ? 0 : (X[t] * (t - 3) / (t - 3)) @ b", true},
            {"t == 3 ? 0 : (X[t] * (t - 3) / (t - 3) + x[t]) @ b", true},
-           {"sum(t > n ? b : x[t])", false},
-           {"size(t > 3 ? 1 : b) * x[t]", false},
+           {"sum(t > n ? b : x[t])", true},
+           {"size(t > 3 ? 1 : b) * x[t]", true},
+           {"max([x[t], b[1]]) + min(X[t] .* b) + prod(b + x[t])", true},
+           {"is_nan(max([b[1], log(x[t])])) * x[t]", true},
+           {"is_nan(min([log(x[t]), b[1]])) * x[t]", true},
+           {"max([2, sqrt(x[t] * (x[t] > 0))])", true},
+           {"log_sum_exp(x[[t, h[t], 1]]) + categorical_logit_lpmf(g[t], X[t] .* b)", true},
+           {"log_sum_exp(x[t] * cos(1:100)) + sort_asc([x[t], b[1], 0])[2]", true},
+           {"t > n - 3 ? 0 : sum(x[t:t + t % 3])", true},
            {"sum(x[1:t])", false},
-           {"max([x[t], b[1]])", false},
        }) {
     SCOPED_TRACE(body);
     Arrays bench(n);
@@ -126,6 +132,35 @@ TEST(Turns, GiveWhatEachTurnGivesAlone) {
     EXPECT_THAT(bench.run({bench.x}, loop, point(n)), Near(bench.run({bench.x}, list, point(n)), 1e-11));
     Arrays longer(1000);
     EXPECT_EQ(dependencies({longer("[" + body + " for t in 1:n]")}).size() < 1000, at_once);
+  }
+}
+
+TEST(Turns, TakeNoMoreNodesForMoreRowsAndMemoryInProportion) {
+  struct Cost {
+    std::size_t nodes, scratch;
+  };
+  for (const std::string body :
+       {"log_sum_exp(b + normal_lpdf(cos(t), b, 1))", "categorical_logit_lpmf(g[t], X[t] .* b)",
+        "max(X[t] .* b)", "log_sum_exp(x[[t, h[t], 1]])", "log_sum_exp(x[1 + (t * (1:100)) % n])"}) {
+    const auto cost_of = [&](std::size_t n) {
+      Arrays bench(n);
+      const Values results = bench.with_gradient("[" + body + " for t in 1:n]");
+      return Cost{bench.graph.size(), Program(bench.graph, {{bench.x}}, {results}).scratch_size()};
+    };
+    const Cost few = cost_of(3000);
+    const Cost many = cost_of(12'000);
+    EXPECT_LT(many.nodes, 2 * few.nodes) << body;
+    EXPECT_LT(many.scratch, 5 * few.scratch) << body;
+  }
+}
+
+TEST(Turns, ThatWouldPassALimitAreRefusedBeforeTheWork) {
+  for (const auto& [source, message] : std::vector<std::pair<std::string, std::string>>{
+           {"[sum([max([i, j, 2]) for j in 1:1e6]) for i in 1:1e6]", "this loop would work out about"},
+           {"[sum(i + (1:i)) for i in 1:1e5]", "are needed for the 100000 turns"}}) {
+    Bench bench;
+    EXPECT_THAT(error_of([&, &source = source] { bench(source); }), HasSubstr(message));
+    EXPECT_LT(bench.graph.constant_elements(), Graph::most_constant_elements / 10) << source;
   }
 }
 

@@ -17,6 +17,10 @@ NamedFormulas named(const std::vector<std::pair<std::string, std::string>>& text
   return formulas;
 }
 
+Value declared_density(const Model& model) {
+  return model.density(model.parameter_indices(), Model::Scale::declared).log_density;
+}
+
 TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
   for (const std::string type :
        {"real[2]", "positive", "positive[2, 2]", "interval(-1, 2)[2]", "interval(0, 1 - a)",
@@ -33,7 +37,7 @@ TEST(Model, EveryTypeInvertsAndHasTheJacobianOfItsMap) {
     bench.stream.fill(Variate::normal, free);
     const Numbers state = bench.run(density.free, density.declared, free);
     EXPECT_THAT(bench.run(model.inputs(), density.unconstrained, state), Near(free));
-    EXPECT_EQ(bench.run(model.inputs(), {model.density({}).log_density}, state), Numbers{0});
+    EXPECT_EQ(bench.run(model.inputs(), {declared_density(model)}, state), Numbers{0});
 
     // The last part of a simplex follows from the others, as does a correlation factor's diagonal.
     const Value x = type.starts_with("cholesky") ? formula::call("_below_diagonal", {density.declared[0]})
@@ -100,7 +104,7 @@ TEST(Model, AStateThatRoundsToAnEndStaysInsideItsType) {
       const Numbers state = bench.constrain(Numbers(bench.density.free[0]->size, far));
       const Numbers checks =
           bench.run(bench.model.inputs(),
-                    {bench.model.density({}).log_density, bench.model.log_density_with_jacobians()}, state);
+                    {declared_density(bench.model), bench.model.log_density_with_jacobians()}, state);
       EXPECT_TRUE(checks[0] == 0 && std::isfinite(checks[1])) << type << " at " << far;
     }
   }
@@ -118,7 +122,7 @@ TEST(Model, DeclaredValuesOutsideTheirTypeHaveNoDensity) {
   for (const auto& [type, state] : table) {
     Bench bench;
     const Model model({named({{"x", type}}), {}, {Formula(0.0)}}, bench.scope);
-    EXPECT_EQ(bench.run(model.inputs(), {model.density({}).log_density}, state)[0], -INFINITY) << type;
+    EXPECT_EQ(bench.run(model.inputs(), {declared_density(model)}, state)[0], -INFINITY) << type;
   }
 }
 
@@ -129,7 +133,46 @@ TEST(Model, SumsEachTermOverItsElements) {
                      {Formula("twice ~ normal(0, 2)", ""), Formula("x + 1", ""), Formula("1", "")}},
                     bench.scope);
   const double normals = -14.0 / 2 - 3 * std::log(2 * std::sqrt(2 * M_PI));
-  EXPECT_THAT(bench.run(model.inputs(), {model.density({}).log_density}, {1, 2, 3}), Near({normals + 9 + 1}));
+  EXPECT_THAT(bench.run(model.inputs(), {declared_density(model)}, {1, 2, 3}), Near({normals + 9 + 1}));
+}
+
+TEST(Model, ABlockSeesEveryChangeThatItMakesToTheDensity) {
+  Bench bench;
+  const Model model(
+      {named({{"a", "positive"}, {"b", "interval(0, a)"}, {"c", "real"}, {"d", "real"}}),
+       named({{"both", "c + d"}}),
+       {Formula("a ~ exponential(1)", ""), Formula("both ~ normal(b, 1)", ""), Formula("-d^4", "")}},
+      bench.scope);
+  const Numbers before{2, 1, 0.3, -0.4};
+  const auto change = [&](Value density, std::size_t i, double value) {
+    Numbers after = before;
+    after[i] = value;
+    return bench.run(model.inputs(), {density}, after)[0] - bench.run(model.inputs(), {density}, before)[0];
+  };
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    // The second leaves b above a, or a below b, though no term has both.
+    for (const double value : {1.5, i == 0 ? 0.5 : 3}) {
+      EXPECT_THAT(change(model.density({i}, Model::Scale::declared).log_density, i, value),
+                  ::testing::DoubleNear(change(declared_density(model), i, value), 1e-13))
+          << i << " to " << value;
+    }
+  }
+}
+
+TEST(Model, ABlockCostsTheSameHoweverManyOthersThereAre) {
+  const auto size_of_a_block = [](int count) {
+    ModelDefinition definition;
+    for (int i = 0; i < count; ++i) {
+      definition.parameters.push_back({fmt::format("x{}", i), Formula("real", "")});
+      definition.log_density.emplace_back(fmt::format("x{} ~ normal(x{} / 2, 1)", i, (i + 1) % count), "");
+    }
+    Bench bench;
+    const Model model(std::move(definition), bench.scope);
+    const Model::Density block = model.density({5});
+    return std::pair(formula::dependencies({block.log_density}).size(),
+                     model.inputs_for({block.log_density}, block.free).size());
+  };
+  EXPECT_EQ(size_of_a_block(300), size_of_a_block(10));
 }
 
 TEST(Library, FunctionsHaveTheValuesWorkedOutByHand) {

@@ -156,6 +156,16 @@ void add_elementary(Functions& functions) {
   add_operation(functions, 1, {.name = "_positive_digamma", .loop = Op::digamma});
   add_loop(functions, "_min", Op::minimum, {"a < b", "a >= b"});
   add_loop(functions, "_max", Op::maximum, {"a > b", "a <= b"});
+  // As when an extreme is picked from an array, no slope of the loser reaches the gradient, even if it is
+  // NaN.
+  add_operation(
+      functions, 2,
+      {.name = "_least", .loop = Op::minimum, .partial = partials_from({"a < b", "a >= b"}), .gates = true});
+  add_operation(functions, 2,
+                {.name = "_greatest",
+                 .loop = Op::maximum,
+                 .partial = partials_from({"a > b", "a <= b"}),
+                 .gates = true});
 
   const auto add = [&](const std::string& name, ScalarFunction function,
                        const std::vector<std::string>& partials) {

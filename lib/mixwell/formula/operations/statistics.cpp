@@ -122,7 +122,7 @@ bool locates_extreme(Value node) {
 Fold as_fold(Value node) {
   if (node->is(product_of_elements)) return {"*", node->arguments[0]};
   if (!node->is(operations::gathering) || !locates_extreme(node->arguments[1])) return {};
-  return {node->arguments[1]->is(extreme_position<std::less<>>) ? "fmin" : "fmax", node->arguments[0]};
+  return {node->arguments[1]->is(extreme_position<std::less<>>) ? "_least" : "_greatest", node->arguments[0]};
 }
 
 Pooling::Pooling(const Shape& shape) {

@@ -19,6 +19,10 @@ using Ids = std::unordered_set<std::size_t>;
 constexpr std::size_t most_columns = 8;
 /// A larger array fills the vectors by itself.
 constexpr std::size_t narrow = 64;
+/// The numbers that one array may hold for all the turns at once, and the fewer that it may hold if running a
+/// turn at a time would be as fast.
+constexpr std::size_t most_room = std::size_t{1} << 24U;
+constexpr std::size_t little_room = std::size_t{1} << 20U;
 
 bool is_by_element(Value node) {
   const Operation& operation = *node->operation;
@@ -320,7 +324,7 @@ class Widener {
 
 enum class Plan { unroll, all_at_once, turn_by_turn };
 
-Plan plan_for(const Values& nodes, Value body, Value row, std::size_t turns) {
+Plan plan_for(const Values& nodes, Value body, Value row, std::size_t turns, std::size_t room_if_wide) {
   constexpr std::size_t few_turns = 256;
   std::size_t widest = row->size;
   std::size_t at_hand =
@@ -332,7 +336,7 @@ Plan plan_for(const Values& nodes, Value body, Value row, std::size_t turns) {
     if (node->is(operations::gathering)) at_hand = std::max(at_hand, node->arguments[0]->size);
   }
   if (widest > narrow && turns <= few_turns) return Plan::unroll;
-  const std::size_t room = std::size_t{1} << (widest > narrow ? 20U : 24U);
+  const std::size_t room = widest > narrow ? room_if_wide : most_room;
   return widest <= most_columns || widest <= std::max(room, 2 * at_hand) / turns ? Plan::all_at_once
                                                                                  : Plan::turn_by_turn;
 }
@@ -365,8 +369,13 @@ std::optional<Values> wide_part(const Varying& varying, Value row) {
 
 std::optional<AllTurns> widen(Value body, Value row, Value rows) {
   const Varying varying(body, row);
-  const Plan plan = plan_for(varying.nodes, body, row, rows->shape[0]);
-  const auto inside = plan == Plan::turn_by_turn ? wide_part(varying, row) : Values{};
+  const auto plan_with = [&](std::size_t room) {
+    return plan_for(varying.nodes, body, row, rows->shape[0], room);
+  };
+  const Plan plan = plan_with(little_room);
+  auto inside = plan == Plan::turn_by_turn ? wide_part(varying, row) : Values{};
+  // Unrolling takes more memory still.
+  if (!inside && plan_with(most_room) == Plan::all_at_once) inside = Values{};
   if (plan == Plan::unroll || !inside) return std::nullopt;
   // A larger result is left whole, as the sum of a log density can then be rearranged.
   Widener widener(varying, row, rows, body->scalar());
