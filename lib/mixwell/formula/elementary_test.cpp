@@ -38,6 +38,32 @@ TEST(Elementary, TheMatrixExponentialOfARotationAndOfAGenerator) {
   EXPECT_THAT(Bench().numbers("matrix_exp([[inf]])"), Near({NAN}));
 }
 
+TEST(Elementary, StiffChainsKeepTheirDigitsInExponentialsAndPowers) {
+  const double two_thirds = 2.0 / 3;
+  for (const auto& [source, expected] : std::vector<std::pair<std::string, double>>{
+           {"matrix_exp(1e10 * [[-1, 1], [2, -2]])[1, 1]", two_thirds},
+           {"matrix_exp(1e300 * [[-1, 1], [2, -2]])[2, 1]", two_thirds},
+           {"matrix_exp(1e18 * [[-1, 2], [1, -2]])[1, 2]", two_thirds},
+           {"matrix_exp([[-1e10, 1e10], [1e-10, -1e-10]])[2, 1]", 1e-20},
+           // The first two states mix at once, and are left at half the second's rate.
+           {"matrix_exp([[-1e14, 1e14, 0], [1e14, -1e14 - 2, 2], [0, 0, 0]])[1, 3]", 1 - std::exp(-1.0)},
+           {"matrix_exp([[-1e14, 1e14], [0, -3]])[1, 2]", std::exp(-3.0)},
+           {"matrix_exp([[0, 2000], [-2000, 0]])[1, 2]", std::sin(2000.0)},
+           {"matrix_power([[0.8, 0.2], [0.4, 0.6]], 1e15)[1, 1]", two_thirds},
+           {"matrix_power([[1 - 1e-15, 1e-15], [0, 1]], 1e15)[1, 1]", std::exp(-1.0)}}) {
+    EXPECT_NEAR(Bench().numbers(source)[0] / expected, 1, 1e-11) << source;
+  }
+}
+
+TEST(Elementary, SpreadsOfDataAndCauchyTailsHoldAtAnyScale) {
+  EXPECT_THAT(Bench().numbers("[correlation([1e200, 2e200, 4e200], [1e-200, 2e-200, 4e-200]),"
+                              " sd([1e-200, 3e-200]) * 1e200, sd([1e300, 3e300]) / 1e300, sd([0, 0])]"),
+              Near({1, std::sqrt(2), std::sqrt(2), 0}));
+  const double far = -330 * std::log(10) - std::log(M_PI);
+  EXPECT_THAT(Bench().numbers("[cauchy_lcdf(-1e300, 37, 1e-30), cauchy_lccdf(1e300, 37, 1e-30)]"),
+              Near({far, far}, 1e-12));
+}
+
 std::string complaint(const std::string& name) {
   return error_of([&] { Bench()(name + "(1)"); });
 }

@@ -143,6 +143,32 @@ TEST(HiddenMarkov, SumsOverAllPathsAndHasTheirGradient) {
   EXPECT_EQ(evaluate("hmm_marginal(L, G, rho)", {0, 0, 0, 0, 0, 0, 1.5, 0.2, 0.4}).back(), -INFINITY);
 }
 
+// The data leave the first state, and then show that the chain cannot have done so for good.
+TEST(HiddenMarkov, KeepsAStateThatOnlyLaterDataMakeLikely) {
+  Bench bench;
+  const Values inputs{bench.graph.input({}), bench.graph.input({})};
+  bench.scope.bind("p", inputs[0]);
+  bench.scope.bind("m", inputs[1]);
+  bench.scope.bind("y", bench("concat(rep_vector(0, 20), rep_vector(10, 20), rep_vector(0, 40))"));
+  bench.scope.bind("L", bench("[normal_lpdf(y, 0, 1), normal_lpdf(y, m, 1)]"));
+  const auto evaluate = [&](const std::string& source, const Numbers& at) {
+    Values outputs = gradient(bench(source), inputs);
+    outputs.push_back(bench(source));
+    return bench.run(inputs, outputs, at);
+  };
+  const std::string by_change_point =
+      "log_sum_exp(concat(sum(L[1]) + 79 * log1m(p),"
+      " [sum(L[1, 1:k]) + sum(L[2, k + 1:80]) + (k - 1) * log1m(p) + log(p) for k in 1:79]))";
+  for (const Numbers& at : {Numbers{0.01, 10}, {0.01, 1}, {0.3, 40}, {1e-200, 6}}) {
+    const Numbers expected = evaluate(by_change_point, at);
+    const Numbers found = evaluate("hmm_marginal(L, [[1 - p, p], [0, 1]], [1, 0])", at);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      EXPECT_NEAR(found[i], expected[i], 1e-10 * (1 + std::abs(expected[i]))) << at[1] << ' ' << i;
+  }
+  EXPECT_THAT(bench.numbers("hmm_marginal([[0, -2000], [-1000, 0]], identity_matrix(2), [0.5, 0.5])"),
+              Near({-1000 - std::log(2)}, 1e-12));
+}
+
 TEST(HiddenMarkov, NeitherALongSeriesNorAnUnreachableStateUnderflows) {
   Bench bench;
   EXPECT_THAT(

@@ -81,6 +81,38 @@ TEST(Slips, AScalarIsNotCountedOnceForEachLogDensity) {
   }
 }
 
+TEST(Slips, ATotalOrAPriorThatIsWrittenOutIsNotCountedForEachElement) {
+  Workshop shop;
+  shop.let("z", "1:10");
+  for (const char* source :
+       {"-10 * log(s) - z^2 / (2 * s^2)", "z * log(s) - size(z) * s", "10 * log(s) - s * z",
+        "-(10 * log(2 * pi * s^2) + (z - m)^2 / s^2) / 2", "-10 / 2 * log(s) - z^2 / (2 * s)",
+        "10 * w * log(s) + (w - 1) * log(z) - s * z", "-(z - m)^2 / 2 - log(1 + m^2)",
+        "-abs(z - m) - log1p(m^2)", "-(z - m)^2 / 2 - exp(m)"}) {
+    EXPECT_THAT(shop.term(source), HasSubstr("to count it once")) << source;
+  }
+  for (const char* source :
+       {"-10 * log(s) - sum(z^2) / (2 * s^2)", "z * m - 20 * log1p_exp(m)", "m - z - exp(m - z)",
+        "m / 3 - z / 3 - exp((m - z) / 3)", "-(z - 10 * m)^2 / s^2 / 2 - log(s)",
+        "log(z - m) + log(w - z) - 3 * log(w - m)", "-z^2 / (2 * (1 + s^2)) - log(1 + s^2) / 2"}) {
+    EXPECT_EQ(shop.term(source), "no error") << source;
+  }
+}
+
+TEST(Slips, AMaskIsNotTakenForIndices) {
+  Workshop shop;
+  shop.let("seen", "A[1] > 0");
+  shop.scope.bind("flags", compile(Formula(formula::Array{{2}, {1, 1}, true}, "here"), shop.scope));
+  for (const char* source : {"y[y >= 0]", "x[x > 0]", "x[seen]", "x[seen[1:2]]", "A[:, !is_nan(y)]",
+                             "x[flags]", "x[[true, true, true]]", "[x[each] for each in seen]"}) {
+    EXPECT_THAT(shop.value(source), HasSubstr("true or false")) << source;
+  }
+  EXPECT_THAT(shop.update("x[x > 0] = 0"), HasSubstr("true or false"));
+  for (const char* source :
+       {"x[[1, 1, 1]]", "x[1 + seen]", "x[seen ? 1 : 2]", "x[sum(seen)]", "x[first(seen)]"})
+    EXPECT_EQ(shop.value(source), "no error") << source;
+}
+
 TEST(Slips, OneVariateDoesNotMoveAWholeArray) {
   Workshop shop;
   for (const char* source :
@@ -162,6 +194,9 @@ TEST(Axes, WhatCannotBePooledIsRefused) {
   EXPECT_THAT(shop.value("mean([g[:, 1, 1], g[:, 1, 2]])"), HasSubstr("not clear"));
   EXPECT_THAT(shop.value("rhat(g[:, 8])"), HasSubstr("one axis of draws"));
   EXPECT_THAT(shop.value("ess_bulk(g[:, 8, 1])"), HasSubstr("one axis of draws"));
+  EXPECT_THAT(shop.value("mean(sum(g))"), HasSubstr("a single number"));
+  EXPECT_THAT(shop.value("sd(dot_self(g[1]) / 2)"), HasSubstr("a single number"));
+  EXPECT_EQ(shop.value("mean(g / max(g)) + mean([sum(c) for c in g]) + sum(mean(g))"), "no error");
   EXPECT_THAT(shop.value("ranks(g)"), HasSubstr("one at a time"));
   EXPECT_THAT(shop.value("ebfmi(g[1])"), HasSubstr("one at a time"));
   EXPECT_EQ(shop.value("concat(ebfmi(g[:, :, 1]), ebfmi(g[1, :, 1]), ranks(g[:, 1, 1]))"), "no error");

@@ -33,6 +33,7 @@ bool fill(const Json& value, formula::Array& array, std::size_t axis, std::size_
           std::size_t stride) {
   if (axis == array.shape.size()) {
     if (!value.is_number() && !value.is_boolean()) return false;
+    array.boolean = value.is_boolean() && (offset == 0 || array.boolean);
     array.values[offset] = value.is_number() ? value.get<double>() : static_cast<double>(value.get<bool>());
     return true;
   }

@@ -74,6 +74,7 @@ class Compiler {
         result.push_back({.first = end(child.children[0]), .last = end(child.children[1])});
       } else {
         result.push_back({.indices = value(child, scope)});
+        if (!built_in()) check_indices(result.back().indices);
       }
     }
     return result;
@@ -106,7 +107,7 @@ class Compiler {
       case Kind::number:
         return graph_.constant(syntax.number);
       case Kind::array:
-        return graph_.constant(formula_.literal());
+        return graph_.constant(formula_.literal()).with({.mask = formula_.literal().boolean});
       case Kind::name:
         return name(syntax.text, scope);
       case Kind::call:
@@ -139,7 +140,7 @@ class Compiler {
   Value name(const std::string& text, Scope& scope) {
     if (const Value found = scope.find(text)) return with_marks_of_name(found);
     if (const auto found = built_in_constants.find(text); found != built_in_constants.end()) {
-      return graph_.constant(found->second);
+      return graph_.constant(found->second).with({.mask = text == "true" || text == "false"});
     }
     std::vector<std::string> known = scope.names();
     for (const auto& [constant, number] : built_in_constants) known.push_back(constant);
@@ -171,6 +172,7 @@ class Compiler {
     if (built_in()) return function.build(call);
     if (call.name == "sum" || call.name == "row_sums" || call.name == "column_sums") check_sum(call[0]);
     const Values given = call.arguments;
+    if (function.pools) check_pooled(call.name, given[0]);
     if (function.pools) call.arguments = arranged_for_pooling(call.name, *function.pools, given);
     const Value result = with_marks_of_call(function.build(call), call.name, given);
     const bool pooled = function.pools && function.pools->others == Pools::keeps_others;

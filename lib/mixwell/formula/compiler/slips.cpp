@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <unordered_set>
 
 namespace mixwell::formula {
@@ -33,8 +34,24 @@ Meaning any_of(std::span<const Value> values) {
     all.row |= each.row;
     all.transposed |= each.transposed;
     all.table |= each.table;
+    all.reduced_draws |= each.reduced_draws;
   }
   return all;
+}
+
+bool is_comparison(std::string_view function) {
+  return is_one_of(function, "<", ">", "<=", ">=", "==", "!=", "&&", "||", "!");
+}
+
+bool all_masks(const Values& values) {
+  return !values.empty() && std::ranges::all_of(values, [](Value each) { return each.meaning().mask; });
+}
+
+bool has_chains_or_draws(Value value) {
+  for (std::size_t i = 0; i < value->shape.size(); ++i) {
+    if (const Axis axis = value.meaning().axis(i); axis == Axis::chain || axis == Axis::draw) return true;
+  }
+  return false;
 }
 
 bool gives_log_density(std::string_view function) {
@@ -118,9 +135,8 @@ void mark_layout(Meaning& marks, Value result, std::string_view function, const 
   const auto is_matrix = [](Value each) { return !each->scalar() && !each.meaning().table; };
   if (is_one_of(function, "+", "-") && std::ranges::any_of(arguments, is_matrix)) marks.table = false;
   // Stan has none of these for matrices.
-  marks.table |= result->shape.size() == 2 &&
-                 (gives_log_density(function) || is_one_of(function, "<", ">", "<=", ">=", "==", "!=", "&&",
-                                                           "||", "!", "rep_array", "outer", "min", "max"));
+  marks.table |= result->shape.size() == 2 && (gives_log_density(function) || is_comparison(function) ||
+                                               is_one_of(function, "rep_array", "outer", "min", "max"));
 }
 
 /// Keeps the marks that a value of this shape can have.
@@ -131,11 +147,21 @@ Value marked(Value value, Meaning marks) {
     marks.shared_variate = marks.own_variates = false;
   }
   marks.one_variate &= axes == 0;
+  marks.reduced_draws &= axes == 0;
   marks.row &= axes == 1;
   marks.transposed &= axes == 1;
   marks.table &= axes == 2;
   marks.axes = value.meaning().axes;
   return value.with(marks);
+}
+
+bool computes(Value node, simd::Op op) { return node->operation != nullptr && node->operation->loop == op; }
+bool adds(Value node) { return computes(node, simd::Op::add) || computes(node, simd::Op::subtract); }
+bool is_input(Value node) { return !node->constant && node->operation == nullptr; }
+
+/// `sorted` is in the order of `dependencies`.
+bool is_among(Value node, const Values& sorted) {
+  return std::ranges::binary_search(sorted, node->id, {}, [](Value each) { return each->id; });
 }
 
 /// Sorts the parts of a sum of arrays into the scalars that were broadcast, and the rest.
@@ -145,8 +171,7 @@ void split_sum(Value terms, Values& scalars, Values& arrays) {
     const Value part = left.back();
     left.pop_back();
     if (!seen.insert(part->id).second) continue;
-    const auto is = [&](simd::Op op) { return part->operation != nullptr && part->operation->loop == op; };
-    if (!part->scalar() && (is(simd::Op::add) || is(simd::Op::subtract))) {
+    if (!part->scalar() && adds(part)) {
       left.insert(left.end(), part->arguments.begin(), part->arguments.end());
     } else {
       (part->scalar() ? scalars : arrays).push_back(part);
@@ -154,16 +179,62 @@ void split_sum(Value terms, Values& scalars, Values& arrays) {
   }
 }
 
-/// A scalar that normalises each element depends on nothing that the elements do not.
+/// Whether these nodes use a parameter only to shift an array, as in y - m.
+bool only_shifts(Value parameter, const Values& nodes) {
+  return std::ranges::all_of(nodes, [&](Value node) {
+    return std::ranges::count(node->arguments, parameter) == 0 || (!node->scalar() && adds(node));
+  });
+}
+
+/// Such a scalar is what is left of y - m once it is multiplied out.
+bool is_linear(Value scalar) {
+  return std::ranges::all_of(dependencies({scalar}), [](Value node) {
+    return node->operation == nullptr || adds(node) ||
+           (computes(node, simd::Op::multiply) && node->arguments[0]->constant) ||
+           (computes(node, simd::Op::divide) && node->arguments[1]->constant);
+  });
+}
+
+/// A scalar that normalises each element depends on nothing that the elements do not, and not on a location
+/// alone.
 bool adds_unrelated_scalar(Value terms) {
   Values scalars;
   Values arrays;
   split_sum(terms, scalars, arrays);
   const Values used = dependencies(arrays);
-  return std::ranges::any_of(dependencies(scalars), [&](Value node) {
-    return !node->constant && node->operation == nullptr &&
-           !std::ranges::binary_search(used, node->id, {}, [](Value each) { return each->id; });
+  return std::ranges::any_of(scalars, [&](Value scalar) {
+    Values inputs = dependencies({scalar});
+    std::erase_if(inputs, [](Value node) { return !is_input(node); });
+    if (!std::ranges::all_of(inputs, [&](Value input) { return is_among(input, used); })) return true;
+    return inputs.size() == 1 && !is_linear(scalar) && only_shifts(inputs[0], used);
   });
+}
+
+/// Whether a scalar among the terms has their number, or half of it, as a factor. It is then their total
+/// already.
+bool adds_total(Value terms) {
+  constexpr double least_count = 2.5;  // smaller factors are too common to mean anything
+  const auto is_count = [count = static_cast<double>(terms->size)](Value factor) {
+    const double size = factor->constant && factor->scalar() ? std::abs(factor->values[0]) : 0;
+    return size >= least_count && (size == count || size == count / 2);
+  };
+  std::unordered_set<std::size_t> seen;
+  for (Values left{terms}; !left.empty();) {
+    const Value part = left.back();
+    left.pop_back();
+    if (!seen.insert(part->id).second) continue;
+    const Values& in = part->arguments;
+    const bool multiplies = computes(part, simd::Op::multiply);
+    if (multiplies && part->scalar() && std::ranges::any_of(in, is_count)) return true;
+    if (adds(part) || (multiplies && part->scalar())) {
+      left.insert(left.end(), in.begin(), in.end());
+    } else if (multiplies && in[0]->constant && in[0]->scalar()) {
+      left.push_back(in[1]);
+    } else if (computes(part, simd::Op::divide) && (part->scalar() || (in[1]->constant && in[1]->scalar()))) {
+      left.push_back(in[0]);
+    }
+  }
+  return false;
 }
 
 /// Zeros and ones that keep a lower triangle, and perhaps blocks on the diagonal.
@@ -192,6 +263,11 @@ Value with_marks_of_call(Value result, std::string_view function, const Values& 
   mark_terms(marks, function, arguments);
   mark_variates(marks, result, function, arguments);
   mark_layout(marks, result, function, arguments);
+  marks.mask = is_comparison(function) || is_one_of(function, "is_nan", "is_inf") ||
+               (is_one_of(function, "concat", "append_row", "reverse", "to_vector") && all_masks(arguments));
+  marks.reduced_draws |= is_one_of(function, "sum", "prod", "min", "max", "all", "any", "log_sum_exp",
+                                   "dot_self", "norm1", "norm2") &&
+                         has_chains_or_draws(arguments[0]);
   return marked(result, marks);
 }
 
@@ -208,6 +284,7 @@ Value with_marks_of_index(Value result, Value array, const std::vector<Subscript
 Value with_marks_of_stack(Value result, const Values& items) {
   Meaning marks = any_of(items);
   marks.own_variates |= marks.one_variate;
+  marks.mask = all_masks(items);
   marks.row = marks.transposed = marks.table = false;
   return marked(result, marks);
 }
@@ -247,8 +324,25 @@ void check_sum(Value terms) {
 
 void check_log_densities(Value terms) {
   const Meaning marks = terms.meaning();
-  if (marks.scalar_repeated || marks.penalty_repeated || (marks.scalar_added && adds_unrelated_scalar(terms)))
+  if (marks.scalar_repeated || marks.penalty_repeated ||
+      (marks.scalar_added && (adds_unrelated_scalar(terms) || adds_total(terms))))
     refuse_repeated_scalar(terms);
+}
+
+void check_indices(Value indices) {
+  if (!indices.meaning().mask) return;
+  fail(
+      "this index is true or false, but indices are positions from 1 and select nothing by a mask; write "
+      "mask ? value : 0 inside the sum or the term, or give the positions as data");
+}
+
+void check_pooled(std::string_view function, Value array) {
+  if (!array.meaning().reduced_draws) return;
+  fail(
+      "{} is given a single number, since sum, max and the like run over chains and draws too; to reduce "
+      "each "
+      "draw, do so in the run's 'record'",
+      function);
 }
 
 void check_variates(Value value, const Shape& shape) {

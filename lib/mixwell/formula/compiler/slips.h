@@ -27,4 +27,10 @@ void check_log_densities(Value terms);
 /// Throws if one variate would move every element of a variable of this shape.
 void check_variates(Value value, const Shape& shape);
 
+/// Throws if a subscript is true or false, as a mask of R or NumPy is.
+void check_indices(Value indices);
+
+/// Throws if a statistic is given one number, because its argument has used up the draws already.
+void check_pooled(std::string_view function, Value array);
+
 }  // namespace mixwell::formula

@@ -49,7 +49,8 @@ std::vector<Distribution::Definition> families() {
        .log_density = "-(log(pi) + log(sigma)) - _log1p_square(_standardised(y, mu, sigma))",
        .draw = "mu + sigma * _normal(y) / _normal(y)",
        .cdf = "atan2(sigma, mu - y) / pi",
-       .lcdf = "_log_share(cauchy_cdf(y, mu, sigma), cauchy_cdf(mu, y, sigma))",
+       .lcdf = "mu - y > 1e9 * sigma ? log(sigma) - log(mu - y) - log(pi)"
+               " : _log_share(cauchy_cdf(y, mu, sigma), cauchy_cdf(mu, y, sigma))",
        .lccdf = "cauchy_lcdf(mu, y, sigma)"},
       {.name = "double_exponential",
        .parameters = {"mu", "sigma"},

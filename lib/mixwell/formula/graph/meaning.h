@@ -37,6 +37,9 @@ struct Meaning {
   bool transposed : 1 = false;  // a vector that was transposed, which changes nothing here
   bool table : 1 = false;       // a matrix made in a way that matrix algebra has no use for
 
+  bool mask : 1 = false;           // it was written as true or false, or as a comparison
+  bool reduced_draws : 1 = false;  // a scalar that sum, max or the like made of all of a run's draws
+
   [[nodiscard]] Axis axis(std::size_t i) const {
     return static_cast<Axis>(axes >> (bits_for_an_axis * i) & ((1U << bits_for_an_axis) - 1));
   }

@@ -141,12 +141,25 @@ Value without_missing(Value factor) {
                                  [&](std::size_t i) { return std::isfinite(values[i]) ? values[i] : 0; });
 }
 
+/// Whether it is a constant transition matrix, but for the rounding of its entries.
+bool is_transition_matrix(Value matrix) {
+  if (!matrix->constant || std::ranges::any_of(matrix->values, [](double p) { return p < 0; })) return false;
+  const double rounding = static_cast<double>(matrix->shape[0]) * std::numeric_limits<double>::epsilon();
+  return std::ranges::all_of(call("row_sums", {matrix})->values,
+                             [&](double sum) { return std::abs(sum - 1) <= rounding; });
+}
+
 Value matrix_power(const Call& call) {
+  constexpr std::size_t high_power = 1000;
   Value square = call.square_matrix(0);
+  // Each squaring doubles the error in the sums of the rows, unless they are put back to 1.
+  const bool rescales = call.count(1) > high_power && is_transition_matrix(square);
   Value result;
   for (std::size_t exponent = call.count(1); exponent > 0; exponent /= 2) {
     if (exponent % 2 == 1) result = result ? product(result, square) : square;
     if (exponent > 1) square = product(square, square);
+    if (rescales)
+      square = formula::call("diag_pre_multiply", {1 / formula::call("row_sums", {square}), square});
   }
   return result ? result : formula::call("identity_matrix", {formula::call("rows", {square})});
 }

@@ -1,5 +1,6 @@
 #include <unsupported/Eigen/MatrixFunctions>
 
+#include "mixwell/finite/laws/evolution.h"
 #include "mixwell/formula/operations/functions.h"
 
 namespace mixwell::formula {
@@ -10,6 +11,39 @@ using Matrix = Eigen::MatrixXd;
 Matrix exponential_of(const Matrix& a) {
   if (a.allFinite()) return a.exp();
   return Matrix::Constant(a.rows(), a.cols(), std::numeric_limits<double>::quiet_NaN());
+}
+
+/// Rates of moving between states, with one more state for what the rows lose. Nothing if they are not rates.
+std::optional<Matrix> as_generator(const Matrix& a) {
+  const Eigen::Index n = a.rows();
+  Matrix rates = Matrix::Zero(n + 1, n + 1);
+  rates.topLeftCorner(n, n) = a;
+  for (Eigen::Index i = 0; i < n; ++i) {
+    const double rounding =
+        static_cast<double>(n) * std::numeric_limits<double>::epsilon() * std::abs(a(i, i));
+    const double loss = -a.row(i).sum();
+    if (loss < -rounding || (a.row(i).array() < 0).count() > (a(i, i) < 0 ? 1 : 0)) return std::nullopt;
+    rates(i, n) = loss > rounding ? loss : 0;
+  }
+  return rates;
+}
+
+/// Each squaring would double the error in the sums of the rows, so they are put back to 1.
+Matrix transitions_of(const Matrix& rates) {
+  const int squarings = std::ilogb(rates.cwiseAbs().maxCoeff()) + 1;
+  Matrix transitions = exponential_of(rates * std::ldexp(1.0, -squarings)).cwiseMax(0.0);
+  for (int i = 0; i < squarings; ++i) transitions = finite::two_steps(transitions);
+  return transitions.topLeftCorner(rates.rows() - 1, rates.rows() - 1);
+}
+
+/// The usual way loses a digit for each tenfold in the size of the entries. A chain's rates need not.
+Matrix careful_exponential_of(const Matrix& a) {
+  constexpr double stiff = 1000;
+  if (a.allFinite() && a.cwiseAbs().maxCoeff() > stiff) {
+    if (const auto rates = as_generator(a)) return transitions_of(*rates);
+    if (const auto rates = as_generator(a.transpose())) return transitions_of(*rates).transpose();
+  }
+  return exponential_of(a);
 }
 
 Eigen::Map<const Matrix> square(const Argument& argument) {
@@ -36,7 +70,8 @@ const Operation adjoint_of_exponential{.name = "matrix_exp", .prepare = stateles
 
 const Operation matrix_exponential{
     .name = "matrix_exp",
-    .prepare = stateless([](const Frame& frame) { write(exponential_of(square(frame.in[0])), frame); }),
+    .prepare =
+        stateless([](const Frame& frame) { write(careful_exponential_of(square(frame.in[0])), frame); }),
     .adjoint = [](const Backward& at) {
       return at.result->graph->add(adjoint_of_exponential, at.result->shape, {at[0], at.adjoint});
     }};

@@ -63,6 +63,16 @@ Value covariance(Value x, Value y) {
   return pooled_sum(centred(x) * centred(y)) / (pooled_count(x) - 1);
 }
 
+/// A power of two that brings huge or tiny data near 1, so that products of squares stay in range.
+/// Otherwise 1.
+Value unit_of_data(const Call& call) {
+  constexpr int safe_exponent = 100;
+  double largest = 0;
+  for (const double value : call[0]->values) largest = std::max(largest, std::abs(value));
+  const int exponent = std::isnormal(largest) ? std::ilogb(largest) : 0;
+  return call.graph.constant(std::abs(exponent) > safe_exponent ? std::ldexp(1.0, exponent) : 1.0);
+}
+
 /// The offset of the first NaN, or else of the first element that none comes before.
 template <class Before>
 std::size_t find_extreme(std::span<const double> values) {
@@ -137,8 +147,11 @@ void add_statistics(Functions& functions) {
   functions.add("mean", 1, [](const Call& x) { return mean(nonempty(x)); });
   functions.add("covariance", 2, [](const Call& x) { return covariance(nonempty(x), x[1]); });
   functions.define("variance", {"x"}, "covariance(x, x)");
-  functions.define("sd", {"x"}, "sqrt(variance(x))");
-  functions.define("correlation", {"x", "y"}, "covariance(x, y) / sqrt(variance(x) * variance(y))");
+  functions.add("_unit_of_data", 1, unit_of_data);
+  functions.define("_rescaled", {"x"}, "x * (1 / _unit_of_data(x))");
+  functions.define("sd", {"x"}, "_unit_of_data(x) * sqrt(variance(_rescaled(x)))");
+  functions.define("_correlation", {"x", "y"}, "covariance(x, y) / sqrt(variance(x) * variance(y))");
+  functions.define("correlation", {"x", "y"}, "_correlation(_rescaled(x), _rescaled(y))");
   functions.define("slope", {"x", "y"}, "covariance(x, y) / variance(x)");
   functions.define("intercept", {"x", "y"}, "mean(y) - slope(x, y) * mean(x)");
   for (const char* name : {"mean", "variance", "sd"}) functions.pool(name, {});

@@ -32,6 +32,7 @@ inline constexpr std::size_t most_axes = 16;
 struct Array {
   Shape shape;
   simd::Buffer values;
+  bool boolean = false;  // it was written with true and false
 };
 
 /// As a formula or JSON would write it.
