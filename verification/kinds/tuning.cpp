@@ -26,7 +26,7 @@ Metric read_metric(const formula::Formula& formula, formula::Scope& scope) {
     const std::size_t rows = value->shape[0];
     if (value->shape != formula::Shape{rows, rows})
       fail("this must be a vector or a square matrix, not {}", formula::describe(value->shape));
-    Matrix matrix(rows, rows);
+    PlainMatrix matrix(rows, rows);
     matrix.values = value->values;
     return Metric::dense(matrix);
   });

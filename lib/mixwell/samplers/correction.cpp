@@ -16,29 +16,29 @@ constexpr double ridge = 1e-7;
 
 /// A basis for the leading eigenvectors of cov(x) - cov(g), by subspace iteration. Where the diagonal metric
 /// is right, g = -x, so the noise of the two estimates cancels.
-Matrix misfit_subspace(const Scores& scores, std::size_t rank, Stream& stream) {
+PlainMatrix misfit_subspace(const Scores& scores, std::size_t rank, Stream& stream) {
   constexpr int iterations = 2;
-  Matrix basis(scores.positions.rows, rank);
+  PlainMatrix basis(scores.positions.rows, rank);
   stream.fill(Variate::normal, basis.values);
   for (int i = 0; i < iterations && basis.columns > 0; ++i) {
-    const Matrix rows = transposed(basis);
-    Matrix image = scores.positions * transposed(rows * scores.positions);
-    const Matrix other = scores.gradients * transposed(rows * scores.gradients);
+    const PlainMatrix rows = transposed(basis);
+    PlainMatrix image = scores.positions * transposed(rows * scores.positions);
+    const PlainMatrix other = scores.gradients * transposed(rows * scores.gradients);
     std::ranges::transform(image.values, other.values, image.values.begin(), std::minus{});
     basis = orthonormal_basis(std::move(image));
   }
   return basis;
 }
 
-Matrix covariance(const Matrix& centred) {
-  Matrix result = centred * transposed(centred);
+PlainMatrix covariance(const PlainMatrix& centred) {
+  PlainMatrix result = centred * transposed(centred);
   for (double& value : result.values) value /= static_cast<double>(centred.columns);
   for (std::size_t i = 0; i < result.rows; ++i) result(i, i) += ridge;
   return result;
 }
 
 /// Of a matrix that is positive definite but for rounding.
-Spectrum positive_spectrum(const Matrix& matrix) {
+Spectrum positive_spectrum(const PlainMatrix& matrix) {
   constexpr double rounding = 1e-16;
   Spectrum spectrum = spectrum_of(matrix);
   for (double& value : spectrum.values) value = std::max(value, rounding * spectrum.values.back());
@@ -48,13 +48,13 @@ Spectrum positive_spectrum(const Matrix& matrix) {
 /// The geometric mean of cov(x) and the inverse of cov(g).
 Spectrum fit_whole(const Scores& scores) {
   const Spectrum of_gradients = positive_spectrum(covariance(scores.gradients));
-  const Matrix root = power_of(of_gradients, 0.5);
-  const Matrix inverse_root = power_of(of_gradients, -0.5);
-  const Matrix middle = power_of(positive_spectrum(root * covariance(scores.positions) * root), 0.5);
+  const PlainMatrix root = power_of(of_gradients, 0.5);
+  const PlainMatrix inverse_root = power_of(of_gradients, -0.5);
+  const PlainMatrix middle = power_of(positive_spectrum(root * covariance(scores.positions) * root), 0.5);
   return positive_spectrum(inverse_root * middle * inverse_root);
 }
 
-simd::Buffer row_covariances(const Matrix& a, const Matrix& b) {
+simd::Buffer row_covariances(const PlainMatrix& a, const PlainMatrix& b) {
   simd::Buffer covariances(a.rows);
   const double share = 1 / static_cast<double>(a.columns);
   for (std::size_t j = 0; j < a.columns; ++j) {
@@ -63,7 +63,7 @@ simd::Buffer row_covariances(const Matrix& a, const Matrix& b) {
   return covariances;
 }
 
-double total_variance(const Matrix& centred) {
+double total_variance(const PlainMatrix& centred) {
   const simd::Buffer variances = row_covariances(centred, centred);
   return std::accumulate(variances.begin(), variances.end(), 0.0);
 }
@@ -72,20 +72,20 @@ double total_variance(const Matrix& centred) {
 
 Spectrum fit_correction(const Scores& scores, std::size_t rank, Stream& stream) try {
   if (rank >= scores.positions.rows) return fit_whole(scores);
-  const Matrix basis = misfit_subspace(scores, rank, stream);
+  const PlainMatrix basis = misfit_subspace(scores, rank, stream);
   if (basis.columns == 0) return {basis, {}};
-  const Matrix rows = transposed(basis);
+  const PlainMatrix rows = transposed(basis);
   Spectrum within = fit_whole({rows * scores.positions, rows * scores.gradients});
   return {basis * within.directions, std::move(within.values)};
 } catch (const finite::Unsolved&) {
   // Draws so wild that their products overflow teach nothing.
-  return {Matrix(scores.positions.rows, 0), {}};
+  return {PlainMatrix(scores.positions.rows, 0), {}};
 }
 
-Trial::Trial(Matrix directions, const Scores& scores) : directions_(std::move(directions)) {
-  const Matrix rows = transposed(directions_);
-  const Matrix x = rows * scores.positions;
-  const Matrix g = rows * scores.gradients;
+Trial::Trial(PlainMatrix directions, const Scores& scores) : directions_(std::move(directions)) {
+  const PlainMatrix rows = transposed(directions_);
+  const PlainMatrix x = rows * scores.positions;
+  const PlainMatrix g = rows * scores.gradients;
   const simd::Buffer xx = row_covariances(x, x);
   const simd::Buffer gg = row_covariances(g, g);
   const simd::Buffer xg = row_covariances(x, g);
@@ -139,7 +139,7 @@ std::size_t Trial::worthwhile_rank(double step_cost) const {
 }
 
 Spectrum Trial::correction(std::size_t rank) const {
-  Spectrum part{Matrix(directions_.rows, rank), simd::Buffer(rank)};
+  Spectrum part{PlainMatrix(directions_.rows, rank), simd::Buffer(rank)};
   for (std::size_t j = 0; j < rank; ++j) {
     std::ranges::copy(directions_.column(spreads_[j].column), part.directions.column(j).begin());
     part.values[j] = spreads_[j].best_variance();

@@ -9,7 +9,7 @@ namespace mixwell {
 
 /// Draws and their gradients, a column each, centred and in the coordinates of the diagonal metric.
 struct Scores {
-  Matrix positions, gradients;
+  PlainMatrix positions, gradients;
 };
 
 /// The covariance S that minimises the Fisher divergence, S cov(g) S = cov(x), within the subspace of at most
@@ -20,7 +20,7 @@ struct Scores {
 /// near 1 here.
 class Trial {
  public:
-  Trial(Matrix directions, const Scores& scores);
+  Trial(PlainMatrix directions, const Scores& scores);
 
   /// The correction along the `rank` directions that need it most.
   [[nodiscard]] Spectrum correction(std::size_t rank) const;
@@ -45,7 +45,7 @@ class Trial {
   /// In leapfrog steps, up to a factor.
   [[nodiscard]] double trajectory_length(std::size_t rank) const;
 
-  Matrix directions_;
+  PlainMatrix directions_;
   std::vector<Spread> spreads_;  // the greatest misfit first
   // Of all other directions: the mean variance of x, and the sum of the squared variances of g.
   double other_width_ = 0;

@@ -32,7 +32,7 @@ class History {
     for (double& value : mean) value /= static_cast<double>(count);
     simd::Buffer scales(dimension_);
     std::ranges::transform(variances, scales.begin(), [](double variance) { return std::sqrt(variance); });
-    Scores scores{Matrix(dimension_, count), Matrix(dimension_, count)};
+    Scores scores{PlainMatrix(dimension_, count), PlainMatrix(dimension_, count)};
     for (std::size_t j = 0; j < count; ++j) {
       for (std::size_t i = 0; i < dimension_; ++i) {
         scores.positions(i, j) = (draws[j][i] - mean[i]) / scales[i];

@@ -111,7 +111,7 @@ double invariance_p_value(Make make_kernel, const Metric& metric, double step, s
 }
 
 Metric dense_metric(const Numbers& rows) {
-  Matrix matrix(2, 2);
+  PlainMatrix matrix(2, 2);
   std::ranges::copy(rows, matrix.values.begin());
   return Metric::dense(matrix);
 }
@@ -122,7 +122,7 @@ Metric low_rank_metric() {
   EXPECT_LT(Metric::cost(dimension, 1), Metric::cost(dimension, dimension));
   Numbers variances(dimension, 0.7);
   variances.back() = 1.3;
-  Spectrum correction{Matrix(dimension, 1), {3}};
+  Spectrum correction{PlainMatrix(dimension, 1), {3}};
   correction.directions(0, 0) = 0.6;
   correction.directions(dimension - 1, 0) = 0.8;
   return Metric(variances, correction);

@@ -14,34 +14,34 @@ double norm(std::span<const double> x) {
 
 }  // namespace
 
-Matrix operator*(const Matrix& a, const Matrix& b) {
-  Matrix product(a.rows, b.columns);
+PlainMatrix operator*(const PlainMatrix& a, const PlainMatrix& b) {
+  PlainMatrix product(a.rows, b.columns);
   simd::multiply_add({product.values.data(), a.rows, b.columns, a.rows}, a.view(), b.view());
   return product;
 }
 
-Matrix transposed(const Matrix& matrix) {
-  Matrix result(matrix.columns, matrix.rows);
+PlainMatrix transposed(const PlainMatrix& matrix) {
+  PlainMatrix result(matrix.columns, matrix.rows);
   for (std::size_t i = 0; i < matrix.rows; ++i) {
     for (std::size_t j = 0; j < matrix.columns; ++j) result(j, i) = matrix(i, j);
   }
   return result;
 }
 
-Matrix identity(std::size_t size) {
-  Matrix result(size, size);
+PlainMatrix identity(std::size_t size) {
+  PlainMatrix result(size, size);
   for (std::size_t i = 0; i < size; ++i) result(i, i) = 1;
   return result;
 }
 
-Matrix with_scaled_columns(Matrix matrix, std::span<const double> factors) {
+PlainMatrix with_scaled_columns(PlainMatrix matrix, std::span<const double> factors) {
   for (std::size_t j = 0; j < matrix.columns; ++j) {
     for (double& value : matrix.column(j)) value *= factors[j];
   }
   return matrix;
 }
 
-Matrix orthonormal_basis(Matrix matrix) {
+PlainMatrix orthonormal_basis(PlainMatrix matrix) {
   constexpr double negligible = 1e-10;
   const std::size_t rows = matrix.rows;
   simd::Buffer overlaps(matrix.columns);
@@ -66,16 +66,16 @@ Matrix orthonormal_basis(Matrix matrix) {
   return matrix;
 }
 
-Spectrum spectrum_of(const Matrix& matrix) {
+Spectrum spectrum_of(const PlainMatrix& matrix) {
   const auto size = static_cast<finite::Index>(matrix.rows);
   const auto [values, vectors] =
       finite::symmetric_eigenpairs(finite::Matrix::Map(matrix.values.data(), size, size));
-  Spectrum spectrum{Matrix(matrix.rows, matrix.rows), simd::Buffer(values.data(), values.data() + size)};
+  Spectrum spectrum{PlainMatrix(matrix.rows, matrix.rows), simd::Buffer(values.data(), values.data() + size)};
   std::copy_n(vectors.data(), vectors.size(), spectrum.directions.values.begin());
   return spectrum;
 }
 
-Matrix power_of(const Spectrum& spectrum, double exponent) {
+PlainMatrix power_of(const Spectrum& spectrum, double exponent) {
   simd::Buffer powers = spectrum.values;
   for (double& value : powers) value = std::pow(value, exponent);
   return with_scaled_columns(spectrum.directions, powers) * transposed(spectrum.directions);

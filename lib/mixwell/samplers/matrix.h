@@ -9,10 +9,11 @@
 
 namespace mixwell {
 
-/// Stored by columns.
-struct Matrix {
-  Matrix() = default;
-  Matrix(std::size_t height, std::size_t width) : rows(height), columns(width), values(height * width) {}
+/// Stored by columns. It is not Eigen's, as nearly every file includes this one through a sampler's options,
+/// and Eigen adds seconds to the compilation of each.
+struct PlainMatrix {
+  PlainMatrix() = default;
+  PlainMatrix(std::size_t height, std::size_t width) : rows(height), columns(width), values(height * width) {}
 
   [[nodiscard]] double& operator()(std::size_t i, std::size_t j) { return values[i + j * rows]; }
   [[nodiscard]] double operator()(std::size_t i, std::size_t j) const { return values[i + j * rows]; }
@@ -26,24 +27,24 @@ struct Matrix {
   simd::Buffer values;
 };
 
-[[nodiscard]] Matrix operator*(const Matrix& a, const Matrix& b);
-[[nodiscard]] Matrix transposed(const Matrix& matrix);
-[[nodiscard]] Matrix identity(std::size_t size);
-[[nodiscard]] Matrix with_scaled_columns(Matrix matrix, std::span<const double> factors);
+[[nodiscard]] PlainMatrix operator*(const PlainMatrix& a, const PlainMatrix& b);
+[[nodiscard]] PlainMatrix transposed(const PlainMatrix& matrix);
+[[nodiscard]] PlainMatrix identity(std::size_t size);
+[[nodiscard]] PlainMatrix with_scaled_columns(PlainMatrix matrix, std::span<const double> factors);
 
 /// Orthonormal columns with the span of these. Columns that add nothing are left out.
-[[nodiscard]] Matrix orthonormal_basis(Matrix matrix);
+[[nodiscard]] PlainMatrix orthonormal_basis(PlainMatrix matrix);
 
 /// Orthonormal directions, as columns, and a number for each.
 struct Spectrum {
-  Matrix directions;
+  PlainMatrix directions;
   simd::Buffer values;
 };
 
 /// Of a finite symmetric matrix, smallest eigenvalue first.
-[[nodiscard]] Spectrum spectrum_of(const Matrix& matrix);
+[[nodiscard]] Spectrum spectrum_of(const PlainMatrix& matrix);
 
 /// The matrix with these eigenvectors, and the eigenvalues raised to a power.
-[[nodiscard]] Matrix power_of(const Spectrum& spectrum, double exponent);
+[[nodiscard]] PlainMatrix power_of(const Spectrum& spectrum, double exponent);
 
 }  // namespace mixwell

@@ -8,13 +8,13 @@
 namespace mixwell {
 namespace {
 
-void add_product(const Matrix& matrix, const double* in,
+void add_product(const PlainMatrix& matrix, const double* in,
                  double* out) {  // NOLINT(readability-non-const-parameter)
   simd::multiply_add({out, matrix.rows, 1, matrix.rows}, matrix.view(),
                      {in, matrix.columns, 1, matrix.columns});
 }
 
-void multiply(const Matrix& matrix, const double* in, double* out) {
+void multiply(const PlainMatrix& matrix, const double* in, double* out) {
   std::fill_n(out, matrix.rows, 0);
   add_product(matrix, in, out);
 }
@@ -42,7 +42,7 @@ Metric::Metric(std::span<const double> variances, const Spectrum& correction)
   }
   const std::size_t dimension = variances.size();
   if (cost(dimension, stretches_.size()) < cost(dimension, dimension)) return;
-  Matrix stretching = with_scaled_columns(directions_, stretches_) * transposed(directions_);
+  PlainMatrix stretching = with_scaled_columns(directions_, stretches_) * transposed(directions_);
   for (std::size_t i = 0; i < dimension; ++i) stretching(i, i) += 1;
   whole_transposed_ = with_scaled_columns(std::move(stretching), scales_);
   whole_ = transposed(whole_transposed_);
@@ -55,13 +55,13 @@ void Metric::require_room_for_dense(std::size_t dimension) {
        dimension);
 }
 
-Metric Metric::dense(Matrix inverse_metric) {
+Metric Metric::dense(PlainMatrix inverse_metric) {
   constexpr double rounding = 1e-8;
   const std::size_t size = inverse_metric.rows;
   require_room_for_dense(size);
   simd::Buffer variances(size);
   for (std::size_t i = 0; i < size; ++i) require_variance(variances[i] = inverse_metric(i, i));
-  Matrix& correlations = inverse_metric;
+  PlainMatrix& correlations = inverse_metric;
   for (std::size_t j = 0; j < size; ++j) {
     for (std::size_t i = 0; i < size; ++i)
       correlations(i, j) /= std::sqrt(variances[i]) * std::sqrt(variances[j]);
@@ -139,8 +139,8 @@ simd::Buffer Metric::inverse_diagonal() const {
 }
 
 simd::Buffer Metric::inverse_matrix() {
-  const Matrix unit = identity(scales_.size());
-  Matrix factor = unit;
+  const PlainMatrix unit = identity(scales_.size());
+  PlainMatrix factor = unit;
   for (std::size_t j = 0; j < unit.columns; ++j) to_position(unit.column(j).data(), factor.column(j).data());
   return (factor * transposed(factor)).values;
 }

@@ -17,7 +17,7 @@ class Metric {
   explicit Metric(std::span<const double> variances, const Spectrum& correction = {});
 
   /// Throws unless the matrix is symmetric and positive definite.
-  [[nodiscard]] static Metric dense(Matrix inverse_metric);
+  [[nodiscard]] static Metric dense(PlainMatrix inverse_metric);
 
   /// What a correction of this rank adds to each gradient, in the units of Target::work.
   [[nodiscard]] static std::size_t cost(std::size_t dimension, std::size_t rank);
@@ -41,9 +41,9 @@ class Metric {
   void scale(const simd::Buffer& factors, const double* in, double* out);
 
   simd::Buffer scales_, inverse_scales_;
-  Matrix directions_;
-  simd::Buffer stretches_, shrinkages_;  // less one
-  Matrix whole_, whole_transposed_;      // L itself, where that is the quicker
+  PlainMatrix directions_;
+  simd::Buffer stretches_, shrinkages_;   // less one
+  PlainMatrix whole_, whole_transposed_;  // L itself, where that is the quicker
   simd::Buffer coefficients_;
   simd::Loop multiply_;
   bool given_as_matrix_ = false;

@@ -226,8 +226,8 @@ TEST(Tuned, SaysThatAnImproperTargetIsImproper) {
 
 TEST(Correction, IsNoneForDrawsThatOverflow) {
   Stream stream(Seed(1));
-  Scores scores{Matrix(5, 20), Matrix(5, 20)};
-  for (Matrix* matrix : {&scores.positions, &scores.gradients}) {
+  Scores scores{PlainMatrix(5, 20), PlainMatrix(5, 20)};
+  for (PlainMatrix* matrix : {&scores.positions, &scores.gradients}) {
     for (double& value : matrix->values) value = 1e200 * stream.normal();
   }
   EXPECT_TRUE(fit_correction(scores, 5, stream).values.empty());

@@ -28,7 +28,7 @@ class VarianceLearner final : public MetricLearner {
     constexpr double prior_variance = 1e-3;
     // Keeps the covariance of fewer draws than dimensions positive definite, however large their scale.
     constexpr double above_rounding = 1 + 1e-10;
-    Matrix estimate = std::exchange(squares_, Matrix(squares_.rows, squares_.columns));
+    PlainMatrix estimate = std::exchange(squares_, PlainMatrix(squares_.rows, squares_.columns));
     for (double& value : estimate.values) value *= count_ / (count_ - 1) / (count_ + prior_count);
     for (std::size_t i = 0; i < estimate.rows; ++i) {
       double& variance = estimate(i, dense_ ? i : 0);
@@ -43,7 +43,7 @@ class VarianceLearner final : public MetricLearner {
   bool dense_;
   double count_ = 0;
   simd::Buffer mean_, deviation_;
-  Matrix squares_;
+  PlainMatrix squares_;
 };
 
 }  // namespace

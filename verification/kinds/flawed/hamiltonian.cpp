@@ -39,7 +39,7 @@ void WrongTriangle::restart() {
   formula::Graph graph;
   const formula::Value matrix =
       graph.constant({size, size}, [&](std::size_t i) { return inverse_metric_[i]; });
-  inverse_factor_ = Matrix(size, size);
+  inverse_factor_ = PlainMatrix(size, size);
   inverse_factor_.values = formula::call("inverse", {formula::call("cholesky_decompose", {matrix})})->values;
 }
 

@@ -47,7 +47,7 @@ class WrongTriangle : public Hmc {
 
   Metric* metric_ = nullptr;  // null for unit mass, whose triangles are the same
   simd::Buffer inverse_metric_;
-  Matrix inverse_factor_, noise_;
+  PlainMatrix inverse_factor_, noise_;
 };
 
 /// MALA whose log acceptance ratio has the proposal densities' term times `weight`.
