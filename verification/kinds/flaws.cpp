@@ -41,9 +41,7 @@ Sampler no_jacobian(const SamplerRequest& request) {
       random_walk);
 }
 
-Sampler stale_gibbs(const SamplerRequest& request) {
-  return flawed::on_stale_values(read_updates(request, false));
-}
+Sampler stale_gibbs(const SamplerRequest& request) { return flawed::on_stale_values(read_updates(request)); }
 
 /// Works out the correction of proposals from states that suit most types. It is taken to matter unless it
 /// is seen to be 0.

@@ -1,15 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <numeric>
-#include <thread>
 
 #include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/models/library.h"
-#include "mixwell/models/recording.h"
 #include "verification/formats/models/model_file.h"
-#include "verification/kinds/registry.h"
+#include "verification/kinds/testing.h"
 
 namespace mixwell {
 namespace {
@@ -18,49 +15,6 @@ using namespace testing;
 using ::testing::AllOf;
 using ::testing::Each;
 using ::testing::HasSubstr;
-
-const std::string normal = R"j({"parameters": {"x": "real[2]"}, "log_density": "x ~ normal(0, [1, 2])"})j";
-// Its tails are normal on the unconstrained scale. In lighter ones a Langevin chain sticks.
-const std::string constrained =
-    R"j({"parameters": {"a": "positive", "b": "real"}, "log_density": ["a ~ lognormal(1, 0.5)", "b ~ normal(2 * log(a), 1)"]})j";
-
-class Sampling {
- public:
-  Sampling(const std::string& model, const std::string& sampler, models::Lengths lengths)
-      : run_({"run", lengths, read_model(Field::parse(model, "model"))}, bench_.scope,
-             [&](models::SamplerScope& scope) {
-               return registry_.build(registry_.resolve(Field::parse(sampler, "sampler")), scope, lengths);
-             }) {}
-
-  /// Indexed [element][draw][chain].
-  Numbers operator[](const std::string& name) { return on_threads(name, 1); }
-
-  Numbers on_threads(const std::string& name, std::size_t threads) {
-    const formula::Value stored = run_.stored(name);
-    Numbers values(stored->size);
-    const models::Recording recording(run_, {stored});
-    const auto work = [&](std::size_t first) {
-      for (std::size_t batch = first; batch < run_.batches(); batch += threads)
-        recording.run_batch(batch,
-                            std::array{models::Recording::Replicate{{Seed(1)}, std::array{values.data()}}});
-    };
-    {
-      std::vector<std::jthread> others;
-      for (std::size_t first = 1; first < threads; ++first) others.emplace_back(work, first);
-      work(0);
-    }
-    return values;
-  }
-
- private:
-  Bench bench_{models::library_functions()};
-  Registry registry_;
-  models::Run run_;
-};
-
-double mean(const Numbers& values) {
-  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
 
 TEST(Kinds, KeepAConstrainedTargetWithEveryTuning) {
   for (

@@ -2,6 +2,8 @@
 
 #include "verification/kinds/library_kinds.h"
 
+#include "verification/kinds/steps_kind.h"
+
 namespace mixwell {
 
 using models::Sampler;
@@ -33,7 +35,7 @@ models::Proposal read_proposal(const SamplerRequest& request) {
                              keys["log_correction"].formula());
 }
 
-std::vector<Sampler> read_updates(const SamplerRequest& request, bool may_assign) {
+std::vector<Sampler> read_updates(const SamplerRequest& request) {
   request.keys.expect_keys({"kind", "updates"});
   std::vector<Sampler> updates;
   for (const Field& update : request.keys["updates"].items()) {
@@ -42,7 +44,7 @@ std::vector<Sampler> read_updates(const SamplerRequest& request, bool may_assign
       continue;
     }
     const formula::Formula formula = update.formula();
-    if (!may_assign && formula.root().kind == formula::Syntax::Kind::assignment) {
+    if (formula.root().kind == formula::Syntax::Kind::assignment) {
       update.fail("a Gibbs update draws from a distribution with ~; to assign with =, use the kind 'steps'");
     }
     updates.push_back(assignment(request.scope, formula));
@@ -55,8 +57,8 @@ void add_library_kinds(Registry& registry) {
   for (const auto& [name, method] : methods()) registry.add(name, factory_of(method));
   registry.add("metropolis_hastings",
                [](const SamplerRequest& request) { return hastings(request.scope, read_proposal(request)); });
-  registry.add("gibbs", [](const SamplerRequest& request) { return in_turn(read_updates(request, false)); });
-  registry.add("steps", [](const SamplerRequest& request) { return in_turn(read_updates(request, true)); });
+  registry.add("gibbs", [](const SamplerRequest& request) { return in_turn(read_updates(request)); });
+  registry.add("steps", read_steps);
 }
 
 }  // namespace mixwell

@@ -24,7 +24,10 @@ template <class Kind>
 /// From the keys of `metropolis_hastings`.
 [[nodiscard]] models::Proposal read_proposal(const SamplerRequest& request);
 
-/// From the keys of `gibbs`, or of `steps` if they may assign.
-[[nodiscard]] std::vector<models::Sampler> read_updates(const SamplerRequest& request, bool may_assign);
+/// From the keys of `gibbs`.
+[[nodiscard]] std::vector<models::Sampler> read_updates(const SamplerRequest& request);
+
+/// Adds the library's samplers.
+void add_library_kinds(Registry& registry);
 
 }  // namespace mixwell

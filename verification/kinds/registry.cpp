@@ -5,14 +5,14 @@
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/syntax/parser.h"
 #include "mixwell/spelling.h"
-#include "verification/kinds/flaws.h"
 
 namespace mixwell {
 namespace {
 
-std::vector<std::size_t> parameters_to_move(const Field& sampler, const models::Model& model) {
+std::vector<std::size_t> parameters_to_move(const Field& sampler, const models::Model& model,
+                                            const std::vector<std::size_t>& within) {
   const auto on = sampler.find("on");
-  if (!on) return model.parameter_indices();
+  if (!on) return within.empty() ? model.parameter_indices() : within;
   std::vector<std::size_t> chosen;
   for (const Field& item : on->items()) {
     const std::string name = item.text();
@@ -42,12 +42,6 @@ models::Sampler SamplerRequest::generic(models::Gradient gradient, KernelMaker m
   return on_unconstrained(scope.model(), parameters, gradient, std::move(make));
 }
 
-Registry::Registry() {
-  add_library_kinds(*this);
-  for (const auto& [kind, factory] : factories_) library_kinds_.insert(kind);
-  for (const Flaw& flaw : flaws()) add(flaw.name, flaw.make);
-}
-
 void Registry::add(const std::string& kind, Factory factory) {
   if (!factories_.emplace(kind, std::move(factory)).second)
     fail("there is already a sampler kind '{}'; choose another name", kind);
@@ -61,7 +55,7 @@ Registry::Factory Registry::exchange(const std::string& kind, Factory factory) {
 std::vector<std::string> Registry::kinds() const {
   std::vector<std::string> names;
   for (const auto& [kind, factory] : factories_) {
-    if (std::ranges::count(flaws(), kind, &Flaw::name) == 0) names.push_back(kind);
+    if (!flawed_kinds_.contains(kind)) names.push_back(kind);
   }
   return names;
 }
@@ -71,8 +65,8 @@ Field Registry::resolve(const Field& field) const {
   return Field::of({{"kind", field.text()}}, field.place());
 }
 
-models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scope,
-                                models::Lengths lengths) const {
+models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scope, models::Lengths lengths,
+                                const std::vector<std::size_t>& within) const {
   if (!sampler.find("kind"))
     sampler.fail(fmt::format("the key 'kind' is missing; {}", suggestion("", kinds())));
   const std::string kind = sampler["kind"].text();
@@ -82,10 +76,12 @@ models::Sampler Registry::build(const Field& sampler, models::SamplerScope& scop
   if (kind != "steps" && scope.model().definition().parameters.empty()) {
     sampler.fail(fmt::format("{} needs a target; give the run a 'target', or use the kind 'steps'", kind));
   }
-  const SamplerRequest request{*this, sampler, scope, lengths, parameters_to_move(sampler, scope.model())};
+  const SamplerRequest request{*this, sampler, scope, lengths,
+                               parameters_to_move(sampler, scope.model(), within)};
   try {
     models::Sampler built = found->second(request);
     built.foreign = built.foreign || !library_kinds_.contains(kind);
+    built.preparation = scope.preparation();
     return built;
   } catch (const formula::FormulaError&) {
     throw;

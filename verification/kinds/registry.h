@@ -42,16 +42,14 @@ class Registry {
   /// The object behind `field`, which may also be a kind's name or a file's path.
   [[nodiscard]] Field resolve(const Field& field) const;
 
-  /// `sampler` is an object.
+  /// `sampler` is an object. Unless it says `on`, it moves the parameters `within`, or else all.
   [[nodiscard]] models::Sampler build(const Field& sampler, models::SamplerScope& scope,
-                                      models::Lengths lengths) const;
+                                      models::Lengths lengths,
+                                      const std::vector<std::size_t>& within = {}) const;
 
  private:
   std::map<std::string, Factory> factories_;
-  std::set<std::string> library_kinds_;
+  std::set<std::string> library_kinds_, flawed_kinds_;
 };
-
-/// Adds the library's samplers.
-void add_library_kinds(Registry& registry);
 
 }  // namespace mixwell

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "mixwell/formula/syntax/parser.h"
+#include "mixwell/spelling.h"
 
 namespace mixwell {
 namespace {
@@ -51,6 +52,20 @@ LabelledSampler read_base(const std::string& text, const std::string& option) {
   return {std::filesystem::path(text).stem(), file};
 }
 
+/// What ":KEY=VALUE" replaces: one of the `settings` of the kind `steps`, or else a key of the sampler
+/// itself.
+Json& value_of(Json& sampler, const std::string& key, const std::string& option) {
+  if (sampler["kind"] != "steps") return sampler[key];
+  std::vector<std::string> known;
+  if (const auto settings = sampler.find("settings"); settings != sampler.end() && settings->is_object()) {
+    if (settings->contains(key)) return (*settings)[key];
+    for (const auto& setting : settings->items()) known.push_back(setting.key());
+  }
+  if (key == "updates" || key == "on") return sampler[key];
+  fail("{}: the sampler has no setting '{}'; {}", option, key,
+       known.empty() ? "declare it in the file's 'settings'" : suggestion(key, known));
+}
+
 /// Replaces each of `samplers` with one for each value of `setting`, which reads "key=a,b".
 void vary(std::vector<LabelledSampler>& samplers, const std::string& setting, const std::string& option) {
   const std::string key = setting.substr(0, setting.find('='));
@@ -59,7 +74,7 @@ void vary(std::vector<LabelledSampler>& samplers, const std::string& setting, co
     for (const std::string& value : split(setting.substr(key.size() + 1), ',')) {
       const Json parsed = Json::parse(value, nullptr, /*allow_exceptions=*/false);
       Json varied = keys.json();
-      varied[key] = parsed.is_discarded() ? Json(value) : parsed;
+      value_of(varied, key, option) = parsed.is_discarded() ? Json(value) : parsed;
       samplers.push_back({fmt::format("{} {}={}", label, key, value),
                           Field::parse(varied.dump(-1, ' ', false, Json::error_handler_t::replace), option)});
       if (samplers.size() > most_samplers)

@@ -1,5 +1,4 @@
-#include "mixwell/formula/compiler/compiler.h"
-#include "mixwell/models/sampler.h"
+#include "mixwell/models/assignment.h"
 
 namespace mixwell::models {
 namespace {
@@ -30,14 +29,7 @@ class Assignment final : public Kernel {
       std::ranges::copy(values_, variable);
       return;
     }
-    blame(plan_.formula, [&] {
-      for (std::size_t first = 0; first < values_.size(); first += chains) {
-        for (std::size_t chain = 0; chain < chains; ++chain) {
-          variable[formula::checked_position(positions_[first + chain]) * chains + chain] =
-              values_[first + chain];
-        }
-      }
-    });
+    blame(plan_.formula, [&] { write_elements(values_, positions_, chains, nullptr, variable); });
   }
 
  private:
@@ -49,21 +41,37 @@ class Assignment final : public Kernel {
 
 }  // namespace
 
-Sampler assignment(SamplerScope& scope, const Formula& update) {
+const StateVariable& updated_variable(SamplerScope& scope, const Formula& formula,
+                                      const formula::Update& update) {
   const Model& model = scope.model();
-  const formula::Update compiled = compile_update(update, scope.with_state());
-  const std::size_t index = blame(update, [&] { return model.variable_index(compiled.name); });
+  const StateVariable& variable =
+      model.variables()[blame(formula, [&] { return model.variable_index(update.name); })];
   // Later updates may scale a direction that was drawn afresh by one variate.
-  const StateVariable& variable = model.variables()[index];
-  if (!variable.type && !compiled.positions && compiled.value->random && !compiled.value->scalar()) {
-    const Values needs = formula::dependencies({compiled.value});
+  if (!variable.type && !update.positions && update.value->random && !update.value->scalar()) {
+    const Values needs = formula::dependencies({update.value});
     if (std::ranges::find(needs, variable.input) == needs.end())
       scope.with_state().bind(variable.name, variable.input.with({.own_variates = true}));
   }
+  return variable;
+}
+
+void write_elements(const simd::Buffer& values, const simd::Buffer& positions, std::size_t chains,
+                    const double* reached, double* variable) {
+  for (std::size_t first = 0; first < values.size(); first += chains) {
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      if (reached != nullptr && reached[chain] == 0) continue;
+      variable[formula::checked_position(positions[first + chain]) * chains + chain] = values[first + chain];
+    }
+  }
+}
+
+Sampler assignment(SamplerScope& scope, const Formula& update) {
+  const formula::Update compiled = compile_update(update, scope.with_state());
+  const StateVariable& variable = updated_variable(scope, update, compiled);
   const Values positions = compiled.positions ? Values{compiled.positions} : Values{};
-  const auto plan = std::make_shared<const Plan>(Plan{update, scope.program({{compiled.value}, positions}),
-                                                      model.variables()[index].offset, compiled.value->size,
-                                                      !positions.empty()});
+  const auto plan =
+      std::make_shared<const Plan>(Plan{update, scope.program({{compiled.value}, positions}), variable.offset,
+                                        compiled.value->size, !positions.empty()});
   return {.make = [plan](Batch& batch) { return std::make_unique<Assignment>(*plan, batch); },
           .widest = std::max(plan->program.widest(), plan->size),
           .random = compiled.value->random || (compiled.positions && compiled.positions->random)};

@@ -36,11 +36,15 @@ void start_replicates(const Start& start, Batch& batch, std::size_t first, std::
 ChainBatch::ChainBatch(const Start& start, const Sampler& sampler, std::size_t first, std::size_t count,
                        std::span<const Seeds> replicates)
     : batch_(count * replicates.size(), start.state_size()),
+      charges_(batch_.chains),
       streams_(replicates.size(), count, [&](std::size_t r) { return replicates[r].own; }),
       count_iteration_(simd::Op::add, {1, batch_.chains}, batch_.iteration.data(),
                        simd::each(batch_.iteration.data()), simd::everywhere(&one)) {
   meters_.fill({simd::Buffer(batch_.chains), simd::Buffer(batch_.chains)});
   start_replicates(start, batch_, first, replicates, streams_);
+  std::ranges::fill(charges_.gradients, sampler.preparation.gradients[0]);
+  std::ranges::fill(charges_.densities, sampler.preparation.densities[0]);
+  const formula::Scoped charged(current_charges, &charges_);
   kernel_ = sampler.make(batch_);
   own_statistics_ = kernel_->own_statistics();
   kernel_->restart();
@@ -64,7 +68,8 @@ const double* ChainBatch::new_cost(Cost cost) {
   auto& [counted, fresh, warmup] = meter(cost);
   const double seconds = cost == Cost::seconds ? thread_seconds() / static_cast<double>(batch_.chains) : 0;
   for (std::size_t chain = 0; chain < batch_.chains; ++chain) {
-    double total = seconds;
+    double total = cost == Cost::seconds ? seconds : charges_.gradients[chain];
+    if (cost == Cost::evaluations) total += charges_.densities[chain];
     for (const auto& target : batch_.targets) {
       if (cost != Cost::seconds) total += target->gradients(chain);
       if (cost == Cost::evaluations) total += target->densities();

@@ -26,6 +26,7 @@ class ChainBatch {
       : ChainBatch(start, sampler, first, count, std::array{Seeds{seed}}) {}
 
   void advance(std::size_t iterations) {
+    const formula::Scoped charged(current_charges, &charges_);
     for (std::size_t i = 0; i < iterations; ++i) {
       count_iteration_();
       kernel_->step(streams_.all());
@@ -38,6 +39,7 @@ class ChainBatch {
   void restart(const Start& start, std::size_t first) {
     start.apply(batch_, restarts_ ? *restarts_ : restarts_.emplace(start, first, batch_.chains),
                 streams_.all());
+    const formula::Scoped charged(current_charges, &charges_);
     kernel_->restart();
   }
   /// Notes the state, for `previous`.
@@ -61,6 +63,7 @@ class ChainBatch {
   Meter& meter(Cost cost) { return meters_.at(static_cast<std::size_t>(cost)); }
 
   Batch batch_;
+  Charges charges_;
   Streams streams_;
   std::unique_ptr<Kernel> kernel_;
   std::vector<OwnStatistic> own_statistics_;

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "mixwell/formula/graph/gradient.h"
+#include "mixwell/models/charges.h"
 
 namespace mixwell::models {
 
@@ -24,6 +25,7 @@ class CompiledTarget::Instance final : public Target {
 
  private:
   void evaluate(const double* position, double* value, double* gradient) override {
+    const formula::Scoped<Charges*> within_one_evaluation(current_charges, nullptr);
     if (gradient == nullptr) return value_.run({position, context_}, {value});
     if (!gradient_ || !both_)
       throw std::logic_error("a sampler that was added without gradients asked for one");

@@ -2,6 +2,7 @@
 
 // A sampler is a kernel compiled against a model. Every such kernel moves the model's declared state.
 
+#include "mixwell/models/charges.h"
 #include "mixwell/models/formula_target.h"
 #include "mixwell/samplers/batch.h"
 
@@ -25,6 +26,8 @@ struct Sampler {
   bool has_tuned = false;        // values that a file learns during warm-up, and keeps across starts
   std::size_t least_chains = 1;  // of a population; `make` refuses fewer
   NamedFormulas settings;        // those of a file, as they are in force
+  /// What its constant formulas asked of a target while they were compiled. Each chain starts with this bill.
+  Charges preparation{1};
 };
 
 /// The names that a sampler's formulas see: the state, the model's `let`, the constants, and the iteration
@@ -32,6 +35,8 @@ struct Sampler {
 class SamplerScope {
  public:
   explicit SamplerScope(const Model& model);
+  SamplerScope(const SamplerScope&) = delete;
+  SamplerScope& operator=(const SamplerScope&) = delete;
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] Scope& with_state() const { return *with_state_; }
@@ -39,12 +44,16 @@ class SamplerScope {
 
   [[nodiscard]] Value iteration() const { return iteration_; }
 
+  /// What the constant formulas so far have asked of a target.
+  [[nodiscard]] Charges& preparation() { return preparation_; }
+
   /// A program whose inputs are a batch's state and iteration.
   [[nodiscard]] formula::Program program(const std::vector<Values>& outputs) const;
 
  private:
   const Model& model_;
   Value iteration_;
+  Charges preparation_{1};
   Scope with_iteration_;
   std::unique_ptr<Scope> with_state_;
 };

@@ -65,6 +65,51 @@ void find_u_turn(Target& target, const Frame& frame) {
   }
 }
 
+/// Evaluates one chain after another, and charges the sampler that is at work, if there is one.
+class ChargedStep {
+ public:
+  ChargedStep(std::shared_ptr<Target> target, Evaluate evaluate, const formula::Node& node)
+      : target_(std::move(target)),
+        evaluate_(evaluate),
+        copies_(node.arguments.size()),
+        result_(node.size),
+        single_{.grid = {node.size, 1}, .in = std::vector<formula::Argument>(copies_.size())} {}
+
+  void operator()(const Frame& batch) {
+    Charges* charges = current_charges;
+    const std::size_t chains = batch.grid.chains;
+    single_.out = result_.data();
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      if (charges != nullptr && charges->gradients.size() == chains && !charges->reaches(chain)) continue;
+      for (std::size_t i = 0; i < copies_.size(); ++i) {
+        const formula::Argument& all = batch.in[i];
+        const bool shared = all.chain_step == 0;
+        single_.in[i] = {shared ? all.data : of_chain({all.size, chains}, all.data, chain, copies_[i]),
+                         all.size};
+      }
+      const double gradients = target_->gradients(0);
+      const double densities = target_->densities();
+      evaluate_(*target_, single_);
+      for (std::size_t j = 0; j < result_.size(); ++j) batch.out[j * chains + chain] = result_[j];
+      if (charges == nullptr) continue;
+      // An operation that runs a formula for one chain at a time does not say for which, so all share the
+      // bill.
+      const std::size_t payers = charges->gradients.size() / chains;
+      for (std::size_t payer = chain * payers; payer < (chain + 1) * payers; ++payer) {
+        charges->gradients[payer] += (target_->gradients(0) - gradients) / static_cast<double>(payers);
+        charges->densities[payer] += (target_->densities() - densities) / static_cast<double>(payers);
+      }
+    }
+  }
+
+ private:
+  std::shared_ptr<Target> target_;
+  Evaluate evaluate_;
+  std::vector<simd::Buffer> copies_;
+  simd::Buffer result_;
+  Frame single_;
+};
+
 Value apply(const Call& call, const Model& model, Gradient gradient, Evaluate evaluate, Shape shape) {
   const Model::Density density = model.density(model.parameter_indices());
   const auto compiled =
@@ -73,14 +118,12 @@ Value apply(const Call& call, const Model& model, Gradient gradient, Evaluate ev
     fail("mismatched shapes: '{}' has {} dimensions, but the position is {}", call.subject,
          compiled->dimension(), formula::describe(call[0]->shape));
   }
-  const auto prepare = [compiled, evaluate](const formula::Node&) -> formula::Step {
-    return [evaluate, target = std::shared_ptr(compiled->instantiate(1, nullptr))](const Frame& frame) {
-      evaluate(*target, frame);
-    };
+  const auto prepare = [compiled, evaluate](const formula::Node& node) -> formula::Step {
+    return ChargedStep(compiled->instantiate(1, nullptr), evaluate, node);
   };
-  return call.graph.add(
-      call.graph.keep(formula::Operation{.name = std::string(call.name), .prepare = prepare}),
-      std::move(shape), call.arguments);
+  return call.graph.add(call.graph.keep(formula::Operation{
+                            .name = std::string(call.name), .prepare = prepare, .batched = true}),
+                        std::move(shape), call.arguments);
 }
 
 /// For the arguments position, momentum, step and number of steps.

@@ -158,7 +158,7 @@ class Compiler {
            count == 1 ? "" : "s", arguments.size());
     }
     std::string_view subject;
-    if (function.takes_name) {
+    if (function.takes_name && arguments.size() == most) {
       if (arguments[0].kind != Kind::name)
         fail("the first argument of {} must be a target's name", syntax.text);
       subject = arguments[0].text;

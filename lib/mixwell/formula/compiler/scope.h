@@ -11,6 +11,9 @@ class Scope {
  public:
   Scope(Graph& graph, const Functions& functions) : graph_(graph), functions_(functions) {}
   explicit Scope(Scope* parent) : graph_(parent->graph_), functions_(parent->functions_), parent_(parent) {}
+  /// `functions` take the place of the parent's, which they usually extend.
+  Scope(Scope* parent, const Functions& functions)
+      : graph_(parent->graph_), functions_(functions), parent_(parent) {}
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
   virtual ~Scope() = default;

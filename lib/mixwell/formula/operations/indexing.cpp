@@ -296,6 +296,13 @@ Value gather(Value array, Value positions) {
   const auto apart = [](double position, double next) { return next != position + 1; };
   if (!fixed.empty() && fixed[0] >= 0 && std::ranges::adjacent_find(fixed, apart) == fixed.end())
     return view(array, static_cast<std::size_t>(fixed[0]), positions->shape);
+  // A row of a matrix that was stacked from rows is still where it was.
+  if (!fixed.empty() && array->is(operations::gathering) && array->arguments[1]->constant) {
+    const Value composed = gather(array->arguments[1], positions);
+    if (composed->values[0] >= 0 &&
+        std::ranges::adjacent_find(composed->values, apart) == composed->values.end())
+      return gather(array->arguments[0], composed);
+  }
   return array->graph->add(operations::gathering, positions->shape, {array, positions});
 }
 
