@@ -28,7 +28,8 @@ class Sabotage {
       changed_.insert(&request.scope.model());
       return flaw.make(request);
     });
-    if (const Experiments compiled = compile(looks.front()); !compiled.empty()) work_ = compiled[0]->work();
+    if (const Experiments compiled = compile(replicate_counts.front()); !compiled.empty())
+      work_ = compiled[0]->work();
   }
   Sabotage(const Sabotage&) = delete;
   Sabotage& operator=(const Sabotage&) = delete;
@@ -40,15 +41,16 @@ class Sabotage {
   [[nodiscard]] bool is_open() const { return open_; }
 
   /// Adds those of the `sound` claims that a run of the experiment would now fail.
-  void attempt(std::size_t most_replicates, const std::set<std::string>& sound, Watcher watcher,
+  void attempt(std::size_t most_replicates, const std::set<std::string>& sound, const Monitor& monitor,
                std::vector<Trial::Catch>& catches) {
-    watcher.on_error = [&](std::size_t, const std::string&) { catches.push_back({definition_.file}); };
+    const auto on_error = [&](std::size_t, const std::string&) { catches.push_back({definition_.file}); };
     const auto is_undefined = [](const Case& each) { return std::isnan(each.estimate.value); };
-    const std::vector<ExperimentResult> results = run_all(compile(most_replicates), watcher);
+    const std::vector<ExperimentResult> results = run_all(compile(most_replicates), monitor, on_error);
     open_ = false;
     for (const ClaimResult& claim : results.at(0).claims) {
       if (claim.passed() || !sound.contains(claim.id)) continue;
-      const bool settled = claim.verdict != Verdict::inconclusive || most_replicates == looks.back() ||
+      const bool settled = claim.verdict != Verdict::inconclusive ||
+                           most_replicates == replicate_counts.back() ||
                            std::ranges::any_of(claim.cases, is_undefined);
       if (settled) catches.push_back({definition_.file, claim.id});
       open_ = open_ || !settled;
@@ -76,10 +78,10 @@ class Sabotage {
   bool open_ = false;
 };
 
-/// The smallest experiments come first, and stop at the first look that can refute. Only a flaw that they all
-/// miss is given every look.
+/// The smallest experiments come first, and stop at the fewest replicates that can refute. Only a flaw that
+/// they all miss is given all the replicates.
 Trial try_flaw(const Flaw& flaw, const std::vector<Definition>& definitions, const Registry& registry,
-               const AuditOptions& options, const std::set<std::string>& sound, const Watcher& watcher) {
+               const AuditOptions& options, const std::set<std::string>& sound, const Monitor& monitor) {
   std::vector<std::unique_ptr<Sabotage>> sabotaged;
   for (const Definition& definition : definitions) {
     const auto is_sound = [&](const ClaimDefinition& claim) { return sound.contains(claim.id); };
@@ -92,9 +94,10 @@ Trial try_flaw(const Flaw& flaw, const std::vector<Definition>& definitions, con
   std::ranges::stable_sort(sabotaged, {}, &Sabotage::work);
 
   Trial trial{flaw.name, flaw.replaces, flaw.mistake, sabotaged.size()};
-  const Watcher named{.on_look = [&](const std::string& look) {
-    if (watcher.on_look) watcher.on_look(flaw.name + " in " + look);
-  }};
+  const auto name_the_flaw = [&](const Progress& progress) {
+    if (!progress.activity.empty()) monitor.report({fmt::format("{} in {}", flaw.name, progress.activity)});
+  };
+  const Monitor named{name_the_flaw, monitor.cancel};
   double work = 0;
   for (const auto& each : sabotaged) {
     work += each->work();
@@ -103,7 +106,8 @@ Trial try_flaw(const Flaw& flaw, const std::vector<Definition>& definitions, con
     ++trial.tried;
   }
   for (const auto& each : sabotaged) {
-    if (trial.catches.empty() && each->is_open()) each->attempt(looks.back(), sound, named, trial.catches);
+    if (trial.catches.empty() && each->is_open())
+      each->attempt(replicate_counts.back(), sound, named, trial.catches);
   }
   return trial;
 }
@@ -118,14 +122,19 @@ bool Audit::passed() const {
   return std::ranges::all_of(results, all_sound) && std::ranges::none_of(trials, &Trial::missed);
 }
 
-Audit audit(const std::vector<Definition>& definitions, const Registry& registry, const AuditOptions& options,
-            const Watcher& watcher) {
-  Audit found{run_all(compile_chosen(
-                          definitions, registry,
-                          {.seed = options.seed, .only = options.only, .views = false, .weaknesses = true}),
-                      {.on_look = watcher.on_look}),
-              std::vector<Trial>(flaws().size())};
-  if (watcher.on_done) watcher.on_done();
+Audit audit(const AuditOptions& options, const Registry& registry, const Monitor& monitor) {
+  const std::vector<Definition> definitions = read_experiments(options.paths, registry, options.on_note);
+  std::atomic<std::size_t> done = 0;
+  const auto count_trials = [&](const Progress& progress) {
+    monitor.report({progress.activity, static_cast<double>(done), static_cast<double>(flaws().size() + 1)});
+  };
+  const Monitor counting{count_trials, monitor.cancel};
+  counting.report({"compiling the experiments"});
+  Experiments right =
+      compile_chosen(definitions, registry,
+                     {.seed = options.seed, .only = options.only, .views = false, .weaknesses = true});
+  Audit found{run_all(std::move(right), counting), std::vector<Trial>(flaws().size())};
+  ++done;
   // A claim that fails anyway would seem to catch every flaw, and a weak one can fail only by accident.
   std::set<std::string> sound;
   for (const ExperimentResult& result : found.results) {
@@ -135,9 +144,10 @@ Audit audit(const std::vector<Definition>& definitions, const Registry& registry
   }
   for_each_index(flaws().size(), [&](std::size_t i) {
     found.trials[i] = at_place(flaws()[i].name, [&] {
-      return try_flaw(flaws()[i], definitions, registry, options, sound, watcher);
+      return try_flaw(flaws()[i], definitions, registry, options, sound, counting);
     });
-    if (watcher.on_done) watcher.on_done();
+    ++done;
+    counting.report({});
   });
   return found;
 }

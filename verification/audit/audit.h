@@ -2,6 +2,7 @@
 
 // Shows that claims can fail. docs/audit.md explains it.
 
+#include "verification/experiment/define/discovery.h"
 #include "verification/experiment/suite.h"
 
 namespace mixwell {
@@ -30,13 +31,14 @@ struct Audit {
 };
 
 struct AuditOptions {
+  std::vector<std::string> paths;  // of experiments, or of folders that hold them
   std::uint64_t seed = 1;
   std::string only = "*";
   bool exhaustive = false;  // whether to try even large experiments on a flaw that is already caught
+  NoteTaker on_note;
 };
 
-/// `watcher.on_done` is called once for the run with the right samplers, and once for each flaw.
-[[nodiscard]] Audit audit(const std::vector<Definition>& definitions, const Registry& registry,
-                          const AuditOptions& options, const Watcher& watcher);
+/// Progress is in trials: one with the right samplers, and one for each flaw.
+[[nodiscard]] Audit audit(const AuditOptions& options, const Registry& registry, const Monitor& monitor = {});
 
 }  // namespace mixwell

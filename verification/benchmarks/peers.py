@@ -12,7 +12,7 @@ import numpy as np
 
 Array = Any  # of NumPy or JAX
 Json = dict[str, Any]
-REPLICATES = 32  # of an experiment whose claims are decided at the first look
+REPLICATES = 32  # of an experiment whose claims are decided at once
 RANDOM = np.random.Generator(np.random.SFC64(1))  # NumPy's fastest
 
 jax.config.update("jax_enable_x64", True)

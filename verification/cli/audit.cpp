@@ -1,19 +1,21 @@
+#include "verification/audit/audit.h"
+
 #include "verification/cli/commands.h"
-#include "verification/cli/generated.h"
 #include "verification/cli/output.h"
-#include "verification/experiment/define/discovery.h"
-#include "verification/kinds/flaws.h"
 #include "verification/report/jobs/audit_report.h"
+#include "verification/report/text/progress.h"
 
 namespace mixwell::cli {
 namespace {
 
 Audit audit_showing_progress(const Invocation& call) {
-  const AuditOptions options{call.whole_number("seed").value_or(1), call.text("only").value_or("*"),
-                             call.has("exhaustive")};
-  const std::vector<Definition> definitions = read_experiments(call.operands, call.registry, call.err);
-  report::ProgressLine progress(call.err, flaws().size() + 1, "trials");
-  return audit(definitions, call.registry, options, watch(progress));
+  report::ProgressLine progress(call.err, 0, "trials");
+  return audit({.paths = call.operands,
+                .seed = call.whole_number("seed").value_or(1),
+                .only = call.text("only").value_or("*"),
+                .exhaustive = call.has("exhaustive"),
+                .on_note = [&](const std::string& note) { progress.say("Note: " + note); }},
+               call.registry, progress.monitor());
 }
 
 Status run_audit(const Invocation& call) {

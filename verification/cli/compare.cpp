@@ -19,11 +19,11 @@ Settings settings_of(const Invocation& call) {
   const Settings settings{.seed = call.whole_number("seed").value_or(1),
                           .chains = call.whole_number("chains", 1).value_or(4),
                           .warmup = call.whole_number("warmup").value_or(1000),
-                          .replicates = call.whole_number("replicates").value_or(looks.front()),
+                          .replicates = call.whole_number("replicates").value_or(replicate_counts.front()),
                           .budget = call.whole_number("budget", 100),
                           .timed = call.has("time")};
-  if (std::ranges::count(looks, settings.replicates) == 0)
-    fail("--replicates takes one of {}", fmt::join(looks, ", "));
+  if (std::ranges::count(replicate_counts, settings.replicates) == 0)
+    fail("--replicates takes one of {}", fmt::join(replicate_counts, ", "));
   return settings;
 }
 

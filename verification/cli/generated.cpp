@@ -7,11 +7,6 @@ std::string path_of(const Generated& experiment) { return "experiments/" + exper
 
 }  // namespace
 
-Watcher watch(report::ProgressLine& progress) {
-  return {.on_look = [&](std::string activity) { progress.note(std::move(activity)); },
-          .on_done = [&] { progress.advance(); }};
-}
-
 GeneratedRun run_generated(const std::vector<Generated>& experiments, const Invocation& call,
                            const Experiment::Options& options) {
   const auto directory = call.text("out");
@@ -32,9 +27,8 @@ GeneratedRun run_generated(const std::vector<Generated>& experiments, const Invo
   compiling.reset();
   report::ProgressLine progress(call.err, compiled.size(), "experiments");
   std::vector<std::optional<std::string>> errors(compiled.size());
-  Watcher watcher = watch(progress);
-  watcher.on_error = [&](std::size_t i, std::string message) { errors[i] = std::move(message); };
-  std::vector<ExperimentResult> results = run_all(std::move(compiled), watcher);
+  const auto on_error = [&](std::size_t i, std::string message) { errors[i] = std::move(message); };
+  std::vector<ExperimentResult> results = run_all(std::move(compiled), progress.monitor(), on_error);
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (const auto& error = errors[i]) {
       run.errors[results[i].name] = *error;

@@ -9,9 +9,6 @@
 
 namespace mixwell::cli {
 
-/// Shows the looks and the finished experiments in `progress`.
-[[nodiscard]] Watcher watch(report::ProgressLine& progress);
-
 struct Generated {
   std::string name;  // of its file and its page: letters, digits and dashes
   std::string json;  // names no other file, so that it can be replayed from anywhere

@@ -51,6 +51,8 @@ TEST_F(Pages, ShowOneEstimateThoughPointsAndClaimsNeedDifferentReplicates) {
   EXPECT_THAT(numbers_in("e/f.dat"), ::testing::Pointwise(::testing::DoubleNear(1e-4), table));
   for (std::size_t i = 0; i < 3; ++i) {
     EXPECT_NEAR(table.at(4 * i + 1), cases[i]["estimate"].get<double>(), 1e-12);
+    const auto rough = nlohmann::json::parse(outcome.out)["claims"][1]["cases"][i];
+    EXPECT_EQ(rough["estimate"], cases[i]["estimate"]);
     // The sample's sd is within 40% of s, and the verdict's interval is over three times as wide.
     const double arm = 1.96 * table[4 * i] / std::sqrt(cases[i]["replicates"].get<double>());
     EXPECT_NEAR(table.at(4 * i + 3) - table[4 * i + 1], arm, 0.4 * arm);

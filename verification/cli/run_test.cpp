@@ -80,6 +80,7 @@ TEST_F(RunCommand, StatisticsOfDrawsAveragesAndSummariesKeepTheElements) {
 TEST_F(RunCommand, ReachesEachVerdictForTheRightReason) {
   expect_verdicts_of_ids(R"json({"title": "", "let": {"z": "normal_rng(0, 1)"},
     "measures": {"z1": "z", "shifted": "z + 0.3 + normal_rng(0, 0.01)", "never": "z > 9", "tiny": "1e-9 * (z > 9)",
+                 "endless": "1e-9 * z * (z > 9)",
                  "mostly": "z < 1", "undefined": "log(z)", "e": "exponential_rng(1)", "e2": "e^2", "both": "[z, z + 5]"},
     "claims": [
       {"id": "confirmed: exact", "that": "1 / 3", "equals": 0.333, "within": 0.001},
@@ -97,23 +98,25 @@ TEST_F(RunCommand, ReachesEachVerdictForTheRightReason) {
       {"id": "confirmed: formula of averages", "that": "e2 - e^2", "equals": 1, "within": 2},
       {"id": "confirmed: true or false has a range", "that": "never", "below": 0.05},
       {"id": "inconclusive: rarer than can be shown", "that": "never", "below": 0.001},
-      {"id": "inconclusive: rare with no range", "that": "tiny", "below": 0.05},
-      {"id": "confirmed: rare with a range", "that": "tiny", "below": 1e-10, "range": [0, 1e-9]},
+      {"id": "inconclusive: rare with no range", "that": "endless", "below": 0.05},
+      {"id": "confirmed: rare with a range", "that": "endless", "below": 1e-8, "range": [0, 1e-7]},
+      {"id": "confirmed: rare with the graph's range", "that": "tiny", "below": 1e-10},
       {"id": "inconclusive: a comparison of averages is not smooth", "that": "z1 < 9", "above": 0.5},
       {"id": "confirmed: identity", "that": "never", "equals": 0, "within": 0, "always": true},
       {"id": "refuted: identity", "that": "mostly", "equals": 1, "within": 0.5, "always": true},
       {"id": "inconclusive: nor with a range", "that": "z1 > 0.02 ? 1 : 0", "below": 2, "range": [0, 1]},
       {"id": "inconclusive: noise hides a rare event", "that": "never", "below": "0.002 + 1e-4 * z1"},
-      {"id": "inconclusive: or is taken from it", "that": "tiny + 1e-4 * z1", "below": 0.002, "range": [-1, 1]},
+      {"id": "inconclusive: or is taken from it", "that": "endless + 1e-4 * z1", "below": 0.002, "range": [-1, 1]},
       {"id": "inconclusive: a rare bound", "that": "1e-4 * z1", "above": "never - 0.002"},
-      {"id": "confirmed: beside a fixed count", "that": "z1 / (1 + tiny)", "below": 2},
+      {"id": "confirmed: beside a bounded rare one", "that": "z1 / (1 + tiny)", "below": 2},
+      {"id": "inconclusive: beside an unbounded one", "that": "z1 + endless", "below": 2},
       {"id": "inconclusive: NaN", "that": "undefined", "below": 100}]})json");
 }
 
 TEST_F(RunCommand, TellsElementsThatAreConstantFromThoseThatLookIt) {
   expect_verdicts_of_ids(
       R"json({"title": "", "let": {"z": "normal_rng(0, 1)", "y": "normal_rng([0, 0, 0, 0], 1)"},
-    "measures": {"m": "z", "pair": "[2, z]", "c": "[5, 10] + z / 9", "tiny": "[1e-9 * (z > 9), z]",
+    "measures": {"m": "z", "pair": "[2, z]", "c": "[5, 10] + z / 9", "tiny": "[1e-9 * z * (z > 9), z]",
                  "r": "autocorrelation(y, 0:1)", "masked": "[0, 1] * z", "chosen": "[1, 0] ? 3 : z"},
     "claims": [
       {"id": "confirmed: in the claim", "that": "[1, m]", "equals": [1, 0], "within": [0, 1]},

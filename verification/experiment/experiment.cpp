@@ -86,7 +86,7 @@ void Experiment::check_memory() {
   std::map<Point, Values> wanted;
   double kept = 0;
   for (const auto& [quantities, replicates] :
-       {std::pair(undecided(), looks.back()), std::pair(shown(), definition_.replicates)}) {
+       {std::pair(undecided(), replicate_counts.back()), std::pair(shown(), definition_.replicates)}) {
     for (const Measure* measure : measures_behind(names_, quantities)) {
       wanted[measure->point].push_back(measure->in_replicate);
       // The measure's replicates, and as many pseudo-values.
@@ -118,16 +118,16 @@ void Experiment::check_memory() {
   }
 }
 
-ExperimentResult Experiment::run(std::size_t workers, const std::function<void(std::size_t)>& on_look) {
+ExperimentResult Experiment::run(std::size_t workers, const Monitor& monitor) {
   Evidence evidence(names_, definition_, options_.seed, workers, options_.sharing);
-  for (const std::size_t replicates : looks) {
+  for (const std::size_t replicates : replicate_counts) {
     if (replicates < definition_.replicates) continue;
     Values needed = undecided();
     if (needed.empty() || replicates > std::max(options_.most_replicates, definition_.replicates)) break;
     if (replicates == definition_.replicates) std::ranges::copy(shown(), std::back_inserter(needed));
-    if (on_look) on_look(replicates);
-    evidence.extend(needed, replicates);
-    for (Claim& claim : claims_) claim.look(evidence);
+    monitor.report({fmt::format("{}, {} replicates", name(), replicates)});
+    evidence.extend(needed, replicates, monitor);
+    for (Claim& claim : claims_) claim.judge_undecided(evidence);
     const auto is_refuted = [](const Claim& claim) { return claim.result().verdict == Verdict::refuted; };
     if (options_.until_refuted && std::ranges::any_of(claims_, is_refuted)) break;
   }
@@ -144,8 +144,12 @@ ExperimentResult Experiment::run(std::size_t workers, const std::function<void(s
   }
   if (!options_.views) return result;
   Estimator estimator(evidence, names_);
-  for (std::size_t i = 0; i < claims_.size(); ++i)
-    result.claims[i].estimates = claims_[i].estimates(estimator);
+  for (std::size_t i = 0; i < claims_.size(); ++i) {
+    ClaimResult& claim = result.claims[i];
+    claim.estimates = claims_[i].estimates(estimator);
+    for (std::size_t j = 0; j < claim.estimates.size(); ++j)
+      claim.cases[j].estimate.value = claim.estimates[j].value;
+  }
   result.text = text_.result(estimator);
   for (const FigureView& figure : figures_) result.figures.push_back(figure.result(estimator));
   for (const TableView& table : tables_)

@@ -16,7 +16,7 @@ class Experiment {
     std::string only = "*";   // a pattern for the ids of the claims to check
     bool views = true;        // whether to make the text, figures and tables
     bool weaknesses = false;  // whether to find those of the confirmed claims
-    std::size_t most_replicates = looks.back();
+    std::size_t most_replicates = replicate_counts.back();
     bool until_refuted = false;  // whether to leave the other claims undecided once one is refuted
     /// If given, only claims that rest on the draws of such a run are checked.
     std::function<bool(const models::Run&)> resting_on;
@@ -39,9 +39,8 @@ class Experiment {
   /// What its author had better add before it is run, a sentence for each claim.
   [[nodiscard]] std::vector<std::string> requests();
 
-  /// At most `workers` replicates run at once. `on_look` is told how many replicates are being made.
-  [[nodiscard]] ExperimentResult run(std::size_t workers,
-                                     const std::function<void(std::size_t)>& on_look = {});
+  /// At most `workers` replicates run at once. The monitor is told how many are being made.
+  [[nodiscard]] ExperimentResult run(std::size_t workers, const Monitor& monitor = {});
 
  private:
   [[nodiscard]] Values undecided() const;

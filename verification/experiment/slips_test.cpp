@@ -42,10 +42,10 @@ std::string series(double phi, const std::string& start, int chains, int draws, 
                      phi, std::sqrt(1 - phi * phi), start, chains, draws, warmup);
 }
 
-std::string walk(const std::string& density, double step) {
+std::string walk(const std::string& density, double step, const std::string& keys = "") {
   return fmt::format(R"j("runs": {{"g": {{"target": {{"parameters": {{"x": "real"}}, "log_density": "{}"}},
-    "sampler": {{"kind": "random_walk", "step": {}}}, "chains": 4}}}}, )j",
-                     density, step);
+    "sampler": {{"kind": "random_walk", "step": {}}}, "chains": 4{}}}}}, )j",
+                     density, step, keys);
 }
 
 std::string normals(int count) {
@@ -73,7 +73,8 @@ Problem two_modes(Stream& stream) {
   const double weight = between(stream, 0.05, 0.4);
   const std::string density = fmt::format("log_mix({0}, normal_lpdf(x, {1}, 0.5), normal_lpdf(x, -{1}, 0.5))",
                                           weight, between(stream, 2, 6));
-  return {walk(density, 0.5) + measure("mean(g.x > 0)"), weight, 0.03};
+  const std::array keys{"", R"(, "draws": 100)", R"(, "start": {"x": 0}, "warmup": 500)"};
+  return {walk(density, 0.5, keys.at(one_of(stream, keys.size()))) + measure("mean(g.x > 0)"), weight, 0.03};
 }
 
 Problem short_chains(Stream& stream) {
@@ -128,9 +129,11 @@ Problem skewed(Stream& stream) {
 
 Problem corners(Stream& stream) {
   const std::string means = normals(count_between(stream, 10, 1000)) + measure("x");
-  return std::array<Problem, 3>{
-      {{means, 0, 0.01, "mean(abs(m))"}, {means, 0, 0.01, "max(m)"}, {means, 0, 0.01, "norm2(m)"}}}
-      .at(one_of(stream, 3));
+  return std::array<Problem, 4>{{{means, 0, 0.01, "mean(abs(m))"},
+                                 {means, 0, 0.01, "max(m)"},
+                                 {means, 0, 0.01, "norm2(m)"},
+                                 {means, 0, 1e-4, "m[1]^2"}}}
+      .at(one_of(stream, 4));
 }
 
 Problem sound(Stream& stream) {

@@ -29,7 +29,8 @@ Experiments compile_chosen(const std::vector<Definition>& definitions, const Reg
   fail("--only '{}' matches no claim; {}", options.only, suggestion(options.only, ids));
 }
 
-std::vector<ExperimentResult> run_all(Experiments experiments, const Watcher& watcher) {
+std::vector<ExperimentResult> run_all(Experiments experiments, const Monitor& monitor,
+                                      const ErrorTaker& on_error) {
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   double largest = 1;
   for (const auto& experiment : experiments) largest = std::max(largest, experiment->bytes());
@@ -37,19 +38,24 @@ std::vector<ExperimentResult> run_all(Experiments experiments, const Watcher& wa
       static_cast<std::size_t>(std::min(usable_memory() / largest, static_cast<double>(threads)));
 
   std::vector<ExperimentResult> results(experiments.size());
+  std::atomic<std::size_t> done = 0;
+  const auto pass_on = [&](const Progress& progress) {
+    monitor.report({progress.activity, static_cast<double>(done), static_cast<double>(results.size())});
+  };
   const auto run_one = [&](std::size_t i) {
     const std::string& name = experiments[i]->name();
     try {
-      results[i] = experiments[i]->run(workers, [&](std::size_t replicates) {
-        if (watcher.on_look) watcher.on_look(fmt::format("{}, {} replicates", name, replicates));
-      });
+      results[i] = experiments[i]->run(workers, {pass_on, monitor.cancel});
+    } catch (const Cancelled&) {
+      throw;
     } catch (const std::exception& error) {
-      if (!watcher.on_error) throw;
+      if (!on_error) throw;
       results[i].name = name;
-      watcher.on_error(i, error.what());
+      on_error(i, error.what());
     }
     experiments[i].reset();
-    if (watcher.on_done) watcher.on_done();
+    ++done;
+    pass_on({});
   };
   if (workers == threads) {
     for_each_index(results.size(), run_one);

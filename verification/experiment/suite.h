@@ -16,15 +16,12 @@ using Experiments = std::vector<std::unique_ptr<Experiment>>;
 [[nodiscard]] Experiments compile_chosen(const std::vector<Definition>& definitions, const Registry& registry,
                                          const Experiment::Options& options);
 
-/// What a long run tells of itself, from any thread. Any of them may be empty.
-struct Watcher {
-  std::function<void(std::string activity)> on_look;
-  std::function<void()> on_done;
-  /// With this, an experiment that throws has no claims in its result, and the others carry on.
-  std::function<void(std::size_t index, std::string message)> on_error;
-};
+/// Is told, from any thread, of an experiment that threw.
+using ErrorTaker = std::function<void(std::size_t index, std::string message)>;
 
-/// Runs as many replicates at once as the threads and the memory allow.
-[[nodiscard]] std::vector<ExperimentResult> run_all(Experiments experiments, const Watcher& watcher);
+/// Runs as many replicates at once as the threads and the memory allow. Progress is in experiments. With
+/// `on_error`, an experiment that throws has no claims in its result, and the others carry on.
+[[nodiscard]] std::vector<ExperimentResult> run_all(Experiments experiments, const Monitor& monitor = {},
+                                                    const ErrorTaker& on_error = {});
 
 }  // namespace mixwell

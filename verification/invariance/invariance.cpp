@@ -60,7 +60,7 @@ std::vector<std::string> parameters_moved(const Field& sampler, const models::Mo
 /// Each replicate already holds thousands of independent starts.
 void make_identity(Json& claim) {
   claim["always"] = true;
-  claim["trials"] = looks.front();
+  claim["trials"] = replicate_counts.front();
 }
 
 /// Builds the experiment's JSON, a quantity at a time.

@@ -64,23 +64,26 @@ RunDefinition read_run(const std::string& name, const Field& field, const Defini
   const auto length = [&](const std::string& key, double otherwise) {
     return field.find_formula(key).value_or(Formula(otherwise, field.place()));
   };
+  constexpr double usual_length = 1000;
   const bool warms_up = tunes(sampler) || (!is_started(run) && !field.find("restart"));
   return {name,
           std::move(run),
           sampler,
           length("chains", 1),
-          length("warmup", warms_up ? 1000 : 0),
-          length("draws", 1000),
+          length("warmup", warms_up ? usual_length : 0),
+          length("draws", usual_length),
           length("thin", 1),
           length("restart", 0),
           field.flag("shared_start")};
 }
 
-std::size_t read_look(const std::optional<Field>& field, std::size_t otherwise) {
+std::size_t read_replicates(const std::optional<Field>& field, std::size_t otherwise) {
   if (!field) return otherwise;
-  const auto* look = std::ranges::find_if(looks, [&](std::size_t count) { return field->json() == count; });
-  if (look == looks.end()) field->fail(fmt::format("this must be one of {}", fmt::join(looks, ", ")));
-  return *look;
+  const auto* found =
+      std::ranges::find_if(replicate_counts, [&](std::size_t count) { return field->json() == count; });
+  if (found == replicate_counts.end())
+    field->fail(fmt::format("this must be one of {}", fmt::join(replicate_counts, ", ")));
+  return *found;
 }
 
 void refuse_hidden_axes(const models::ModelDefinition& model, const Definition& definition) {
@@ -124,7 +127,7 @@ ClaimDefinition read_claim(const Field& field) {
                         .over = items_of(field, "over"),
                         .expect = read_expectation(field),
                         .always = field.flag("always"),
-                        .trials = read_look(field.find("trials"), usual_trials),
+                        .trials = read_replicates(field.find("trials"), usual_trials),
                         .about = read_about(field)};
   if (!claim.always && field.find("trials")) field["trials"].fail("'trials' goes with 'always'; remove it");
   for (const Field& source : items_of(field, "source")) claim.sources.push_back(source.text());
@@ -201,17 +204,18 @@ void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sam
 Definition read_definition(const Field& experiment, std::string name, const Registry& registry) {
   experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries",
                           "claims", "figures", "tables", "replicates"});
-  Definition definition{.name = std::move(name),
-                        .file = experiment.place(),
-                        .title = experiment["title"].text(),
-                        .setup = describe_setup(experiment),
-                        .text = read_passages(items_of(experiment, "text")),
-                        .let = experiment.named_formulas("let"),
-                        .measures = experiment.named_formulas("measures"),
-                        .figures = members_of(experiment, "figures", &Field::members),
-                        .tables = members_of(experiment, "tables", &Field::members),
-                        .replicates = read_look(experiment.find("replicates"), looks.front()),
-                        .source = experiment};
+  Definition definition{
+      .name = std::move(name),
+      .file = experiment.place(),
+      .title = experiment["title"].text(),
+      .setup = describe_setup(experiment),
+      .text = read_passages(items_of(experiment, "text")),
+      .let = experiment.named_formulas("let"),
+      .measures = experiment.named_formulas("measures"),
+      .figures = members_of(experiment, "figures", &Field::members),
+      .tables = members_of(experiment, "tables", &Field::members),
+      .replicates = read_replicates(experiment.find("replicates"), replicate_counts.front()),
+      .source = experiment};
   if (const auto data = experiment.find("data")) {
     for (auto& each : DataSource(*data).read().values) definition.let.push_back(std::move(each));
   }

@@ -68,7 +68,7 @@ struct Definition {
   std::vector<SummaryDefinition> summaries;
   std::vector<ClaimDefinition> claims;
   std::vector<std::pair<std::string, Field>> figures, tables;
-  std::size_t replicates = 32;  // of the first look
+  std::size_t replicates = 32;  // made before the first judgement
   std::optional<Field> source;
 };
 

@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <ostream>
 #include <set>
 
 namespace mixwell {
@@ -84,7 +83,7 @@ bool is_put_aside(const std::string& name) {
 }
 
 /// Whether the file is to be read as JSON. Says so if it is not, though it looks like an experiment.
-bool is_to_be_read(const fs::path& file, std::ostream& notes) {
+bool is_to_be_read(const fs::path& file, const NoteTaker& note) {
   const std::string name = boost::to_lower_copy(file.filename().string());
   const std::string extension = fs::path(name).extension();
   if (file.filename() == "results.json" && fs::exists(file.parent_path() / ".mixwell-files")) return false;
@@ -97,13 +96,13 @@ bool is_to_be_read(const fs::path& file, std::ostream& notes) {
         "JSON under such a name, or move it out of the folder",
         file.string());
   }
-  notes << fmt::format(
-      "Note: {} looks like an experiment, but its name puts it aside, so it was not checked.\n",
-      file.string());
+  if (note)
+    note(fmt::format("{} looks like an experiment, but its name puts it aside, so it was not checked.",
+                     file.string()));
   return false;
 }
 
-std::vector<fs::path> json_files_below(const fs::path& folder, std::ostream& notes) {
+std::vector<fs::path> json_files_below(const fs::path& folder, const NoteTaker& note) {
   std::set<fs::path> entries;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator();
        ++entry) {
@@ -113,10 +112,11 @@ std::vector<fs::path> json_files_below(const fs::path& folder, std::ostream& not
   std::vector<fs::path> files;
   for (const fs::path& path : entries) {
     if (std::error_code ignored; fs::is_directory(path, ignored)) {
-      notes << fmt::format(
-          "Note: {} is a link to a folder, which was not searched; name it to check its experiments.\n",
-          path.string());
-    } else if (is_to_be_read(path, notes)) {
+      if (note)
+        note(
+            fmt::format("{} is a link to a folder, which was not searched; name it to check its experiments.",
+                        path.string()));
+    } else if (is_to_be_read(path, note)) {
       files.push_back(path);
     }
   }
@@ -138,7 +138,7 @@ void refuse_shared_ids(const std::vector<Definition>& definitions) {
 }  // namespace
 
 std::vector<Definition> read_experiments(const std::vector<std::string>& paths, const Registry& registry,
-                                         std::ostream& notes) {
+                                         const NoteTaker& note) {
   std::vector<Definition> definitions;
   std::set<fs::path> seen;
   std::set<std::string> names;
@@ -157,7 +157,7 @@ std::vector<Definition> read_experiments(const std::vector<std::string>& paths, 
       add(path, path.filename(), true);
       continue;
     }
-    const std::vector<fs::path> files = json_files_below(path, notes);
+    const std::vector<fs::path> files = json_files_below(path, note);
     const std::size_t before = seen.size();
     for (const fs::path& file : files) add(file, file.lexically_relative(path), false);
     const auto is_seen = [&](const fs::path& file) { return seen.contains(fs::weakly_canonical(file)); };

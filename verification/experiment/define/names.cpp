@@ -10,7 +10,7 @@
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/models/library.h"
 #include "mixwell/spelling.h"
-#include "verification/experiment/define/ranges.h"
+#include "verification/experiment/define/stored_draws.h"
 
 namespace mixwell {
 
@@ -207,7 +207,12 @@ Value Names::average(std::string_view name, const Point& point) {
       graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
   const auto halves = halves_of(measured, draws_of_runs_);
   Value kept = undefined_if_lost(measured, point);
-  if (halves) kept = join(graph_, {kept, halves->parts[0], halves->parts[1], halves->parts[2]});
+  if (halves) {
+    Values all{kept};
+    all.insert(all.end(), halves->parts.begin(), halves->parts.end());
+    for (const Parts& margin : halves->margins) all.insert(all.end(), margin.begin(), margin.end());
+    kept = join(graph_, all);
+  }
   measures_[input->id] = {point, kept, input, std::string(name), measured, halves};
   return input.with(measured.meaning());
 }
@@ -274,5 +279,13 @@ const std::vector<std::unique_ptr<models::Run>>& Names::runs_at(const Point& poi
 }
 
 const Values& Names::generators_at(const Point& point) { return site(point).generators; }
+
+std::vector<const Measure*> measures_behind(const Names& names, const Values& quantities) {
+  std::vector<const Measure*> measures;
+  for (const Value node : formula::dependencies(quantities)) {
+    if (const Measure* measure = names.measure_of(node)) measures.push_back(measure);
+  }
+  return measures;
+}
 
 }  // namespace mixwell

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "verification/experiment/define/dependence.h"
-#include "verification/experiment/define/halves.h"
+#include "verification/experiment/inspect/halves.h"
 
 namespace mixwell {
 
@@ -18,7 +18,7 @@ enum class Stage {
 /// A measure at one sweep point.
 struct Measure {
   Point point;
-  Value in_replicate;  // all that a replicate keeps: the measure, and then its parts if it has halves
+  Value in_replicate;  // all that a replicate keeps: the measure, then any parts and margins of its halves
   Value average;       // an input of the graph
   std::string name;
   Value written;  // the measure alone
@@ -76,5 +76,8 @@ class Names {
   DrawsOfRuns draws_of_runs_;
   std::map<Point, std::unique_ptr<Site>> sites_;
 };
+
+/// The measures that these quantities of the averages depend on.
+[[nodiscard]] std::vector<const Measure*> measures_behind(const Names& names, const Values& quantities);
 
 }  // namespace mixwell

@@ -52,6 +52,12 @@ struct Case {
   std::optional<Cause> cause;  // of an inconclusive case
 };
 
+/// What stands behind a confirmed identity.
+struct Trials {
+  std::size_t count = 0;
+  double failure_rate_ruled_out = 0;
+};
+
 struct ClaimResult {
   std::string id;
   std::string says;       // plain text
@@ -59,10 +65,11 @@ struct ClaimResult {
   Verdict expect = Verdict::confirmed;
   Verdict verdict = Verdict::inconclusive;
   std::vector<Case> cases;
-  bool identity = false;             // every replicate had to satisfy it
+  std::optional<Trials> trials;
   std::vector<std::string> sources;  // plain text: the sections of the course that it comes from
   std::string weakness;              // why its confirmation says nothing, if so
-  /// What the page shows for each case, from all the replicates made. Empty where the cases' own stand.
+  /// For each case, from all the replicates made and with a 95% interval. Its value is then the case's too.
+  /// Empty for identities and exact claims, and where no page is made.
   std::vector<Estimate> estimates;
 
   [[nodiscard]] bool passed() const { return verdict == expect; }
@@ -75,7 +82,7 @@ struct Table {
   std::vector<std::vector<Estimate>> verdict_rows;  // with the verdict rule's, if those were asked for
 };
 
-/// A stretch of an experiment's markdown, and the values of the `{{...}}` after it, if there is one.
+/// A piece of an experiment's markdown, and the values of the `{{...}}` after it, if there is one.
 struct Passage {
   std::string markdown;
   std::vector<Estimate> values;

@@ -16,13 +16,13 @@ double critical_value(std::size_t replicates) {
   const auto compute = [](std::size_t n) {
     return quantile(complement(boost::math::students_t(static_cast<double>(n - 1)), tail_probability));
   };
-  static const auto at_looks = [&] {
-    std::array<double, looks.size()> values{};
-    std::ranges::transform(looks, values.begin(), compute);
+  static const auto known = [&] {
+    std::array<double, replicate_counts.size()> values{};
+    std::ranges::transform(replicate_counts, values.begin(), compute);
     return values;
   }();
-  const auto* look = std::ranges::find(looks, replicates);
-  return look == looks.end() ? compute(replicates) : at_looks[look - looks.begin()];
+  const auto* found = std::ranges::find(replicate_counts, replicates);
+  return found == replicate_counts.end() ? compute(replicates) : known[found - replicate_counts.begin()];
 }
 
 }  // namespace

@@ -8,30 +8,26 @@
 #include <span>
 
 #include "verification/experiment/define/results.h"
+#include "verification/experiment/inspect/range.h"
 
 namespace mixwell {
 
-/// The numbers of replicates after which the undecided cases are looked at.
-inline constexpr std::array<std::size_t, 6> looks{32, 64, 128, 256, 512, 1024};
+/// The numbers of replicates after which the undecided cases are judged.
+inline constexpr std::array<std::size_t, 6> replicate_counts{32, 64, 128, 256, 512, 1024};
 inline constexpr std::size_t fewest_to_refute = 128;
 
 /// An identity must hold in this many replicates.
-inline constexpr std::size_t usual_trials = looks.back();
+inline constexpr std::size_t usual_trials = replicate_counts.back();
 
 /// The share of replicates in which an identity cannot fail, at the rule's rate, if it held in so many.
 [[nodiscard]] double failure_rate_ruled_out(std::size_t trials);
-
-struct Range {
-  double low = -HUGE_VAL;
-  double high = HUGE_VAL;
-
-  [[nodiscard]] bool is_point() const { return low == high; }
-};
 
 /// Lengths below and above a value.
 struct Leeway {
   double down = 0;
   double up = 0;
+
+  Leeway operator+(Leeway other) const { return {down + other.down, up + other.up}; }
 };
 
 /// How far values that no replicate showed, at the ends of the range, could move a mean.

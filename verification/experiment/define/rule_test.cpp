@@ -92,7 +92,7 @@ const std::array laws{
 Verdict run(const Law& law, Stream& stream, double low, double high) {
   Numbers values;
   Verdict verdict = Verdict::inconclusive;
-  for (const std::size_t replicates : looks) {
+  for (const std::size_t replicates : replicate_counts) {
     while (values.size() < replicates) values.push_back(law.draw(stream));
     const Interval interval = interval_of(values, law.range);
     verdict = both(judge(interval, {low, false, false}), judge(interval, {high, true, false}));

@@ -7,7 +7,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Between looks for a message: short after recent news, so that waiting wastes little time or CPU.
+/// Between polls for a message: short after recent news, so that waiting wastes little time or CPU.
 Clock::duration pause_since(Clock::time_point news) {
   using namespace std::chrono_literals;
   return std::clamp<Clock::duration>((Clock::now() - news) / 16, 20us, 1ms);

@@ -5,8 +5,9 @@
 
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/operations/arithmetic.h"
-#include "verification/experiment/define/node_kinds.h"
-#include "verification/experiment/define/ranges.h"
+#include "verification/experiment/doubt/ranges.h"
+#include "verification/experiment/inspect/node_kinds.h"
+#include "verification/experiment/judge/estimator.h"
 #include "verification/experiment/judge/judgement.h"
 
 namespace mixwell {
@@ -53,6 +54,15 @@ std::set<std::size_t> comparing_averages(const Values& quantities) {
   return stepped;
 }
 
+/// Nothing if no case of the identity is random.
+std::optional<Trials> trials_behind(const std::vector<Case>& cases) {
+  std::size_t fewest = SIZE_MAX;
+  for (const Case& each : cases) {
+    if (each.estimate.replicates > 0) fewest = std::min(fewest, each.estimate.replicates);
+  }
+  return fewest == SIZE_MAX ? std::nullopt : std::optional(Trials{fewest, failure_rate_ruled_out(fewest)});
+}
+
 /// A check that cannot fail, or cannot pass, is a mistake in the file.
 void refuse_empty_or_endless(const ClaimDefinition& claim, const Values& quantities) {
   const auto any = [](Value value, auto test) { return std::ranges::any_of(value->values, test); };
@@ -83,7 +93,6 @@ Claim::Claim(const ClaimDefinition& definition, Names& names) : definition_(defi
   }
   axes &= ~stacked;
   for (const Point& point : names.select(axes, definition.at)) add_group(names, point, axes, stacked);
-  if (definition.always) return;
   Values quantities;
   add_undecided(quantities);
   const std::set<std::size_t> stepped = comparing_averages(quantities);
@@ -92,8 +101,9 @@ Claim::Claim(const ClaimDefinition& definition, Names& names) : definition_(defi
   std::vector<Bounds> inferred = ranges_of(claimed, names);
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     groups_[i].inferred = std::move(inferred[i]);
-    groups_[i].stepped =
-        std::ranges::any_of(groups_[i].quantities, [&](Value each) { return stepped.contains(each->id); });
+    groups_[i].stepped = !definition.always && std::ranges::any_of(groups_[i].quantities, [&](Value each) {
+      return stepped.contains(each->id);
+    });
   }
 }
 
@@ -153,7 +163,7 @@ Sample Claim::sample_of(const Group& group, const Evidence& evidence) const {
   return definition_.always ? evidence.each_replicate(group.quantities) : evidence.probed(group.quantities);
 }
 
-void Claim::look(const Evidence& evidence) {
+void Claim::judge_undecided(const Evidence& evidence) {
   // An identity stays open to the replicates that are made for other claims.
   const bool always = definition_.always;
   std::vector<Group*> open;
@@ -223,14 +233,28 @@ void Claim::judge_case(const Sample& sample, const Group& group, std::size_t ele
   if (result.verdict == Verdict::inconclusive && is_undefined(result)) result.cause = Cause::undefined;
 }
 
+std::vector<Estimate> Claim::estimates(Estimator& estimator) const {
+  Values quantities;
+  for (const Group& group : groups_) quantities.push_back(group.quantities[0]);
+  // An identity shows the replicate that breaks it, and an exact value stands as it is.
+  if (definition_.always || std::ranges::none_of(quantities, [](Value each) { return each->random; }))
+    return {};
+  const auto stored = estimator.estimates(quantities);
+  std::vector<Estimate> ordered;
+  for (std::size_t i = 0; i < stored.size(); ++i) {
+    for (const std::size_t element : groups_[i].elements) ordered.push_back(stored[i][element]);
+  }
+  return ordered;
+}
+
 ClaimResult Claim::result() const {
   ClaimResult result{definition_.id, definition_.says, definition_.statement(), definition_.expect,
                      Verdict::confirmed};
   for (const Group& group : groups_)
     result.cases.insert(result.cases.end(), group.cases.begin(), group.cases.end());
-  result.identity = definition_.always;
   result.sources = definition_.sources;
   for (const Case& each : result.cases) result.verdict = both(result.verdict, each.verdict);
+  if (definition_.always && result.verdict == Verdict::confirmed) result.trials = trials_behind(result.cases);
   return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verification/experiment/define/bounds.h"
+#include "verification/experiment/inspect/bounds.h"
 #include "verification/experiment/judge/evidence.h"
 
 namespace mixwell {
@@ -17,7 +17,7 @@ class Claim {
   /// Adds the quantities that undecided cases need more replicates of.
   void add_undecided(Values& quantities) const;
 
-  void look(const Evidence& evidence);
+  void judge_undecided(const Evidence& evidence);
 
   [[nodiscard]] ClaimResult result() const;
 

@@ -8,16 +8,18 @@
 namespace mixwell {
 namespace {
 
-static_assert(std::ranges::all_of(looks, std::has_single_bit<std::size_t>));
+static_assert(std::ranges::all_of(replicate_counts, std::has_single_bit<std::size_t>));
 
 bool varies(std::span<const double> values) {
   return std::ranges::count(values, values[0]) < std::ssize(values);
 }
 
 double critical_value(std::size_t replicates) {
+  constexpr double upper_end = 0.975;
   thread_local std::map<std::size_t, double> known;
   const auto [found, is_new] = known.try_emplace(replicates);
-  if (is_new) found->second = quantile(boost::math::students_t(static_cast<double>(replicates - 1)), 0.975);
+  if (is_new)
+    found->second = quantile(boost::math::students_t(static_cast<double>(replicates - 1)), upper_end);
   return found->second;
 }
 
@@ -108,7 +110,7 @@ std::vector<std::vector<Estimate>> Estimator::estimates(const Values& quantities
   });
 
   // An element that the measures with the fewest replicates do not move can rest on more.
-  for (const std::size_t fewest : looks) {
+  for (const std::size_t fewest : replicate_counts) {
     const Counts more = ~(2 * fewest - 1);
     Values mixed;
     std::vector<std::size_t> places;

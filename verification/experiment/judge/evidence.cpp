@@ -4,28 +4,12 @@
 #include <deque>
 #include <limits>
 
-#include "verification/experiment/define/fixed_elements.h"
+#include "verification/experiment/doubt/fixed_elements.h"
+#include "verification/experiment/doubt/probes.h"
 #include "verification/experiment/execute/cluster.h"
 #include "verification/experiment/execute/saved_work.h"
-#include "verification/experiment/judge/probes.h"
 
 namespace mixwell {
-
-Sample Sample::part(std::size_t first, std::size_t count) const {
-  const std::size_t start = starts[first];
-  const std::size_t size = (first + count < starts.size() ? starts[first + count] : sources.size()) - start;
-  const std::size_t each = std::max<std::size_t>(replicates, 1);
-  const auto own_values = std::span(values).subspan(start * each, size * each);
-  const auto own_sources = std::span(sources).subspan(start, size);
-  const auto own_doubts = std::span(doubts).subspan(start, size);
-  Sample own{replicates,
-             {},
-             {own_values.begin(), own_values.end()},
-             {own_sources.begin(), own_sources.end()},
-             {own_doubts.begin(), own_doubts.end()}};
-  for (std::size_t i = first; i < first + count; ++i) own.starts.push_back(starts[i] - start);
-  return own;
-}
 
 Evidence::Evidence(Names& names, const Definition& definition, std::uint64_t seed, std::size_t workers,
                    Sharing sharing)
@@ -37,7 +21,7 @@ Evidence::Evidence(Names& names, const Definition& definition, std::uint64_t see
   if (sharing.cluster != nullptr || sharing.saved != nullptr) assignment_ = {definition, seed, workers};
 }
 
-void Evidence::extend(const Values& quantities, std::size_t replicates) {
+void Evidence::extend(const Values& quantities, std::size_t replicates, const Monitor& monitor) {
   // Measures that lack the same replicates at the same point are made together.
   std::map<std::tuple<Point, std::size_t, std::size_t>, std::vector<const Measure*>> lacking;
   for (const Measure* measure : measures_behind(names_, quantities)) {
@@ -68,6 +52,7 @@ void Evidence::extend(const Values& quantities, std::size_t replicates) {
   Tasks tasks(std::move(missing), [&](const Task& task, std::span<const double> values) {
     task.store(values);
     if (saved != nullptr) saved->add(task.key(assignment_), values);
+    if (monitor.cancel != nullptr && *monitor.cancel) tasks.fail(task, std::make_exception_ptr(Cancelled()));
   });
   if (sharing_.cluster != nullptr) {
     sharing_.cluster->perform(tasks, assignment_);
@@ -161,14 +146,6 @@ std::vector<double> Evidence::first_replicate(const Point& point, const Values& 
   Replicator replicator(plan);
   const auto results = replicator.run(seed_, 0);
   return {results.begin(), results.end()};
-}
-
-std::vector<const Measure*> measures_behind(const Names& names, const Values& quantities) {
-  std::vector<const Measure*> measures;
-  for (const Value node : formula::dependencies(quantities)) {
-    if (const Measure* measure = names.measure_of(node)) measures.push_back(measure);
-  }
-  return measures;
 }
 
 std::optional<Range> natural_range(Value quantity) {

@@ -1,30 +1,10 @@
 #pragma once
 
+#include "mixwell/monitor.h"
+#include "verification/experiment/doubt/sample.h"
 #include "verification/experiment/execute/tasks.h"
-#include "verification/experiment/judge/doubts.h"
 
 namespace mixwell {
-
-/// Some quantities, with a value for each element in each replicate. An exact quantity has a single one.
-struct Sample {
-  std::size_t replicates = 0;  // 0 if nothing is random
-  std::vector<std::size_t> starts;
-  std::vector<double> values;
-  /// For each element, what the measures behind it are like. No draw can change a `fixed` one.
-  enum class Source { varied, rare, fixed };
-  std::vector<Source> sources;
-  std::vector<Doubts> doubts;  // for each element
-
-  [[nodiscard]] std::span<const double> of(std::size_t quantity, std::size_t element) const {
-    const std::size_t count = std::max<std::size_t>(replicates, 1);
-    return std::span(values).subspan((starts[quantity] + element) * count, count);
-  }
-  /// The sample of `count` quantities from `first`.
-  [[nodiscard]] Sample part(std::size_t first, std::size_t count) const;
-};
-
-/// What each replicate keeps of each measure: [replicate][element].
-using Replicates = std::map<const Measure*, std::vector<double>>;
 
 class Cluster;
 class SavedWork;
@@ -44,8 +24,9 @@ class Evidence {
            Sharing sharing = {});
 
   /// Makes replicates until every measure behind these quantities of the averages has `replicates`. A measure
-  /// that depends on nothing random is made once.
-  void extend(const Values& quantities, std::size_t replicates);
+  /// that depends on nothing random is made once. If the monitor cancels it, the evidence is of no further
+  /// use.
+  void extend(const Values& quantities, std::size_t replicates, const Monitor& monitor = {});
 
   /// The jackknife's pseudo-values, from the replicates that all the measures behind the quantities have.
   [[nodiscard]] Sample pseudo_values(const Values& quantities) const;
@@ -84,9 +65,6 @@ class Evidence {
   Assignment assignment_;
   Replicates replicates_;
 };
-
-/// The measures that these quantities of the averages depend on.
-[[nodiscard]] std::vector<const Measure*> measures_behind(const Names& names, const Values& quantities);
 
 /// The range of a quantity that only picks from true-or-false measures.
 [[nodiscard]] std::optional<Range> natural_range(Value quantity);

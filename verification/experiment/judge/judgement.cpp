@@ -5,7 +5,8 @@
 namespace mixwell {
 namespace {
 
-Leeway operator+(Leeway a, Leeway b) { return {a.down + b.down, a.up + b.up}; }
+constexpr std::array systematic{&Doubts::drift, &Doubts::transient, &Doubts::stuck,
+                                &Doubts::slow,  &Doubts::bias,      &Doubts::kink};
 
 Leeway lesser(Leeway a, Leeway b) { return {std::min(a.down, b.down), std::min(a.up, b.up)}; }
 
@@ -21,8 +22,7 @@ void add_bound(Doubts& doubts, const Side::Part& part, bool upper) {
     return part.widens == upper ? Leeway{leeway.up, leeway.down} : leeway;
   };
   if (part.doubts.unseen) doubts.unseen = doubts.unseen.value_or(Leeway()) + turned(*part.doubts.unseen);
-  for (const auto cause : {&Doubts::drift, &Doubts::transient, &Doubts::stuck, &Doubts::bias, &Doubts::kink})
-    doubts.*cause = doubts.*cause + turned(part.doubts.*cause);
+  for (const auto cause : systematic) doubts.*cause = doubts.*cause + turned(part.doubts.*cause);
 }
 
 /// Those of the value and the bound together, as far as the ranges and the claim's subject leave them.
@@ -33,11 +33,10 @@ Doubts doubts_about(const Claimed& claimed, const Side& side, double centre) {
     doubts.unseen = lesser(*doubts.unseen, unseen_leeway(centre, *claimed.stated, replicates));
   const Range range = claimed.stated.value_or(claimed.inferred);
   const Leeway room{std::max(0.0, centre - range.low), std::max(0.0, range.high - centre)};
-  for (const auto cause : {&Doubts::drift, &Doubts::transient, &Doubts::stuck, &Doubts::bias, &Doubts::kink})
-    doubts.*cause = lesser(doubts.*cause, room);
+  for (const auto cause : systematic) doubts.*cause = lesser(doubts.*cause, room);
   for (const Side::Part& part : side.doubts) add_bound(doubts, part, side.upper);
   if (claimed.about != About::target) doubts.bias = {};
-  if (claimed.about == About::transient) doubts.drift = doubts.transient = doubts.stuck = {};
+  if (claimed.about == About::transient) doubts.drift = doubts.transient = doubts.stuck = doubts.slow = {};
   return doubts;
 }
 
@@ -64,7 +63,7 @@ Finding judge_side(const Claimed& claimed, const Side& side) {
   const std::array<std::pair<Cause, Leeway>, 5> causes{
       {{Cause::drift, allowed ? doubts.drift : doubts.drift + doubts.transient},
        {Cause::bias, doubts.bias},
-       {Cause::stuck, doubts.stuck},
+       {Cause::stuck, allowed ? doubts.stuck : doubts.stuck + doubts.slow},
        {Cause::not_smooth, doubts.kink},
        {Cause::tail, tail_leeway(shifted, range)}}};
   Leeway all;

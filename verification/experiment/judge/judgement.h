@@ -3,7 +3,7 @@
 // The verdict on one case.
 
 #include "verification/experiment/define/definition.h"
-#include "verification/experiment/judge/doubts.h"
+#include "verification/experiment/doubt/doubts.h"
 
 namespace mixwell {
 

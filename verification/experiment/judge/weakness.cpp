@@ -3,11 +3,13 @@
 #include <cmath>
 
 #include "mixwell/formula/operations/arithmetic.h"
-#include "mixwell/formula/operations/functions.h"
 #include "verification/experiment/judge/claim.h"
 
 namespace mixwell {
 namespace {
+
+constexpr double rounding_error = 1e-9;
+constexpr double small_tolerance = 0.1;  // on the scale of 1
 
 std::string spelling(const Formula& formula, const Dictionary& dictionary) {
   std::string text = formula.text();
@@ -19,12 +21,10 @@ std::string spelling(const Formula& formula, const Dictionary& dictionary) {
 
 /// A tolerance above half the expected value can mean only "about 0", and must then be small.
 bool is_loose(double expected, double within, const Estimate& estimate) {
-  constexpr double rounding = 1e-9;
-  constexpr double small = 0.1;
   constexpr double most_intervals = 10;
-  if (within <= std::abs(expected) / 2 || within <= rounding) return false;
+  if (within <= std::abs(expected) / 2 || within <= rounding_error) return false;
   const bool beyond_noise = within > most_intervals * (estimate.high - estimate.low);
-  return expected == 0 ? within > small && beyond_noise : within > small || beyond_noise;
+  return expected == 0 ? within > small_tolerance && beyond_noise : within > small_tolerance || beyond_noise;
 }
 
 /// `outward` is an upper bound, or a lower one with its sign turned.
@@ -51,12 +51,14 @@ bool ignores_its_measures(Value quantity, Names& names) {
   if (inputs.empty() || std::ranges::any_of(formula::dependencies({quantity}), compares)) return false;
 
   constexpr int tries = 64;
+  constexpr int decades = 16;
+  constexpr int lowest_decade = -6;
   formula::Tape tape(formula::Program(names.graph(), {inputs}, {{quantity}}), 1);
   Stream stream(Seed(0));
   simd::Buffer result(quantity->size);
   simd::Buffer first;
   for (int i = 0; i < tries; ++i) {
-    for (double& average : averages) average = stream.normal() * std::pow(10, i % 16 - 6);
+    for (double& average : averages) average = stream.normal() * std::pow(10, lowest_decade + i % decades);
     try {
       tape.run({averages.data()}, {result.data()});
     } catch (const Error&) {
@@ -68,20 +70,11 @@ bool ignores_its_measures(Value quantity, Names& names) {
   return true;
 }
 
-/// Whether this is a measure that averages true-or-false values or `accept_prob`, and so lies in [0, 1].
-bool is_probability(Value quantity, Names& names) {
-  const Measure* measure = names.measure_of(quantity);
-  if (measure == nullptr) return false;
-  const Value value = names.compile({measure->name, ""}, Stage::replicate, measure->point);
-  // Equal nodes are shared, so the mean of the right terms is the measure itself, however a mean is built.
-  return std::ranges::any_of(formula::dependencies({value}), [&](Value terms) {
-    const auto is_acceptance = [&](const auto& run) {
-      return run->stores(terms) && run->stored("accept_prob") == terms;
-    };
-    return terms->size > value->size &&
-           (terms->logical || std::ranges::any_of(names.runs_at(measure->point), is_acceptance)) &&
-           formula::call("mean", {terms}) == value;
-  });
+/// Of a random element, and a little wider for the rounding of its ends.
+std::optional<Range> roomy(Range inferred, const Case& checked) {
+  if (checked.estimate.replicates == 0 || inferred.is_point()) return std::nullopt;
+  return Range{inferred.low - rounding_error * std::abs(inferred.low),
+               inferred.high + rounding_error * std::abs(inferred.high)};
 }
 
 /// Whether the case allows so much that its confirmation tells nothing. `range` is that of its quantity.
@@ -102,15 +95,14 @@ bool is_too_wide(const Case& checked, std::optional<Range> range) {
 
 /// Whether the numbers show a value quite unlike the expected one, which only the tolerance lets pass.
 bool is_another_value(const Case& checked) {
-  constexpr double rounding = 1e-9;
-  constexpr double small = 0.1;
   const double size = std::abs(checked.expected.value_or(0));
-  if (size <= rounding) return false;
+  if (size <= rounding_error) return false;
   const double expected = checked.expected.value_or(0);
   const double gap = std::max(checked.estimate.low - expected, expected - checked.estimate.high);
   // Beside a small expected value, a small tolerance says "about 0", which `is_loose` judges.
   const double within = checked.within.value_or(0);
-  return gap > size / 4 && (within <= size / 2 || within > small);
+  constexpr double telling_share = 0.25;
+  return gap > telling_share * size && (within <= size / 2 || within > small_tolerance);
 }
 
 /// For a single bound it is the signed distance to the estimate. An exact claim gets a rounding error's
@@ -163,8 +155,12 @@ std::string Claim::weakness(const Evidence& evidence, Names& names) const {
   };
   if (in_every_group(is_blind)) return "it holds whatever the runs give, as its measures cancel; restate it";
   const auto is_wide = [&](const Group& group) {
-    const auto range = !group.range && is_probability(group.quantities[0], names) ? Range{0, 1} : group.range;
-    return std::ranges::all_of(group.cases, [&](const Case& each) { return is_too_wide(each, range); });
+    for (std::size_t i = 0; i < group.cases.size(); ++i) {
+      const Case& each = group.cases[i];
+      if (!is_too_wide(each, group.range ? group.range : roomy(group.inferred[group.elements[i]], each)))
+        return false;
+    }
+    return true;
   };
   if (in_every_group(is_wide)) {
     return definition_.equals ? "its tolerance is so wide that it says nothing; narrow 'within'"
@@ -174,7 +170,9 @@ std::string Claim::weakness(const Evidence& evidence, Names& names) const {
     return "the value is shown to differ from the expected one by over a quarter, which only its tolerance "
            "hides; correct 'equals', and narrow 'within'";
   const bool two_sided = groups_[0].quantities.size() == 3;
-  if (holds_when_moved(evidence, 3) || (two_sided && holds_when_moved(evidence, -3)))
+  constexpr double tolerances_moved = 3;
+  if (holds_when_moved(evidence, tolerances_moved) ||
+      (two_sided && holds_when_moved(evidence, -tolerances_moved)))
     return "it is still confirmed with its expectation moved by three tolerances; restate it";
   return "";
 }

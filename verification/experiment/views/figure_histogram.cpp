@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "verification/experiment/views/figure_types.h"
-
 namespace mixwell {
 namespace {
 

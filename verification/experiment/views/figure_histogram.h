@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "verification/experiment/define/figure.h"
+#include "verification/experiment/views/figure_type.h"
 
 namespace mixwell {
 
@@ -18,5 +18,7 @@ struct Bins {
 
 /// Fills an empty series with the share of all `values` in each bin, over its width.
 void fill_with_density(Series& series, std::span<const double> values, Bins bins);
+
+[[nodiscard]] FigureType histogram_type();
 
 }  // namespace mixwell

@@ -1,17 +1,12 @@
 #include "verification/experiment/views/figure_types.h"
 
-// Declares the function that a type's own file defines, and calls it.
-#define FROM_ITS_FILE(function)   \
-  [] {                            \
-    extern FigureType function(); \
-    return function();            \
-  }()
+#include "verification/experiment/views/figure_histogram.h"
 
 namespace mixwell {
 
 std::span<const FigureType> figure_types() {
   static const std::vector<FigureType> types{
-      FROM_ITS_FILE(histogram_type),
+      histogram_type(),
       {"cloud", styles::cloud},
       {"trace", styles::path, FigureType::Takes::sequence},
       {"path", styles::path},

@@ -2,7 +2,6 @@
 
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/operations/arithmetic.h"
-#include "verification/experiment/judge/claim.h"
 
 namespace mixwell {
 namespace {
@@ -111,19 +110,6 @@ Table TableView::result(Estimator& estimator, bool for_verdicts) const {
   table.rows = rows_of(estimator.estimates(quantities));
   if (for_verdicts) table.verdict_rows = rows_of(estimator.evidence().estimates(quantities));
   return table;
-}
-
-std::vector<Estimate> Claim::estimates(Estimator& estimator) const {
-  Values quantities;
-  for (const Group& group : groups_) quantities.push_back(group.quantities[0]);
-  // An identity shows the replicate that breaks it, and an exact value needs no second look.
-  if (definition_.always || std::ranges::none_of(quantities, [](Value each) { return each->random; }))
-    return {};
-  const auto stored = estimator.estimates(quantities);
-  std::vector<Estimate> ordered;
-  for (std::size_t i = 0; i < stored.size(); ++i)
-    std::ranges::copy(in_reading_order(stored[i], quantities[i]), std::back_inserter(ordered));
-  return ordered;
 }
 
 }  // namespace mixwell

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "verification/experiment/define/rule.h"
+#include <cmath>
 
 namespace mixwell::report {
 
@@ -13,35 +13,30 @@ const char* remedy(Cause cause) {
              "infinite draw.";
     case Cause::range:
       return "Nearly all replicates gave the same value of a measure, which cannot rule out a rare other "
-             "one. "
-             "Give the claim a \"range\", or make an identity a claim of its own with \"always\": true.";
+             "one. Give the claim a \"range\", or make an identity a claim of its own with \"always\": true.";
     case Cause::rare:
       return "Nearly all replicates gave the same value of a measure, so a rare event leaves about 1.2% of "
-             "the "
-             "measure's range open. Allow more than that, make the event common, or make an identity a claim "
-             "of its own with \"always\": true.";
+             "the measure's range open. Allow more than that, make the event common, or make an identity a "
+             "claim of its own with \"always\": true.";
     case Cause::tail:
       return "A few replicates lie so far out that the mean may hang on others that were never seen. Claim "
-             "on "
-             "a bounded or logged measure, or give the claim a \"range\".";
+             "on a bounded or logged measure, or give the claim a \"range\".";
     case Cause::drift:
       return "The first half of the draws differs from the second by enough to matter, so the chains are "
              "still on their way. Give the run a longer \"warmup\" or a \"start\" in its target. If the "
-             "claim "
-             "is about the way there, add \"about\": \"transient\".";
+             "claim is about the way there, add \"about\": \"transient\".";
     case Cause::stuck:
-      return "Each chain stays near its own arbitrary start, so the draws do not show the target. Give the "
-             "run a better step, a much longer \"warmup\" or a \"start\" in its target. If the claim is "
-             "about "
-             "these very draws, add \"about\": \"transient\".";
+      return "Each chain stays near its own start, so the draws do not show the target. Give the "
+             "run a better step, a much longer \"warmup\" or a random \"start\" in its target. If the claim "
+             "is about these very draws, add \"about\": \"transient\".";
     case Cause::bias:
       return "A measure changes with the number of draws by enough to matter, and replicates do not shrink "
              "that bias. Measure plain means and form the ratio or variance in the claim, or take more "
-             "draws. "
-             "If the claim is about the estimator at this length, add \"about\": \"estimator\".";
+             "draws. If the claim is about the estimator at this length, add \"about\": \"estimator\".";
     case Cause::not_smooth:
-      return "The formula has a jump, a corner or a pole near the averages, where it has no error bar. Claim "
-             "on the value itself with \"above\" or \"below\", or on each element, or compare in a measure.";
+      return "The formula has a jump, a corner, a turning point or a pole near the averages, where it has no "
+             "error bar. Claim on the value itself with \"above\" or \"below\", or on each element, or "
+             "compare in a measure.";
     case Cause::trials:
       return "The identity has held so far, but in too few replicates.";
     case Cause::noise:
@@ -58,14 +53,10 @@ std::optional<Cause> cause_named(std::string_view name) {
 }
 
 std::string trials_of(const ClaimResult& claim) {
-  std::size_t trials = SIZE_MAX;
-  for (const Case& checked : claim.cases) {
-    if (checked.estimate.replicates > 0) trials = std::min(trials, checked.estimate.replicates);
-  }
-  if (!claim.identity || claim.verdict != Verdict::confirmed || trials == SIZE_MAX) return "";
+  if (!claim.trials) return "";
   return fmt::format(
-      "It held in all {} replicates, which rules out its failing in more than {:.2g}% of them.", trials,
-      std::ceil(1000 * failure_rate_ruled_out(trials)) / 10);
+      "It held in all {} replicates, which rules out its failing in more than {:.2g}% of them.",
+      claim.trials->count, std::ceil(1000 * claim.trials->failure_rate_ruled_out) / 10);
 }
 
 }  // namespace mixwell::report

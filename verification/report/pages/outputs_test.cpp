@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "verification/report/pages/causes.h"
 #include "verification/report/pages/junit.h"
 #include "verification/report/pages/results_json.h"
 #include "verification/report/pages/run_report.h"
@@ -103,9 +104,11 @@ TEST(Summary, ShowsFailuresWithTheirEvidenceAndThenTheTally) {
             "bad one.json: b/<\uFFFD>: inconclusive\n"
             "  y > 3\n"
             "  estimate NaN, interval [-∞, ∞], expected above 3 (1024 replicates)\n"
-            "  give it a range\n\n"
-            "2 of 4 claims fail in 2 experiments: 1 confirmed, 1 refuted as expected, 1 refuted, 1 "
-            "inconclusive.\n");
+            "  " +
+                std::string(remedy(Cause::range)) +
+                "\n\n"
+                "2 of 4 claims fail in 2 experiments: 1 confirmed, 1 refuted as expected, 1 refuted, 1 "
+                "inconclusive.\n");
 }
 
 TEST(Json, HasNullForWhatDoesNotExistOrIsNotFinite) {
@@ -114,7 +117,8 @@ TEST(Json, HasNullForWhatDoesNotExistOrIsNotFinite) {
     {"at":{"s":2.4},"element":[1,2],"estimate":0.44231,"low":0.44112,"high":0.44357,"expected":0.45,"within":0.002,"above":null,"below":null,"replicates":128,"verdict":"refuted"}
   ]},
   {"id":"b/<\u0001>","verdict":"inconclusive","expect":"confirmed","file":"bad one.json","seed":7,"stale":false,"weakness":null,"says":"","checked":"y > 3","sources":[],"cases":[
-    {"at":{},"element":null,"estimate":null,"low":null,"high":null,"expected":null,"within":null,"above":3.0,"below":null,"replicates":1024,"verdict":"inconclusive"}
+    {"at":{},"element":null,"estimate":null,"low":null,"high":null,"expected":null,"within":null,"above":3.0,"below":null,"replicates":1024,"verdict":"inconclusive","cause":"missing-range","remedy":)" +
+                                          json_string(remedy(Cause::range)) + R"(}
   ]}
 ]}
 )");

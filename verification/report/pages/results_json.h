@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "verification/report/pages/earlier_pages.h"
+#include "verification/report/pages/earlier_page.h"
 #include "verification/report/pages/page.h"
 
 namespace mixwell::report {

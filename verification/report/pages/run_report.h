@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "verification/experiment/define/results.h"
-#include "verification/report/pages/earlier_pages.h"
+#include "verification/report/pages/earlier_page.h"
 #include "verification/report/plot/formats.h"
 #include "verification/report/publish/folder.h"
 

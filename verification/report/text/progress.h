@@ -30,15 +30,21 @@ class ProgressLine {
   /// What is being worked on now.
   void note(std::string activity);
 
-  /// Shows what a job reports, as "sampling, 40%". It must not outlive this.
+  /// Shows what a job reports, as "sampling, 40%", or in the steps if this counts any. It must not outlive
+  /// this.
   [[nodiscard]] Monitor monitor();
 
- private:
-  void show(const std::stop_token& stop, std::ostream& err, std::chrono::milliseconds delay);
+  /// Writes a line that stays.
+  void say(const std::string& line);
 
+ private:
+  void show(const std::stop_token& stop, std::chrono::milliseconds delay);
+
+  std::ostream& err_;
   std::size_t total_;
   std::string steps_;
   std::mutex mutex_;
+  std::mutex writing_;  // apart, so that a reader who stalls does not stall the work
   std::atomic<std::size_t> done_ = 0;
   std::string activity_;
   double share_ = -1;     // of the activity that is done, if that is known

@@ -1,8 +1,9 @@
-#include "verification/experiment/define/bounds.h"
+#include "verification/experiment/inspect/bounds.h"
 
 #include <cmath>
 
-#include "verification/experiment/define/node_kinds.h"
+#include "mixwell/formula/operations/functions.h"
+#include "verification/experiment/inspect/node_kinds.h"
 
 namespace mixwell {
 namespace {
@@ -216,6 +217,16 @@ Bounds of_constant(Value node, std::size_t most_elements) {
 }
 
 }  // namespace
+
+void bound_variates(Value node, Bounds& bounds) {
+  static const auto kinds = [] {
+    formula::Graph graph;
+    const auto of = [&](const char* name) { return formula::call(name, {graph.input({})})->operation; };
+    return std::array{of("_uniform"), of("_exponential"), of("_poisson"), of("_gamma_from_one")};
+  }();
+  if (std::ranges::count(kinds, node->operation) > 0)
+    bounds = {{0, node->operation == kinds[0] ? 1 : HUGE_VAL}};
+}
 
 Range hull(std::span<const Range> ranges) {
   Range all{HUGE_VAL, -HUGE_VAL};

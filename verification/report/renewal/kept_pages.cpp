@@ -1,8 +1,8 @@
-#include "verification/report/pages/kept_pages.h"
+#include "verification/report/renewal/kept_pages.h"
 
 #include <algorithm>
 
-#include "verification/report/pages/freshness.h"
+#include "verification/report/renewal/freshness.h"
 #include "verification/report/text/digest.h"
 
 namespace mixwell::report {

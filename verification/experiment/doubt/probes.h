@@ -2,7 +2,7 @@
 
 // Each finds doubts about the elements of a sample of pseudo-values, which the resampler made.
 
-#include "verification/experiment/judge/resampler.h"
+#include "verification/experiment/doubt/resampler.h"
 
 namespace mixwell {
 

@@ -1,4 +1,4 @@
-#include "verification/experiment/judge/resampler.h"
+#include "verification/experiment/doubt/resampler.h"
 
 namespace mixwell {
 namespace {
@@ -48,7 +48,7 @@ Resampler::Resampler(Names& names, const Replicates& replicates, Values quantiti
     const std::vector<double>& values = replicates.at(measure);
     const std::size_t stride = measure->average->random ? measure->in_replicate->size : 0;
     if (stride > 0)
-      replicates_ = std::min(values.size() / stride, replicates_ > 0 ? replicates_ : looks.back());
+      replicates_ = std::min(values.size() / stride, replicates_ > 0 ? replicates_ : replicate_counts.back());
     for (std::size_t i = 0; i < measure->average->size; ++i)
       columns_.push_back({measure, i, &values[i], stride});
     inputs_.push_back(measure->average);

@@ -1,4 +1,4 @@
-#include "verification/experiment/judge/doubts.h"
+#include "verification/experiment/doubt/doubts.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,14 @@ constexpr double errors_by_chance = 2;
 constexpr double errors_to_be_clear = 4;
 /// The error is once the shift if it shrinks as 1/n, and 2.4 times if it shrinks as 1/sqrt(n).
 constexpr double most_times_the_shift = 3;
+
+/// If chains forget as exp(-t / T), and a half lasts for u T with u below 2, then this is about u / 3, and
+/// the whole is off by 2 / u tilts. It is 1 if the halves are independent.
+double variance_ratio(Shift whole, Shift tilt) {
+  return (tilt.error / whole.error) * (tilt.error / whole.error);
+}
+constexpr double ratio_if_slow = 0.36;   // below it, a warm-up of twice the draws leaves over 1% of the start
+constexpr double ratio_if_stuck = 0.04;  // below it, over 60%
 
 /// Against the direction of the shift, which is that of the error.
 Leeway against(Shift shift, bool bounded) {
@@ -74,10 +82,25 @@ Leeway bias_leeway(Shift halving, Shift late) {
   return {length, length};
 }
 
-bool keeps_its_start(std::span<const double> wholes, std::span<const double> tilts) {
-  // The two errors are equal if the halves are independent. At a fifth, their correlation is 0.92.
-  constexpr double least_share = 0.2;
-  return Shift(tilts).error < least_share * Shift(wholes).error;
+Leeway overshoot_leeway(Shift halving, Shift late) {
+  const Leeway one_way = bias_leeway(halving, late);
+  const double length = std::max(one_way.down, one_way.up);
+  return {length, length};
+}
+
+Leeway memory_leeway(Shift whole, Shift tilt, double warmup) {
+  constexpr double usual_warmup = 2;
+  const double forgotten = variance_ratio(whole, tilt) * std::max(1.0, warmup / usual_warmup);
+  if (forgotten < ratio_if_stuck) return {HUGE_VAL, HUGE_VAL};
+  return forgotten < ratio_if_slow ? slow_leeway(whole, tilt) : Leeway();
+}
+
+Leeway slow_leeway(Shift whole, Shift tilt) {
+  const double ratio = variance_ratio(whole, tilt);
+  if (!(ratio > 0 && ratio < ratio_if_slow)) return {};
+  // Here even a tilt that chance could explain may stand for a large error.
+  const double length = 2 / (3 * ratio) * (std::abs(tilt.mean) + errors_to_be_clear * tilt.error);
+  return {length, length};
 }
 
 Leeway tail_leeway(std::span<const double> values, Range range) {

@@ -5,16 +5,23 @@
 
 #include <array>
 
-#include "verification/experiment/define/draws_of_run.h"
+#include "verification/experiment/inspect/draws_of_run.h"
 
 namespace mixwell {
 
+/// On the first half of the draws, the second half, and the last quarter.
+using Parts = std::array<formula::Value, 3>;
+
 struct Halves {
-  /// On the first half of the draws, the second half, and the last quarter.
-  std::array<formula::Value, 3> parts;
+  Parts parts;
   bool curved = false;                    // it is not linear in its averages, so it can be biased
   Beginning beginning = Beginning::none;  // the least trusted of the runs whose draws were divided
   bool partial = false;                   // some of its random elements are left whole
+  bool overshoots = false;   // as a truncated sum of autocorrelations does, so its bias may have either sign
+  double warmup = HUGE_VAL;  // the least `DrawsOfRun::warmup` of the runs with arbitrary starts
+  /// Mean distances that still move where the chains are on their way but the measure is blind to it: between
+  /// the two sides of a comparison, and of the parameters from 0 behind a statistic such as `accepted`.
+  std::vector<Parts> margins;
 };
 
 /// Nothing if the measure can neither drift nor be biased, as a mean of variates, or is about its length by

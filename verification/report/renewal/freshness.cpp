@@ -1,4 +1,4 @@
-#include "verification/report/pages/freshness.h"
+#include "verification/report/renewal/freshness.h"
 
 #include <set>
 

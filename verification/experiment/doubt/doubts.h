@@ -11,7 +11,9 @@ struct Doubts {
   std::optional<Leeway> unseen;  // if a rare event lies behind the value
   Leeway drift;                  // of runs that are about their targets
   Leeway transient;              // the same from the author's start, which only stops a refutation
-  Leeway stuck, bias, kink;
+  Leeway stuck;                  // near arbitrary starts
+  Leeway slow;                   // near the author's, which only stops a refutation
+  Leeway bias, kink;
 };
 
 /// The mean of some replicates, and its standard error.
@@ -30,8 +32,15 @@ struct Shift {
 /// `halving` is the halves' average less the whole.
 [[nodiscard]] Leeway bias_leeway(Shift halving, Shift late);
 
-/// Whether the halves of a replicate agree far better than replicates do. `tilts` are half their differences.
-[[nodiscard]] bool keeps_its_start(std::span<const double> wholes, std::span<const double> tilts);
+/// The same on both sides, for an estimator that may pass the truth before it settles.
+[[nodiscard]] Leeway overshoot_leeway(Shift halving, Shift late);
+
+/// What chains may keep of their arbitrary starts, if the halves of a replicate agree far better than
+/// replicates do. `tilt` is half of the halves' difference, and `warmup` is in lengths of the draws.
+[[nodiscard]] Leeway memory_leeway(Shift whole, Shift tilt, double warmup);
+
+/// The same for starts that the chains need not forget: how far they may yet move.
+[[nodiscard]] Leeway slow_leeway(Shift whole, Shift tilt);
 
 /// On each side where the values fall off so slowly that their mean may hang on ones that were never seen.
 [[nodiscard]] Leeway tail_leeway(std::span<const double> values, Range range);

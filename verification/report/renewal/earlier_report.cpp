@@ -1,4 +1,4 @@
-#include "verification/report/pages/earlier_pages.h"
+#include "verification/report/renewal/earlier_report.h"
 
 #include <algorithm>
 

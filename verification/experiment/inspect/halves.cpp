@@ -1,11 +1,12 @@
-#include "verification/experiment/define/halves.h"
+#include "verification/experiment/inspect/halves.h"
 
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "mixwell/formula/operations/arithmetic.h"
-#include "verification/experiment/define/node_kinds.h"
+#include "mixwell/formula/operations/functions.h"
+#include "verification/experiment/inspect/node_kinds.h"
+#include "verification/experiment/inspect/tracer.h"
 
 namespace mixwell {
 namespace {
@@ -15,147 +16,40 @@ using formula::Value;
 using formula::Values;
 using simd::Op;
 
-/// Where an element of an array comes from. A variate's `draw` is its place among those drawn with it.
-struct Source {
-  std::optional<std::size_t> draw, chain;
-  const DrawsOfRun* run = nullptr;
-
-  /// Of a sum that runs from this element to the other.
-  [[nodiscard]] Source shared_with(const Source& other) const {
-    return {draw == other.draw ? draw : std::nullopt, chain == other.chain ? chain : std::nullopt, run};
-  }
-  [[nodiscard]] int rank() const { return (draw ? 2 : 0) + (chain ? 1 : 0); }
-};
-
-/// The axis of an array along which its draws, or else its chains, follow one another.
-struct SampleAxis {
-  std::size_t axis;
-  Beginning beginning;
-};
-
-/// Follows a few elements back through the graph, so that any way of indexing draws is understood.
-class Tracer {
- public:
-  explicit Tracer(const DrawsOfRuns& draws) : draws_(draws) {}
-
-  /// An average is divided once; what is made of it has no draws or chains of its own.
-  void stop_at(Value node) { stops_.insert(node->id); }
-
-  /// Among the axes from `first` to before `end`.
-  std::optional<SampleAxis> find_axis(const Values& arrays, std::size_t first, std::size_t end) {
-    for (const auto coordinate : {&Source::draw, &Source::chain}) {
-      for (std::size_t axis = end; axis-- > first;) {
-        for (const Value array : arrays) {
-          if (!rises(array, axis, coordinate)) continue;
-          const DrawsOfRun* run = trace(array, 0).run;
-          return SampleAxis{axis,
-                            run != nullptr && coordinate == &Source::draw ? run->beginning : Beginning::none};
-        }
-      }
-    }
-    return std::nullopt;
-  }
-
- private:
-  bool rises(Value array, std::size_t axis, std::optional<std::size_t> Source::*coordinate) {
-    if (array->shape.size() <= axis) return false;
-    std::size_t stride = 1;
-    for (std::size_t i = 0; i < axis; ++i) stride *= array->shape[i];
-    std::vector<std::size_t> seen;
-    // Unevenly, so that no pattern in a flattened array is missed.
-    for (const double share : {0.0, 0.19, 0.37, 0.53, 0.71, 0.89, 1.0}) {
-      const auto index = static_cast<std::size_t>(share * static_cast<double>(array->shape[axis] - 1));
-      const auto place = trace(array, index * stride).*coordinate;
-      if (!place) return false;
-      seen.push_back(*place);
-    }
-    return std::ranges::is_sorted(seen) && seen.front() < seen.back();
-  }
-
-  Source trace(Value node, std::size_t element) {
-    constexpr std::size_t deepest = 500;
-    if (!node->random || stops_.contains(node->id) || depth_ == deepest) return {};
-    if (node->scalar()) element = 0;
-    const std::pair key(node->id, element);
-    if (const auto found = known_.find(key); found != known_.end()) return found->second;
-    const formula::Scoped deeper(depth_, depth_ + 1);
-    return known_[key] = node->operation == nullptr ? stored(node, element) : computed(node, element);
-  }
-
-  [[nodiscard]] Source stored(Value input, std::size_t element) const {
-    const auto found = draws_.find(input->id);
-    if (found == draws_.end()) return {};
-    const DrawsOfRun& run = found->second;
-    return {run.draws > 0 ? std::optional(element / run.chains % run.draws) : std::nullopt,
-            element % run.chains, &run};
-  }
-
-  Source computed(Value node, std::size_t element) {
-    const Values& in = node->arguments;
-    if (rearranges(node)) return rearranged(node, element);
-    if (node->is(operations::gathering)) return trace(in[1], element);
-    if (node->is(operations::matrix_product)) return multiplied(node, element);
-    if (sums_runs(node)) {
-      const std::size_t length = in[0]->size / node->size;
-      const Value terms = in[0]->random ? in[0] : in.back();
-      return trace(terms, element * length).shared_with(trace(terms, (element + 1) * length - 1));
-    }
-    if (is_named(node, {"sort_indices_asc"})) return {};
-    Source best;
-    if (node->operation->random) best.draw = element;
-    for (const Value argument : in) {
-      if (argument->size != node->size) continue;
-      if (const Source source = trace(argument, element); source.rank() > best.rank()) best = source;
-    }
-    return best;
-  }
-
-  Source rearranged(Value node, std::size_t element) {
-    const Values& in = node->arguments;
-    if (node->is(operations::view)) return trace(in[0], element + offset_of_view(*node));
-    if (node->is(operations::gathering)) {
-      const double position = in[1]->values[element];
-      return position >= 0 ? trace(in[0], static_cast<std::size_t>(position)) : Source();
-    }
-    auto part = in.begin();
-    while (element >= (*part)->size) element -= (*part++)->size;
-    return trace(*part, element);
-  }
-
-  Source multiplied(Value node, std::size_t element) {
-    const Value left = node->arguments[0];
-    const Value right = node->arguments[1];
-    const std::size_t inner = right->shape[0];
-    const std::size_t rows = left->size / inner;
-    const Source of_left =
-        trace(left, element % rows).shared_with(trace(left, element % rows + (inner - 1) * rows));
-    const std::size_t column = element / rows * inner;
-    const Source of_right = trace(right, column).shared_with(trace(right, column + inner - 1));
-    return of_left.rank() >= of_right.rank() ? of_left : of_right;
-  }
-
-  const DrawsOfRuns& draws_;
-  std::set<std::size_t> stops_;
-  std::map<std::pair<std::size_t, std::size_t>, Source> known_;
-  std::size_t depth_ = 0;
-};
-
-struct Stretch {
+/// Neighbouring draws.
+struct Window {
   std::size_t first, count;
 };
 
-Stretch stretch_of(std::size_t part, std::size_t length) {
+/// That of one of the `Parts`.
+Window window_of(std::size_t part, std::size_t length) {
   if (part == 0) return {0, length / 2};
   const std::size_t first = part == 2 && length >= 4 ? length - length / 4 : length / 2;
   return {first, length - first};
 }
 
-Value slice(Value array, std::size_t axis, Stretch stretch) {
+/// Indexing would need a table of positions as large as the draws, at each sweep point. The arguments after
+/// the array are the offset of the first block, the length of a block, and the distance between two.
+const formula::Operation copying_blocks{
+    .name = "blocks", .prepare = formula::stateless([](const formula::Frame& frame) {
+                        const auto setting = [&](std::size_t i) {
+                          return static_cast<std::size_t>(frame.in[i](0));
+                        };
+                        double* out = frame.out;
+                        for (std::size_t from = setting(1); from < frame.in[0].size; from += setting(3))
+                          out = std::copy_n(frame.in[0].data + from, setting(2), out);
+                      })};
+
+Value slice(Value array, std::size_t axis, Window window) {
   formula::Graph& graph = *array->graph;
-  std::vector<formula::Subscript> subscripts(axis + 1);
-  subscripts[axis].first = graph.constant(static_cast<double>(stretch.first + 1));
-  subscripts[axis].last = graph.constant(static_cast<double>(stretch.first + stretch.count));
-  return index(array, subscripts);
+  formula::Shape shape = array->shape;
+  std::size_t stride = 1;
+  for (std::size_t i = 0; i < axis; ++i) stride *= shape.at(i);
+  const std::size_t distance = stride * std::exchange(shape.at(axis), window.count);
+  if (distance == array->size) return view(array, stride * window.first, shape);
+  const auto number = [&](std::size_t count) { return graph.constant(static_cast<double>(count)); };
+  return graph.add(copying_blocks, shape,
+                   {array, number(stride * window.first), number(stride * window.count), number(distance)});
 }
 
 bool is_total(Value node) {
@@ -193,7 +87,7 @@ bool is_lag_product(Value node) { return is_named(node, {"mean_lag_product", "lo
 
 class Divider {
  public:
-  explicit Divider(const DrawsOfRuns& draws) : tracer_(draws) {}
+  explicit Divider(const DrawsOfRuns& draws) : draws_(draws), tracer_(draws) {}
 
   std::optional<Halves> divide(Value measure) {
     const Values nodes = formula::dependencies({measure});
@@ -205,7 +99,20 @@ class Divider {
     // Lag products would cost twice as much, and from the author's start only a refutation could gain.
     const bool cheap = std::ranges::none_of(nodes, is_lag_product);
     const bool drifts = halves->beginning >= (cheap ? Beginning::given : Beginning::warmed_up);
-    return halves->curved || drifts ? std::optional(*halves) : std::nullopt;
+    if (!halves->curved && !drifts) return std::nullopt;
+    Halves result = *halves;
+    for (const Value node : nodes) {
+      result.overshoots = result.overshoots || is_named(node, {"autocorrelation_time", "geyer_time"});
+      const auto run = draws_.find(node->id);
+      if (run == draws_.end()) {
+        add_comparison(node, result.margins);
+        continue;
+      }
+      if (run->second.beginning == Beginning::anywhere)
+        result.warmup = std::min(result.warmup, run->second.warmup);
+      if (run->second.distance) add_margin(run->second.distance, 1, result.margins);
+    }
+    return result;
   }
 
  private:
@@ -216,6 +123,25 @@ class Divider {
 
   [[nodiscard]] Value version(Value node, std::size_t part) const {
     return find(node) == nullptr ? node : find(node)->parts[part];
+  }
+
+  static void add_margin(Value distance, std::size_t axis, std::vector<Parts>& margins) {
+    constexpr std::size_t most_margins = 4;  // each costs a pass over the draws
+    if (margins.size() == most_margins || distance->shape[axis] < 2) return;
+    Parts& margin = margins.emplace_back();
+    for (std::size_t part = 0; part < margin.size(); ++part) {
+      const Value some = slice(distance, axis, window_of(part, distance->shape[axis]));
+      margin[part] = (1 / static_cast<double>(some->size)) * sum(some);
+    }
+  }
+
+  void add_comparison(Value node, std::vector<Parts>& margins) {
+    const std::optional<Op> op = loop_of(node);
+    if (op != Op::less && op != Op::less_equal && op != Op::equal) return;
+    const auto along = tracer_.find_axis({node}, 0, node->shape.size());
+    if (!along || along->beginning == Beginning::none) return;
+    const Value distance = formula::call("abs", {node->arguments[0] - node->arguments[1]});
+    if (distance->shape == node->shape) add_margin(distance, along->axis, margins);
   }
 
   void visit(Value node) {
@@ -278,21 +204,21 @@ class Divider {
     if (!along) return std::nullopt;
     const std::size_t length = product ? terms_in(total) : in[0]->shape[along->axis];
     const auto terms = static_cast<double>(terms_in(total));
-    const auto freedom = [&](Stretch stretch) {
-      return terms / static_cast<double>(length) * static_cast<double>(stretch.count) - lost;
+    const auto freedom = [&](Window window) {
+      return terms / static_cast<double>(length) * static_cast<double>(window.count) - lost;
     };
-    if (freedom(stretch_of(0, length)) <= 0) return std::nullopt;
+    if (freedom(window_of(0, length)) <= 0) return std::nullopt;
     Halves halves = find(total) != nullptr ? *find(total) : Halves();
     halves.beginning = std::max(halves.beginning, along->beginning);
     for (std::size_t part = 0; part < halves.parts.size(); ++part) {
-      const Stretch stretch = stretch_of(part, length);
+      const Window window = window_of(part, length);
       Values terms_of_part;
       for (const Value factor : in) {
         const std::size_t axis = !product ? along->axis : terms_of_part.empty() ? left_axis : 0;
-        terms_of_part.push_back(slice(version(factor, part), axis, stretch));
+        terms_of_part.push_back(slice(version(factor, part), axis, window));
       }
       const Value sum = total->graph->add(*total->operation, total->shape, terms_of_part);
-      halves.parts[part] = (terms - lost) / freedom(stretch) * sum;
+      halves.parts[part] = (terms - lost) / freedom(window) * sum;
     }
     return halves;
   }
@@ -310,13 +236,13 @@ class Divider {
     const simd::Buffer& lags = node->arguments.back()->values;
     const auto fits = [&](std::size_t part) {
       return !linear ||
-             (!lags.empty() && std::ranges::max(lags) < static_cast<double>(stretch_of(part, length).count));
+             (!lags.empty() && std::ranges::max(lags) < static_cast<double>(window_of(part, length).count));
     };
     if (!fits(0)) return whole_.insert(node->id).second;
     Halves halves{.curved = !linear || find(draws) != nullptr, .beginning = along->beginning};
     for (std::size_t part = 0; part < halves.parts.size(); ++part) {
       Values arguments = node->arguments;
-      arguments[0] = slice(version(draws, part), along->axis, stretch_of(part, length));
+      arguments[0] = slice(version(draws, part), along->axis, window_of(part, length));
       halves.parts[part] =
           fits(part) ? node->graph->add(*node->operation, node->shape, arguments) : halves.parts[1];
     }
@@ -367,6 +293,7 @@ class Divider {
     divided_[node->id] = halves;
   }
 
+  const DrawsOfRuns& draws_;
   Tracer tracer_;
   std::unordered_map<std::size_t, Halves> divided_;
   std::set<std::size_t> whole_;

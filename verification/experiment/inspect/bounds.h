@@ -3,7 +3,7 @@
 // Interval arithmetic on the graph: what each element of a node can be, given what its inputs can be.
 
 #include "mixwell/formula/graph/graph.h"
-#include "verification/experiment/define/rule.h"
+#include "verification/experiment/inspect/range.h"
 
 namespace mixwell {
 
@@ -17,6 +17,9 @@ using Knowledge = std::function<void(formula::Value, Bounds&)>;
 /// for all while it is worked on.
 [[nodiscard]] std::vector<Bounds> bounds_of(const formula::Values& roots, const Knowledge& known,
                                             std::size_t most_elements = SIZE_MAX);
+
+/// Adds what is known of the variates that the families' draws are made of.
+void bound_variates(formula::Value node, Bounds& bounds);
 
 [[nodiscard]] Range hull(std::span<const Range> ranges);
 

@@ -1,9 +1,9 @@
-#include "verification/experiment/define/fixed_elements.h"
+#include "verification/experiment/doubt/fixed_elements.h"
 
 #include <numeric>
 
 #include "mixwell/formula/rewrites/affine.h"
-#include "verification/experiment/define/node_kinds.h"
+#include "verification/experiment/inspect/node_kinds.h"
 
 namespace mixwell {
 namespace {

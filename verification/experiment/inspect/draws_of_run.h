@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "mixwell/formula/graph/graph.h"
-#include "verification/experiment/define/rule.h"
+#include "verification/experiment/inspect/range.h"
 
 namespace mixwell {
 
@@ -12,7 +12,7 @@ enum class Beginning {
   none,       // nothing is to settle: variates, or chains that restart
   given,      // the author's start with no warm-up, which is in the target or the start of a transient
   warmed_up,  // the run is about its target
-  anywhere,   // so is this one, and its draws last long enough to show whether it forgets its arbitrary start
+  anywhere,   // so is this one, and its start is arbitrary, so its chains must forget it
 };
 
 /// What the rule knows of an array that a run stores.
@@ -20,9 +20,12 @@ struct DrawsOfRun {
   std::size_t chains = 1;
   std::size_t draws = 0;  // 0 for what each chain ends with
   Beginning beginning = Beginning::none;
+  double warmup = 0;  // in lengths of what follows it
   Range range;
   /// It is a count of work or a setting, such as `gradients` or `step`, which the sampler may fix.
   bool setting = false;
+  /// For a statistic of the sampler, such as `accepted`: the parameters' distance from 0, by chain and draw.
+  formula::Value distance;
 };
 
 /// By the id of the stored array.

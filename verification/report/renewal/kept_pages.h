@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "verification/report/pages/earlier_pages.h"
+#include "verification/report/renewal/earlier_report.h"
 
 namespace mixwell::report {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "verification/experiment/judge/evidence.h"
+#include "mixwell/formula/tape/program.h"
+#include "verification/experiment/doubt/sample.h"
 
 namespace mixwell {
 
@@ -18,6 +19,12 @@ class Resampler {
     /// Only for a measure that has halves.
     [[nodiscard]] double part(std::size_t index, std::size_t replicate) const {
       return first[replicate * stride + (index + 1) * measure->average->size];
+    }
+    /// One part of one of the margins of its measure's halves.
+    [[nodiscard]] double margin(std::size_t which, std::size_t index, std::size_t replicate) const {
+      constexpr std::size_t parts = std::tuple_size_v<Parts>;
+      return (first -
+              element)[replicate * stride + (1 + parts) * measure->average->size + which * parts + index];
     }
   };
   /// What stands for a column's value in a replicate.

@@ -2,8 +2,8 @@
 
 // What the graph alone says of the values that measures can take.
 
-#include "verification/experiment/define/bounds.h"
 #include "verification/experiment/define/names.h"
+#include "verification/experiment/inspect/bounds.h"
 
 namespace mixwell {
 
@@ -18,9 +18,5 @@ namespace mixwell {
 
 /// Whether the measure counts only where some comparison holds, which it may do too seldom to be seen.
 [[nodiscard]] bool rests_on_an_event(const Measure& measure);
-
-/// What the rule must know of the array that the run offers under this name.
-[[nodiscard]] DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition,
-                                        std::string_view name);
 
 }  // namespace mixwell

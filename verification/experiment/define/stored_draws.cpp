@@ -1,0 +1,79 @@
+#include "verification/experiment/define/stored_draws.h"
+
+#include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/operations/arrays.h"
+#include "mixwell/formula/operations/functions.h"
+#include "verification/experiment/inspect/bounds.h"
+
+namespace mixwell {
+namespace {
+
+using formula::Value;
+using formula::Values;
+
+bool is_statistic(Value node, const models::Run& run) {
+  return node->operation == nullptr && !node->constant && std::ranges::count(run.model().inputs(), node) == 0;
+}
+
+bool is_statistic(Value node, models::Run& run, std::initializer_list<const char*> names) {
+  return is_statistic(node, run) && std::ranges::any_of(names, [&](const char* name) {
+           return std::ranges::count(run.names(), name) > 0 && node == run.find(name);
+         });
+}
+
+bool is_count_or_setting(Value node, models::Run& run) {
+  return is_statistic(node, run,
+                      {"gradients", "evaluations", "warmup_gradients", "warmup_evaluations", "leapfrogs",
+                       "step", "inverse_metric"});
+}
+
+Values parameters_of(const models::Run& run) {
+  Values parameters;
+  for (const models::StateVariable& variable : run.model().variables()) {
+    if (variable.type) parameters.push_back(variable.input);
+  }
+  return parameters;
+}
+
+/// Empty if the run has no parameters.
+Value store_distance(models::Run& run) {
+  const Values parameters = parameters_of(run);
+  if (parameters.empty()) return {};
+  return run.store(sum(formula::call("abs", {join(*parameters[0]->graph, parameters)})));
+}
+
+}  // namespace
+
+DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std::string_view name) {
+  const Value value = run.find(name);
+  const models::Lengths& lengths = run.lengths();
+  const bool at_each_draw = run.stored(name)->shape.size() == value->shape.size() + 2;
+  DrawsOfRun draws{.chains = lengths.chains, .draws = at_each_draw ? lengths.draws : 0};
+  draws.range = hull(bounds_of(
+      {value},
+      [&](Value node, Bounds& bounds) {
+        bound_variates(node, bounds);
+        if (is_statistic(node, run, {"accept_prob", "accepted"})) bounds = {{0, 1}};
+      },
+      1)[0]);
+  const Values needs = formula::dependencies({value});
+  draws.setting = !value->random && std::ranges::all_of(needs, [&](Value node) {
+    return node->constant || (node->operation != nullptr ? !node->logical : is_count_or_setting(node, run));
+  });
+  if (lengths.restart > 0) return draws;
+  const bool started = is_started(definition.run);
+  draws.beginning = started && lengths.warmup == 0 ? Beginning::given : Beginning::warmed_up;
+  draws.warmup = static_cast<double>(lengths.warmup) / static_cast<double>(lengths.draws * lengths.thin);
+  if (at_each_draw && !draws.setting && is_statistic(value, run)) draws.distance = store_distance(run);
+  // A random start of the author's may be a draw from the target, which a chain need not forget. Nor need it
+  // forget state that is no parameter, such as a step that it has tuned.
+  const auto is_drawn = [](const formula::NamedFormula& start) { return start.formula.draws(); };
+  const bool fixed = lengths.warmup > 0 && std::ranges::none_of(definition.run.start, is_drawn);
+  const Values parameters = parameters_of(run);
+  const bool arbitrary = !started || (fixed && std::ranges::find_first_of(needs, parameters) != needs.end());
+  // Tuning leaves its mark on a chain's statistics for good.
+  if (arbitrary && !draws.setting && !is_statistic(value, run)) draws.beginning = Beginning::anywhere;
+  return draws;
+}
+
+}  // namespace mixwell

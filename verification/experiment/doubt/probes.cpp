@@ -1,0 +1,158 @@
+#include "verification/experiment/doubt/probes.h"
+
+#include "verification/experiment/doubt/fixed_elements.h"
+#include "verification/experiment/doubt/kinks.h"
+#include "verification/experiment/doubt/leeways.h"
+#include "verification/experiment/doubt/ranges.h"
+
+namespace mixwell {
+namespace {
+
+using Column = Resampler::Column;
+
+/// What the graph says of the elements of one measure.
+struct Known {
+  Known(const Measure& measure, Names& names)
+      : range(range_of(measure, names)),
+        fixed(fixed_elements(measure.average, names)),
+        settings(made_of_settings(measure, names)) {}
+
+  Bounds range;
+  std::vector<bool> fixed, settings;
+};
+
+Beginning beginning_of(const Column& column) {
+  return column.measure->halves ? column.measure->halves->beginning : Beginning::none;
+}
+
+bool overshoots(const Column& column) { return column.measure->halves && column.measure->halves->overshoots; }
+
+bool is_curved(const Column& column) {
+  return column.measure->halves && column.measure->halves->curved && !overshoots(column);
+}
+
+double halving(const Column& column, std::size_t replicate) {
+  return (column.part(0, replicate) + column.part(1, replicate)) / 2 - column[replicate];
+}
+
+double tilt(const Column& column, std::size_t replicate) {
+  return (column.part(0, replicate) - column.part(1, replicate)) / 2;
+}
+
+/// How each element changes if the chosen columns do. Empty if none is chosen.
+template <class Chosen, class Change>
+std::vector<Shift> shifts(Resampler& resampler, const Sample& sample, Chosen chosen, Change change) {
+  if (std::ranges::none_of(resampler.columns(), chosen)) return {};
+  Sample changed = resampler.pseudo_values([&](const Column& column, std::size_t replicate) {
+    // A linear element of a curved measure changes by rounding alone.
+    constexpr double rounding = 1e-12;
+    const double whole = column[replicate];
+    const double by = chosen(column) ? change(column, replicate) : 0;
+    return std::abs(by) <= rounding * std::abs(whole) ? whole : whole + by;
+  });
+  for (std::size_t i = 0; i < changed.values.size(); ++i) changed.values[i] -= sample.values[i];
+  std::vector<Shift> found;
+  for (std::size_t j = 0; j < sample.doubts.size(); ++j) found.emplace_back(changed.of(0, j));
+  return found;
+}
+
+template <class Chosen, class Change>
+void add_from_halves(Resampler& resampler, Sample& sample, Leeway Doubts::*cause, Chosen chosen,
+                     Change change, Leeway (*leeway)(Shift, Shift)) {
+  const std::vector<Shift> first = shifts(resampler, sample, chosen, change);
+  const std::vector<Shift> late =
+      shifts(resampler, sample, chosen, [](const Column& column, std::size_t replicate) {
+        return column.part(1, replicate) - column.part(2, replicate);
+      });
+  for (std::size_t j = 0; j < first.size(); ++j)
+    sample.doubts[j].*cause = sample.doubts[j].*cause + leeway(first[j], late[j]);
+}
+
+/// Whether the chains are steadily on their way, by a margin of the column's measure.
+bool has_moving_margin(const Column& column, std::size_t replicates) {
+  for (std::size_t i = 0; i < column.measure->halves.value().margins.size(); ++i) {
+    std::vector<double> early;
+    std::vector<double> late;
+    for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
+      early.push_back((column.margin(i, 0, replicate) - column.margin(i, 1, replicate)) / 2);
+      late.push_back(column.margin(i, 1, replicate) - column.margin(i, 2, replicate));
+    }
+    const Leeway drift = drift_leeway(Shift(early), Shift(late));
+    if (std::isinf(drift.down + drift.up)) return true;
+  }
+  return false;
+}
+
+/// A comparison is blind to chains that have yet to reach its threshold, and an acceptance rate to a steady
+/// slope.
+void add_hidden_drift(Resampler& resampler, Sample& sample) {
+  Leeways drift;
+  Leeways transient;
+  for (const Column& column : resampler.columns()) {
+    const Beginning beginning = beginning_of(column);
+    if (column.element > 0 || beginning == Beginning::none || !has_moving_margin(column, resampler.count()))
+      continue;
+    const Value average = column.measure->average;
+    (beginning == Beginning::given ? transient : drift)[average->id].assign(average->size,
+                                                                            {HUGE_VAL, HUGE_VAL});
+  }
+  add_propagated(resampler, drift, &Doubts::drift, sample);
+  add_propagated(resampler, transient, &Doubts::transient, sample);
+}
+
+void add_stuck_chains(Resampler& resampler, Sample& sample) {
+  Leeways stuck;
+  Leeways slow;
+  for (const Column& column : resampler.columns()) {
+    if (beginning_of(column) == Beginning::none) continue;
+    const Halves& halves = column.measure->halves.value();
+    const std::vector<double> wholes = resampler.values_of(column);
+    std::vector<double> tilts;
+    for (std::size_t replicate = 0; replicate < wholes.size(); ++replicate)
+      tilts.push_back(tilt(column, replicate));
+    if (halves.partial && std::ranges::count(tilts, 0) == std::ssize(tilts)) continue;
+    const bool arbitrary = halves.beginning == Beginning::anywhere;
+    const Leeway memory = arbitrary ? memory_leeway(Shift(wholes), Shift(tilts), halves.warmup)
+                                    : slow_leeway(Shift(wholes), Shift(tilts));
+    if (memory.up > 0) set(arbitrary ? stuck : slow, column.measure->average, column.element, memory);
+  }
+  add_propagated(resampler, stuck, &Doubts::stuck, sample);
+  add_propagated(resampler, slow, &Doubts::slow, sample);
+}
+
+}  // namespace
+
+void add_rare_events(Resampler& resampler, Sample& sample) {
+  Leeways rare;
+  std::map<const Measure*, Known> measures;
+  for (std::size_t i = 0; i < resampler.columns().size(); ++i) {
+    const Column& column = resampler.columns()[i];
+    const auto unusual = column.stride == 0 ? std::nullopt : too_few_unusual(resampler.values_of(column));
+    if (!unusual) continue;
+    const Known& known =
+        measures.try_emplace(column.measure, *column.measure, resampler.names()).first->second;
+    if (*unusual == 0 && (known.fixed[column.element] || known.settings[column.element])) continue;
+    set(rare, column.measure->average, column.element,
+        unseen_leeway(resampler.means()[i], known.range[column.element], resampler.count()));
+  }
+  if (rare.empty()) return;
+  const auto reached = propagate(resampler, rare);
+  for (std::size_t j = 0; j < reached.size(); ++j) {
+    sample.doubts[j].unseen = reached[j];
+    if (reached[j]) sample.sources[j] = Sample::Source::rare;
+  }
+}
+
+void add_doubts(Resampler& resampler, Sample& sample) {
+  const auto is_about_target = [](const Column& column) { return beginning_of(column) > Beginning::given; };
+  const auto is_given = [](const Column& column) { return beginning_of(column) == Beginning::given; };
+  add_from_halves(resampler, sample, &Doubts::drift, is_about_target, tilt, drift_leeway);
+  add_from_halves(resampler, sample, &Doubts::transient, is_given, tilt, drift_leeway);
+  add_from_halves(resampler, sample, &Doubts::bias, is_curved, halving, bias_leeway);
+  add_from_halves(resampler, sample, &Doubts::bias, overshoots, halving, overshoot_leeway);
+  add_hidden_drift(resampler, sample);
+  add_stuck_chains(resampler, sample);
+  add_kinks(resampler, sample);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,103 @@
+#include "verification/experiment/inspect/tracer.h"
+
+#include <array>
+
+#include "verification/experiment/inspect/node_kinds.h"
+
+namespace mixwell {
+
+using formula::Value;
+using formula::Values;
+
+std::optional<SampleAxis> Tracer::find_axis(const Values& arrays, std::size_t first, std::size_t end) {
+  for (const auto coordinate : {&Source::draw, &Source::chain}) {
+    for (std::size_t axis = end; axis-- > first;) {
+      for (const Value array : arrays) {
+        if (!rises(array, axis, coordinate)) continue;
+        return SampleAxis{axis, coordinate == &Source::draw ? trace(array, 0).beginning : Beginning::none};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+bool Tracer::rises(Value array, std::size_t axis, std::optional<std::size_t> Source::*coordinate) {
+  if (array->shape.size() <= axis) return false;
+  std::size_t stride = 1;
+  for (std::size_t i = 0; i < axis; ++i) stride *= array->shape[i];
+  std::vector<std::size_t> seen;
+  // Unevenly, so that no pattern in a flattened array is missed.
+  constexpr std::array places_tried{0.0, 0.19, 0.37, 0.53, 0.71, 0.89, 1.0};
+  for (const double share : places_tried) {
+    const auto index = static_cast<std::size_t>(share * static_cast<double>(array->shape[axis] - 1));
+    const auto place = trace(array, index * stride).*coordinate;
+    if (!place) return false;
+    seen.push_back(*place);
+  }
+  return std::ranges::is_sorted(seen) && seen.front() < seen.back();
+}
+
+Tracer::Source Tracer::trace(Value node, std::size_t element) {
+  constexpr std::size_t deepest = 500;
+  if (!node->random || stops_.contains(node->id) || depth_ == deepest) return {};
+  if (node->scalar()) element = 0;
+  const std::pair key(node->id, element);
+  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  const formula::Scoped deeper(depth_, depth_ + 1);
+  return known_[key] = node->operation == nullptr ? stored(node, element) : computed(node, element);
+}
+
+Tracer::Source Tracer::stored(Value input, std::size_t element) const {
+  const auto found = draws_.find(input->id);
+  if (found == draws_.end()) return {};
+  const DrawsOfRun& run = found->second;
+  return {run.draws > 0 ? std::optional(element / run.chains % run.draws) : std::nullopt,
+          element % run.chains, run.beginning};
+}
+
+Tracer::Source Tracer::computed(Value node, std::size_t element) {
+  const Values& in = node->arguments;
+  if (rearranges(node)) return rearranged(node, element);
+  if (node->is(formula::operations::gathering)) return trace(in[1], element);
+  if (node->is(formula::operations::matrix_product)) return multiplied(node, element);
+  if (sums_runs(node)) {
+    const std::size_t length = in[0]->size / node->size;
+    const Value terms = in[0]->random ? in[0] : in.back();
+    return trace(terms, element * length).shared_with(trace(terms, (element + 1) * length - 1));
+  }
+  if (is_named(node, {"sort_indices_asc"})) return {};
+  if (is_named(node, {"path_rng"})) return {.draw = element, .beginning = Beginning::given};
+  Source best;
+  if (node->operation->random) best.draw = element;
+  for (const Value argument : in) {
+    if (argument->size != node->size) continue;
+    if (const Source source = trace(argument, element); source.rank() > best.rank()) best = source;
+  }
+  return best;
+}
+
+Tracer::Source Tracer::rearranged(Value node, std::size_t element) {
+  const Values& in = node->arguments;
+  if (node->is(formula::operations::view)) return trace(in[0], element + offset_of_view(*node));
+  if (node->is(formula::operations::gathering)) {
+    const double position = in[1]->values[element];
+    return position >= 0 ? trace(in[0], static_cast<std::size_t>(position)) : Source();
+  }
+  auto part = in.begin();
+  while (element >= (*part)->size) element -= (*part++)->size;
+  return trace(*part, element);
+}
+
+Tracer::Source Tracer::multiplied(Value node, std::size_t element) {
+  const Value left = node->arguments[0];
+  const Value right = node->arguments[1];
+  const std::size_t inner = right->shape[0];
+  const std::size_t rows = left->size / inner;
+  const Source of_left =
+      trace(left, element % rows).shared_with(trace(left, element % rows + (inner - 1) * rows));
+  const std::size_t column = element / rows * inner;
+  const Source of_right = trace(right, column).shared_with(trace(right, column + inner - 1));
+  return of_left.rank() >= of_right.rank() ? of_left : of_right;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "verification/experiment/inspect/draws_of_run.h"
+
+namespace mixwell {
+
+/// The axis of an array along which its draws, or else its chains, follow one another.
+struct SampleAxis {
+  std::size_t axis;
+  Beginning beginning;
+};
+
+/// Follows a few elements back through the graph, so that any way of indexing draws is understood.
+class Tracer {
+ public:
+  explicit Tracer(const DrawsOfRuns& draws) : draws_(draws) {}
+
+  /// An average is divided once; what is made of it has no draws or chains of its own.
+  void stop_at(formula::Value node) { stops_.insert(node->id); }
+
+  /// Among the axes from `first` to before `end`.
+  std::optional<SampleAxis> find_axis(const formula::Values& arrays, std::size_t first, std::size_t end);
+
+ private:
+  /// Where an element of an array comes from. A variate's `draw` is its place among those drawn with it.
+  struct Source {
+    std::optional<std::size_t> draw, chain;
+    Beginning beginning = Beginning::none;
+
+    /// Of a sum that runs from this element to the other.
+    [[nodiscard]] Source shared_with(const Source& other) const {
+      return {draw == other.draw ? draw : std::nullopt, chain == other.chain ? chain : std::nullopt,
+              beginning};
+    }
+    [[nodiscard]] int rank() const { return (draw ? 2 : 0) + (chain ? 1 : 0); }
+  };
+
+  bool rises(formula::Value array, std::size_t axis, std::optional<std::size_t> Source::*coordinate);
+  Source trace(formula::Value node, std::size_t element);
+  [[nodiscard]] Source stored(formula::Value input, std::size_t element) const;
+  Source computed(formula::Value node, std::size_t element);
+  Source rearranged(formula::Value node, std::size_t element);
+  Source multiplied(formula::Value node, std::size_t element);
+
+  const DrawsOfRuns& draws_;
+  std::set<std::size_t> stops_;
+  std::map<std::pair<std::size_t, std::size_t>, Source> known_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,123 @@
+// The job of `mixwell run`, and the cause that the rule gives for each slip.
+
+#include "verification/experiment/run.h"
+
+#include <gmock/gmock.h>
+
+#include "verification/experiment/testing.h"
+
+namespace mixwell {
+namespace {
+
+/// Each claim's id begins with the right verdict, or with the cause of an inconclusive one.
+void expect_outcomes_of_ids(const std::string& keys) {
+  for (const ClaimResult& claim : testing::check_claims(R"({"title": "", )" + keys + "}")) {
+    const Case& first = claim.cases.at(0);
+    EXPECT_EQ(first.cause ? name_of(*first.cause) : name_of(first.verdict),
+              claim.id.substr(0, claim.id.find(':')))
+        << claim.id << ": " << first.estimate.value;
+  }
+}
+
+// The law is the standard normal. After t steps the mean is 30 * 0.99^t, which is still above 9.
+TEST(Causes, DriftIsSeenBehindAComparisonThatNeverChanges) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": 30}, "warmup": 10, "draws": 100,
+      "sampler": {"kind": "steps", "updates": "x ~ normal(0.99 * x, sqrt(1 - 0.99^2))"}}},
+    "measures": {"side": "mean(g.x > 0)", "m": "mean(g.x)"},
+    "claims": [{"id": "drift: true", "that": "side", "equals": 0.5, "within": 0.05},
+               {"id": "drift: false", "that": "side", "above": 0.6},
+               {"id": "drift: the mean", "that": "m", "equals": 0, "within": 0.1},
+               {"id": "confirmed: the way there", "that": "m", "equals": "mean(30 * 0.99^(11:110))", "within": 0.3,
+                "about": "transient"}])j");
+}
+
+// On the slope, every step down is taken and none up. In the target, the rate is 2 / pi * atan(2 / step).
+TEST(Causes, DriftIsSeenBehindAnAcceptanceRate) {
+  expect_outcomes_of_ids(
+      R"j("runs": {"g": {"target": {"parameters": {"x": "real"}, "log_density": "-x^2 / 2"},
+      "sampler": {"kind": "random_walk", "step": 1}, "start": {"x": 500}, "warmup": 50, "draws": 100, "chains": 8}},
+    "measures": {"rate": "mean(g.accepted)"},
+    "claims": [{"id": "drift: true", "that": "rate", "equals": "2 / pi * atan(2)", "within": 0.03},
+               {"id": "drift: false", "that": "rate", "below": 0.6}])j");
+}
+
+TEST(Causes, APathIsNotRefutedForItsStart) {
+  expect_outcomes_of_ids(
+      R"j("measures": {"share": "mean(path_rng([[0.98, 0.02], [0.02, 0.98]], 1, 50) == 1)"},
+    "claims": [{"id": "drift: the stationary law", "that": "share", "equals": 0.5, "within": 0.05}])j");
+}
+
+// The jackknife's estimate of a square at 0 is often negative, with an interval that is all negative too.
+TEST(Causes, ATurningPointOrATieGivesNoFalseVerdict) {
+  for (int file = 0; file < 40; ++file) {
+    const auto claims =
+        testing::check_claims(R"j({"title": "", "measures": {"m": "normal_rng(zeros_vector(4), 1)"},
+      "claims": [{"id": "a", "that": "[m[1]^2, max(abs(m))]", "above": -1e-9, "below": 1e-9},
+                 {"id": "b", "that": "m[1]^2", "below": 0}, {"id": "c", "that": "max(abs(m))", "below": 0},
+                 {"id": "d", "that": "(m[1] + 0.2)^2", "below": 0.04}]})j",
+                              std::to_string(file) + ".json");
+    EXPECT_NE(claims[0].verdict, Verdict::refuted) << file;
+    for (std::size_t i = 1; i < claims.size(); ++i) EXPECT_NE(claims[i].verdict, Verdict::confirmed) << file;
+  }
+}
+
+TEST(Causes, ChainsInTheirOwnModesAreStuck) {
+  for (const std::string keys : {R"("draws": 50)", R"("start": {"x": 0}, "warmup": 100, "draws": 100)"}) {
+    expect_outcomes_of_ids(R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 0.5}, "chains": 4,
+        "target": {"parameters": {"x": "real"}, "log_density": "log_mix(0.1, normal_lpdf(x, 5, 0.5), normal_lpdf(x, -5, 0.5))"},
+        )j" + keys + R"j(}}, "measures": {"side": "mean(g.x > 0)"},
+      "claims": [{"id": "stuck: true", "that": "side", "equals": 0.1, "within": 0.05},
+                 {"id": "stuck: false", "that": "side", "above": 0.2}])j");
+  }
+}
+
+// The autocorrelation time is (1 + 0.8) / (1 - 0.8), and its estimate from 50 draws overshoots.
+TEST(Causes, BiasIsSeenWhateverItsSign) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": "normal_rng(0, 1)"}, "chains": 64, "draws": 50,
+      "sampler": {"kind": "steps", "updates": "x ~ normal(0.8 * x, 0.6)"}}},
+    "measures": {"time": "autocorrelation_time(g.x)", "v": "variance(g.x[1])"},
+    "claims": [{"id": "bias: true", "that": "time", "equals": 9, "within": 0.4},
+               {"id": "bias: false", "that": "time", "above": 9.5},
+               {"id": "bias: a variance", "that": "v", "below": 0.95},
+               {"id": "confirmed: at this length", "that": "v", "below": 0.95, "about": "estimator"}])j");
+}
+
+TEST(Causes, HalvesAreThoseOfEachElement) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": [0, 0, 0]}, "chains": 5, "warmup": 1, "draws": 9,
+      "sampler": {"kind": "steps", "updates": "x ~ normal([1, t, 3], 0.1)"}}}, "measures": {"m": "mean(g.x)"},
+    "claims": [{"id": "confirmed: first", "that": "m[1]", "equals": 1, "within": 0.1},
+               {"id": "drift: second", "that": "m[2]", "equals": 6, "within": 0.1},
+               {"id": "confirmed: third", "that": "m[3]", "equals": 3, "within": 0.1}])j");
+}
+
+TEST(Identities, GetAllTheirTrials) {
+  const auto claims = testing::check_claims(R"j({"title": "", "measures": {"u": "uniform_rng(0, 1)"},
+    "claims": [{"id": "true", "that": "u", "below": 1, "always": true},
+               {"id": "false", "that": "u", "below": 0.99, "always": true}]})j");
+  ASSERT_TRUE(claims[0].trials);
+  const Trials trials = claims[0].trials.value_or(Trials());
+  EXPECT_EQ(trials.count, 1024);
+  EXPECT_NEAR(std::pow(1 - trials.failure_rate_ruled_out, 1024), 1e-4, 1e-12);
+  EXPECT_EQ(claims[1].verdict, Verdict::refuted);
+}
+
+TEST(RunJob, ReportsItsProgressAndCanBeCancelled) {
+  const RunOptions options{.paths = {MIXWELL_SOURCE_DIR "/examples/experiments/queue.json"}, .views = false};
+  std::atomic<bool> cancel = false;
+  bool stop_when_running = false;
+  Progress last;
+  const auto follow = [&](const Progress& progress) {
+    last = {"", progress.done, progress.total};
+    cancel = stop_when_running && progress.total > 0;
+  };
+  const Registry registry;
+  EXPECT_TRUE(run_experiments(options, registry, {follow, &cancel}).passed());
+  EXPECT_EQ(last.done, 1);
+  EXPECT_EQ(last.total, 1);
+  stop_when_running = true;
+  EXPECT_THROW(std::ignore = run_experiments(options, registry, {follow, &cancel}), Cancelled);
+  EXPECT_EQ(last.done, 0);
+}
+
+}  // namespace
+}  // namespace mixwell
