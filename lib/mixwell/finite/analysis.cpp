@@ -15,6 +15,8 @@ namespace {
 constexpr Index most_table_entries = 20'000'000;
 constexpr Index few_states = 200;
 constexpr Index moderate_size = 20'000;
+constexpr double effort_for_the_law = 8;  // it is the main question
+constexpr double modulus_near_one = 0.999;
 constexpr const char* second_eigenvalue = "the second eigenvalue";
 constexpr const char* not_asked_for = "it was not asked for";
 
@@ -144,7 +146,7 @@ Analysis analyse(SparseMatrix&& walk, const Effort& effort) {
       converges && classes.irreducible() && is_large_and_full(walk) ? to_dense(walk) : Matrix();
   effort.on_question("the stationary law");
   const std::vector<Weights> weights =
-      find_equilibria(walk, analysis, effort.budget.times(8), dense);  // the main question
+      find_equilibria(walk, analysis, effort.budget.times(effort_for_the_law), dense);
   effort.on_question(second_eigenvalue);
   // Where the second modulus is known to be 1, the next is worth only a little work.
   analysis.largest_modulus_below_one = attempt([&] {
@@ -191,7 +193,7 @@ Analysis analyse_surfer(SparseMatrix&& walk, double damping, const Effort& effor
   }
   analysis.largest_modulus_below_one = analysis.second_eigenvalue_modulus;
   analysis.spectral_gap = gap_from(analysis, [&](double modulus) {
-    if (walk.rows() <= few_states && modulus > 0.999)
+    if (walk.rows() <= few_states && modulus > modulus_near_one)
       return 1 - damping + damping * spectral_gap(google_matrix(to_dense(walk), 1));
     return modulus == damping ? 1 - damping : gap_by_subtracting(modulus);
   });

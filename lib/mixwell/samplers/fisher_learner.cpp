@@ -96,7 +96,8 @@ std::size_t history_capacity(std::size_t dimension, MetricKind kind) {
   constexpr std::size_t usual = 320;
   constexpr std::size_t least = 48;
   constexpr std::size_t most_numbers = std::size_t{1} << 21U;
-  if (kind == MetricKind::dense) return std::max(usual, 3 * dimension);
+  constexpr std::size_t draws_for_a_dimension = 3;
+  if (kind == MetricKind::dense) return std::max(usual, draws_for_a_dimension * dimension);
   return std::clamp(most_numbers / dimension, least, usual);
 }
 
@@ -156,11 +157,13 @@ class FisherLearner final : public MetricLearner {
     return exact;
   }
 
-  /// A fit takes about 100 rank³ multiplications. It may cost a quarter as much as its draws did, or what it
-  /// takes to keep the last correction, which is what made them cheap.
+  /// A fit may cost a share of what its draws did, or what it takes to keep the last correction, which is
+  /// what made them cheap.
   [[nodiscard]] std::size_t affordable_rank(double gradients) const {
     constexpr std::size_t highest = 256;
-    const auto rank = static_cast<std::size_t>(std::cbrt(gradients * step_cost_ / 400));
+    constexpr double work_of_a_fit = 100;  // times rank³
+    constexpr double share = 0.25;
+    const auto rank = static_cast<std::size_t>(std::cbrt(share * gradients * step_cost_ / work_of_a_fit));
     // Finding a subspace of half the dimensions saves little.
     if (2 * rank >= dimension() && dimension() <= highest) return dimension();
     return std::min(std::max(rank, kind_ == MetricKind::automatic ? 2 * rank_ : rank_), highest);
@@ -171,7 +174,8 @@ class FisherLearner final : public MetricLearner {
     if (draws < fewest_draws) return {};
     if (kind_ == MetricKind::dense && draws > 2 * dimension())
       return fit_correction(history_.scores(draws, 0, variances_), dimension(), stream);
-    const std::size_t held_out = draws / 3;
+    constexpr std::size_t held_out_part = 3;  // the last third
+    const std::size_t held_out = draws / held_out_part;
     const std::size_t rank = std::min(affordable_rank(gradients), 2 * (draws - held_out));
     Spectrum fitted = fit_correction(history_.scores(draws - held_out, held_out, variances_), rank, stream);
     if (fitted.values.empty()) return {};
@@ -205,12 +209,17 @@ class FisherLearner final : public MetricLearner {
 std::vector<Window> fisher_windows(std::size_t warmup) {
   constexpr std::size_t shortest = 4;
   constexpr std::size_t early = 100;
+  // A window is a quarter as long as all before it while it is early, and then half. The last tenth tunes the
+  // step alone.
+  constexpr std::size_t early_part = 4;
+  constexpr std::size_t late_part = 2;
+  constexpr std::size_t closing_part = 10;
   constexpr std::size_t least_closing = 15;
-  const std::size_t last = warmup - std::min(warmup, std::max(least_closing, warmup / 10));
+  const std::size_t last = warmup - std::min(warmup, std::max(least_closing, warmup / closing_part));
   std::vector<Window> windows;
   for (Window next{0, shortest}; next.end <= last;) {
     windows.push_back(next);
-    next = {next.end, next.end + std::max(shortest, next.end / (next.end < early ? 4 : 2))};
+    next = {next.end, next.end + std::max(shortest, next.end / (next.end < early ? early_part : late_part))};
   }
   if (!windows.empty()) windows.back().end = last;
   return windows;

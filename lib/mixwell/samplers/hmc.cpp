@@ -35,8 +35,10 @@ Setting random_leapfrogs(const double* step) {
 
 Setting jittered(Setting step) {
   return {1, [step = std::move(step)](Stream& stream, double* value) mutable {
+            constexpr double least_factor = 0.8;
+            constexpr double range_of_factors = 0.4;
             step.refresh(stream);
-            *value = *step.values() * (0.8 + 0.4 * stream.uniform());
+            *value = *step.values() * (least_factor + range_of_factors * stream.uniform());
           }};
 }
 

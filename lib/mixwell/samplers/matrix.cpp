@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "mixwell/finite/spectrum/dense_eigenvalues.h"
+#include "mixwell/finite/spectrum/gram_schmidt.h"
 
 namespace mixwell {
 namespace {
@@ -44,19 +45,14 @@ PlainMatrix with_scaled_columns(PlainMatrix matrix, std::span<const double> fact
 PlainMatrix orthonormal_basis(PlainMatrix matrix) {
   constexpr double negligible = 1e-10;
   const std::size_t rows = matrix.rows;
-  simd::Buffer overlaps(matrix.columns);
+  const auto height = static_cast<finite::Index>(rows);
   std::size_t kept = 0;
   for (std::size_t j = 0; j < matrix.columns; ++j) {
     const std::span<double> column = matrix.column(j);
     const double before = norm(column);
-    const simd::ConstMatrixView basis{matrix.values.data(), rows, kept, rows};
-    // Gram-Schmidt loses orthogonality to rounding, and a second pass restores it.
-    for (int pass = 0; pass < 2 && kept > 0; ++pass) {
-      std::ranges::fill(overlaps, 0);
-      simd::multiply_add({overlaps.data(), 1, kept, 1}, {column.data(), 1, rows, 1}, basis);
-      for (double& overlap : overlaps) overlap = -overlap;
-      simd::multiply_add({column.data(), rows, 1, rows}, basis, {overlaps.data(), kept, 1, kept});
-    }
+    finite::orthogonalise(
+        finite::Vector::Map(column.data(), height),
+        finite::Matrix::Map(matrix.values.data(), height, static_cast<finite::Index>(kept)));
     const double after = norm(column);
     if (after > negligible * before)
       std::ranges::transform(column, matrix.column(kept++).begin(), [&](double x) { return x / after; });

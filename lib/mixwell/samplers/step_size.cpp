@@ -16,10 +16,13 @@ double search(StepSearch how, const Trial& energy_change) {
   double step = how.guess;
   // One trial may pass by chance, at a step that is far too large.
   const auto passes = [&](double size) {
-    const int trials = how.for_keeping ? 10 : 3;
+    constexpr int trials_to_keep = 10;
+    constexpr int trials_to_begin = 3;
+    constexpr double largest_change = 1;
+    const int trials = how.for_keeping ? trials_to_keep : trials_to_begin;
     for (int i = 0; i < trials; ++i) {
       const double change = energy_change(size);
-      if (!((how.for_keeping ? std::abs(change) : change) < 1)) return false;
+      if (!((how.for_keeping ? std::abs(change) : change) < largest_change)) return false;
     }
     return true;
   };

@@ -53,8 +53,12 @@ std::vector<Window> stan_windows(std::size_t warmup) {
   constexpr std::size_t opening = 75;
   constexpr std::size_t first_size = 25;
   constexpr std::size_t closing = 50;
+  // Those of a warm-up that is too short for them.
+  constexpr std::size_t opening_percent = 15;
+  constexpr std::size_t closing_percent = 10;
   if (warmup < least) return {};
-  if (warmup < opening + first_size + closing) return {{warmup * 15 / 100, warmup - warmup / 10}};
+  if (warmup < opening + first_size + closing)
+    return {{warmup * opening_percent / 100, warmup - warmup * closing_percent / 100}};
   std::vector<Window> windows{{opening, opening + first_size}};
   const std::size_t last = warmup - closing;
   for (std::size_t size = 2 * first_size; windows.back().end + size <= last; size *= 2)

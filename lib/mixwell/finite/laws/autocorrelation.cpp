@@ -53,7 +53,8 @@ double integrated_time(const Dense& transitions, const Vector& law, const Vector
   weights.back() = Wide(1);
   restore_weights(front.topRows(size - 1), weights);
   const Vector exact = normalised(weights)(order);  // the order is its own inverse
-  if (const double distance = total_variation(exact, given); distance > 0.05)
+  constexpr double furthest_law = 0.05;
+  if (const double distance = total_variation(exact, given); distance > furthest_law)
     fail("the law is {:.2g} from the stationary one in total variation; give stationary(P)", distance);
 
   Vector centred = values.array() - values[order.back()];
@@ -64,7 +65,8 @@ double integrated_time(const Dense& transitions, const Vector& law, const Vector
   const double time = 2 * weighted.dot(totals) / variance - 1;
   // That subtraction leaves few digits where the chain nearly alternates. The other form has no negative
   // term.
-  return time < 1e-3 ? variance_of_one_step(transitions, exact, totals) / variance : time;
+  constexpr double nearly_alternating = 1e-3;
+  return time < nearly_alternating ? variance_of_one_step(transitions, exact, totals) / variance : time;
 }
 
 }  // namespace mixwell::finite

@@ -1,5 +1,6 @@
 #include "mixwell/finite/laws/elimination.h"
 
+#include <array>
 #include <limits>
 
 #include "mixwell/finite/structure/matrices.h"
@@ -14,8 +15,9 @@ struct Range {
   [[nodiscard]] std::size_t size() const { return end - begin; }
   /// Where it can, the cut leaves whole tiles of the matrix product on its left.
   [[nodiscard]] Index middle() const {
+    constexpr std::array<Index, 3> tile_sizes{96, 32, 8};
     const Index half = (end - begin) / 2;
-    for (const Index tile : {96, 32, 8}) {
+    for (const Index tile : tile_sizes) {
       if (half >= tile) return begin + half / tile * tile;
     }
     return begin + half;
@@ -35,7 +37,8 @@ void reroute(Matrix& front, Range from, Range via, Range to) {
 
 /// The same for the moves that end among the states `via` themselves.
 void reroute_within(Matrix& front, Range from, Range via) {
-  if (via.size() <= 4) {
+  constexpr std::size_t too_few_for_a_product = 4;
+  if (via.size() <= too_few_for_a_product) {
     for (Index i = from.begin; i < from.end; ++i) {
       for (Index k = via.begin; k < via.end; ++k) {
         for (Index j = k + 1; j < via.end; ++j) front(j, i) += front(j, k) * front(k, i);

@@ -51,10 +51,12 @@ class Power {
 
  private:
   void drop_limit_if_near() {
+    constexpr double near_in_trace = 0.25;
+    constexpr double near_in_each_row = 0.5;
     // The trace mostly shows at once that the chain has not mixed. That of the limit is its rank.
-    if (std::abs(matrix().trace() - static_cast<double>(limit_->laws.rows())) > 0.25) return;
+    if (std::abs(matrix().trace() - static_cast<double>(limit_->laws.rows())) > near_in_trace) return;
     Matrix rest = matrix() - product(limit_->ends, limit_->laws);
-    has_dropped_limit_ = rest.cwiseAbs().rowwise().sum().maxCoeff() < 0.5;
+    has_dropped_limit_ = rest.cwiseAbs().rowwise().sum().maxCoeff() < near_in_each_row;
     if (has_dropped_limit_) squared_.swap(rest);
   }
 
@@ -69,7 +71,8 @@ class Power {
 
 void advance(Matrix& row, Power power, double steps) {
   // Squaring halves the steps, and costs about as much as an eighth as many steps as there are states.
-  const Index few = row.size() / 4 + 1;
+  constexpr Index states_for_a_step = 8;
+  const Index few = 2 * row.size() / states_for_a_step + 1;
   while (steps > static_cast<double>(few)) {
     if (std::fmod(steps, 2) == 1) power.apply(row);
     power.square();

@@ -38,7 +38,9 @@ std::vector<int> minimum_degree_order(const SparseMatrix& moves) {
 }
 
 bool fits_one_front(const SparseMatrix& moves) {
-  return moves.rows() <= 64 || moves.nonZeros() * 16 >= moves.rows() * moves.rows();
+  constexpr Index always_one_front = 64;  // states
+  constexpr Index sparsest_front = 16;    // one entry in so many
+  return moves.rows() <= always_one_front || moves.nonZeros() * sparsest_front >= moves.rows() * moves.rows();
 }
 
 Index tangle(const SparseMatrix& moves, const SparseMatrix& arrivals, Index enough) {
@@ -104,7 +106,8 @@ std::optional<std::vector<Front>> plan_fronts(const SparseMatrix& moves, const S
     std::ranges::sort(members);
     if (!members.empty()) children[members.front()].push_back(static_cast<int>(fronts.size()));
     fronts.push_back({first, k - first, members});
-    operations += (std::pow(width, 3) - std::pow(members.size(), 3)) / 3 + 20 * width * width;
+    constexpr double work_of_assembly = 20;  // for each entry of a front
+    operations += (std::pow(width, 3) - std::pow(members.size(), 3)) / 3 + work_of_assembly * width * width;
     entries += width * (k - first);
     if (operations > most_operations || entries + width * width > most_entries) return std::nullopt;
   }

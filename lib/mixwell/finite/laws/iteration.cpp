@@ -12,6 +12,7 @@ constexpr int steps_between_checks = 4;
 constexpr double sweep_tolerance = 1e-12;
 constexpr double krylov_tolerance = 1e-9;
 constexpr double rounding_tolerance = 2e-14;
+constexpr double above_any_gap = 4;  // two laws differ by at most 2
 
 Vector dense_chances_of_moving(const Dense& moves) {
   Vector sums = Vector::Zero(moves.rows());
@@ -99,7 +100,7 @@ Gap gap_between(const Laws& laws) {
 
 /// Sweeps for as long as that converges fast.
 bool settle_by_sweeps(const Sweep& sweep, Laws& laws, double tolerance, Budget& budget) {
-  for (double before = 4; budget.spend(steps_between_checks * sweep.work);) {
+  for (double before = above_any_gap; budget.spend(steps_between_checks * sweep.work);) {
     for (int step = 0; step < steps_between_checks; ++step) sweep.apply(laws);
     const Gap gap = gap_between(laws);
     if (gap.worst < tolerance) return true;
@@ -130,8 +131,15 @@ Outcome run_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& bud
   Laws smoothed;
   Pair overlap = dot(shadow, residual);
   constexpr int patience = 200;
+  // It has stalled if the gap has shrunk by `headway`, and then not for a share of the steps so far and a few
+  // more.
+  constexpr double headway = 1e4;
+  constexpr int stalled_share = 8;  // an eighth
+  constexpr int stalled_steps = 20;
+  constexpr double work_of_a_check = 50;  // for each state
+  constexpr double squared_rounding = 1e-34;
   const double first = gap_between(laws).mean;
-  double best = 4;
+  double best = above_any_gap;
   for (int step = 1, last_gain = 0; step <= 2 * last_gain + patience && budget.spend(2 * sweep.work);
        ++step) {
     apply(direction, moved);
@@ -145,18 +153,19 @@ Outcome run_krylov(const Sweep& sweep, Laws& laws, double tolerance, Budget& bud
     const Pair before = std::exchange(overlap, dot(shadow, residual));
     const Pair kept = overlap / before * length / weight;
     direction = residual + (direction - moved.colwise() * weight).colwise() * kept;
-    const bool checks_are_cheap = sweep.work > 50 * static_cast<double>(laws.cols());
+    const bool checks_are_cheap = sweep.work > work_of_a_check * static_cast<double>(laws.cols());
     if (step % steps_between_checks != 0 && !checks_are_cheap) continue;
     const Gap gap = gap_between(laws);
     if (gap.worst < tolerance) return Outcome::settled;
-    if (best < first / 1e4 && step > last_gain + last_gain / 8 + 20) return Outcome::stalled;
+    if (best < first / headway && step > last_gain + last_gain / stalled_share + stalled_steps)
+      return Outcome::stalled;
     if (gap.mean < rounding_tolerance / 10) break;  // only rare states are left, which it does not see
     if (gap.mean < best / 2) {
       best = gap.mean;
       last_gain = step;
     }
     // Past this, it would be fitting the rounding errors.
-    if ((dot(residual, residual) < 1e-34 * dot(laws, laws)).all()) break;
+    if ((dot(residual, residual) < squared_rounding * dot(laws, laws)).all()) break;
   }
   return gap_between(laws).worst < tolerance ? Outcome::settled : Outcome::failed;
 }
@@ -200,8 +209,12 @@ std::optional<Weights> weights_by_iteration(const Dense& moves) {
   const Sweep sweep{[&](Laws& laws) { sweep_dense(moves, leaving, laws); }, step_work(moves)};
   Laws laws = two_starts(size);
   // Elimination costs as much as a sweep for every ten to thirty states.
-  Budget krylov = Budget::of(sweep.work * std::min(static_cast<double>(size) / 16, 40.0));
-  Budget sweeps = Budget::of(sweep.work * 12);
+  constexpr double states_for_a_sweep = 16;
+  constexpr double most_for_krylov = 40;
+  constexpr double most_plain_sweeps = 12;
+  Budget krylov =
+      Budget::of(sweep.work * std::min(static_cast<double>(size) / states_for_a_sweep, most_for_krylov));
+  Budget sweeps = Budget::of(sweep.work * most_plain_sweeps);
   const bool settled = settle_by_krylov(sweep, laws, rounding_tolerance, krylov) ||
                        settle_by_sweeps(sweep, laws, rounding_tolerance, sweeps);
   return settled ? std::optional(weights_from(laws, leaving)) : std::nullopt;

@@ -54,8 +54,7 @@ Matrix solve_transient_class(const SparseMatrix& moves, const Matrix& steps, Bud
 
 Inverse inverse_of(const SparseMatrix& moves, Index likeliest) {
   const Index widest_front = std::min(moves.rows(), tangle(moves, moves, tangle_to_iterate_only) / 2);
-  return {std::pow(widest_front, 3) / 100,
-          [&moves, likeliest] { return solver_by_elimination(moves, likeliest); }};
+  return {cubic_work(widest_front), [&moves, likeliest] { return solver_by_elimination(moves, likeliest); }};
 }
 
 }  // namespace mixwell::finite

@@ -2,6 +2,7 @@
 
 // Chooses the method for the linear problems of one class. They throw Unsolved if none works.
 
+#include <cmath>
 #include <functional>
 
 #include "mixwell/finite/structure/wide.h"
@@ -19,6 +20,12 @@ struct Equilibrium {
 
 /// See `totals_by_elimination`.
 [[nodiscard]] Matrix solve_transient_class(const SparseMatrix& moves, const Matrix& steps, Budget& budget);
+
+/// The work of multiplying or eliminating dense square matrices, as a Budget counts it.
+[[nodiscard]] inline double cubic_work(Index size) {
+  constexpr double multiplications_in_a_visit = 100;
+  return std::pow(size, 3) / multiplications_in_a_visit;
+}
 
 /// A way to solve (I - S) x = b, where S is the symmetric form of a reversible closed class.
 struct Inverse {

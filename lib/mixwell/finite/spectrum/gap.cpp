@@ -14,10 +14,16 @@ namespace {
 
 constexpr Index most_squared_states = 1000;
 constexpr Index most_inverted_states = 100'000;
+constexpr double least_subtracted_gap = 1e-11;
 
 /// Whether subtracting loses too little to be worth more work, which grows with the chain.
 bool is_wide_gap(double modulus, Index states) {
-  return 1 - modulus > (states <= 120 ? 1e-4 : states <= 20'000 ? 1e-7 : 1e-11);
+  constexpr Index small_chain = 120;
+  constexpr Index moderate_chain = 20'000;
+  constexpr double wide_if_small = 1e-4;
+  constexpr double wide_if_moderate = 1e-7;
+  if (states <= small_chain) return 1 - modulus > wide_if_small;
+  return 1 - modulus > (states <= moderate_chain ? wide_if_moderate : least_subtracted_gap);
 }
 
 /// Of a reversible closed class, from 1 to the next eigenvalue.
@@ -61,8 +67,7 @@ double gap_by_squaring(Matrix power, double modulus, Budget budget) {
   int squarings = 0;
   while (1 - modulus < visible) {
     for (int left = std::ilogb(0.5 / std::max(1 - modulus, doubt)); left > 0; --left, ++squarings) {
-      if (squarings > std::numeric_limits<double>::max_exponent ||
-          !budget.spend(std::pow(power.rows(), 3) / 100))
+      if (squarings > std::numeric_limits<double>::max_exponent || !budget.spend(cubic_work(power.rows())))
         throw Unsolved(fmt::format("it is below {:.0e}", std::ldexp(1.0, -squarings)));
       power = two_steps(power);
     }
@@ -74,8 +79,8 @@ double gap_by_squaring(Matrix power, double modulus, Budget budget) {
 }  // namespace
 
 double gap_by_subtracting(double modulus) {
-  constexpr double least = 1e-11;
-  if (1 - modulus < least) throw Unsolved(fmt::format("it is below {}, and the chain is too large", least));
+  if (1 - modulus < least_subtracted_gap)
+    throw Unsolved(fmt::format("it is below {}, and the chain is too large", least_subtracted_gap));
   return 1 - modulus;
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "mixwell/finite/spectrum/dense_eigenvalues.h"
+#include "mixwell/finite/spectrum/gram_schmidt.h"
 #include "mixwell/finite/spectrum/powers.h"
 #include "mixwell/finite/spectrum/radius.h"
 #include "mixwell/finite/structure/matrices.h"
@@ -15,6 +16,10 @@ namespace mixwell::finite {
 namespace {
 
 constexpr double negligible = 1e-14;
+// The number of vectors in a basis: the least that tells anything, and the usual range.
+constexpr Index shortest_basis = 12;
+constexpr Index usual_basis = 48;
+constexpr Index longest_basis = 160;
 constexpr Index most_basis_entries = 16'000'000;
 
 struct Standard {
@@ -45,11 +50,7 @@ class Arnoldi {
   /// Turns the image of the last vector into the next one.
   void project(Vector& image) {
     const double length = image.norm();
-    for (int pass = 0; pass < 2; ++pass) {
-      const Vector parts = product(as_row(image), basis_.leftCols(size_)).transpose();
-      add_product(image, basis_.leftCols(size_), -parts);
-      projection_.col(size_ - 1).head(size_) += parts;
-    }
+    projection_.col(size_ - 1).head(size_) = orthogonalise(image, basis_.leftCols(size_));
     const double rest = projection_(size_, size_ - 1) = image.norm();
     complete_ = rest <= negligible * length || size_ == basis_.cols();
     if (!complete_) image /= rest;
@@ -61,7 +62,7 @@ class Arnoldi {
     const double rest = projection_(size_, size_ - 1);
     Estimate found{values[0].modulus, rest * values[0].last_component};
     for (const auto& [modulus, last_component] : std::span(values).subspan(1)) {
-      found.rival = std::max(found.rival, modulus + 10 * rest * last_component);
+      found.rival = std::max(found.rival, modulus + residual_margin * rest * last_component);
     }
     return found;
   }
@@ -87,8 +88,9 @@ class Search {
   Search(Powers powers, Standard standard) : powers_(std::move(powers)), standard_(standard) {
     const Index size = powers_.size();
     // A long basis pays where a product with the matrix costs far more than one with the basis.
-    const Index worthwhile = std::clamp<Index>(static_cast<Index>(powers_.work()) / size, 48, 160);
-    steps_ = std::min({size, worthwhile, std::max<Index>(most_basis_entries / size, 12)});
+    const Index worthwhile =
+        std::clamp<Index>(static_cast<Index>(powers_.work()) / size, usual_basis, longest_basis);
+    steps_ = std::min({size, worthwhile, std::max<Index>(most_basis_entries / size, shortest_basis)});
     next_[0] = (scattered(size).array() - 0.5).matrix().normalized();
     next_[1] = next_[0].reverse();
   }
@@ -122,14 +124,15 @@ class Search {
       }
       Sides images{running(0) ? next_[0] : Vector(), running(1) ? next_[1] : Vector()};
       powers_.apply(images);
-      // A look at the estimates costs the cube of the steps, which may be more than the products do.
+      // Checking the estimates costs the cube of the steps, which may be more than the products do.
+      constexpr double work_of_a_check = 20;
       unchecked += work;
-      const bool look = step >= 12 && unchecked >= 20 * std::pow(step, 3);
-      if (look) unchecked = 0;
+      const bool check_is_due = step >= shortest_basis && unchecked >= work_of_a_check * std::pow(step, 3);
+      if (check_is_due) unchecked = 0;
       for (const int side : {0, 1}) {
         if (!running(side)) continue;
         runs[side].project(next_[side] = std::move(images[side]));
-        if (runs[side].complete() || (look && (side == 0 || found_[0]))) judge(runs[side], side);
+        if (runs[side].complete() || (check_is_due && (side == 0 || found_[0]))) judge(runs[side], side);
       }
     }
     return true;
@@ -143,7 +146,7 @@ class Search {
     moduli_[side] = modulus;
     if (run.complete() && root <= negligible) {
       finish(side, 0);
-    } else if (residual <= limit && (run.complete() || rival <= modulus + 10 * limit)) {
+    } else if (residual <= limit && (run.complete() || rival <= modulus + residual_margin * limit)) {
       finish(side, root);
     }
     if (run.complete() && !found_[side]) next_[side] = run.better_start();
@@ -171,7 +174,8 @@ double agreed_modulus(double first, double second, double tolerance) {
 }
 
 double general_radius(const SparseMatrix& matrix, const Vector& left, const Vector& right, Budget& budget) {
-  if (matrix.nonZeros() * 4 > matrix.size()) {
+  constexpr Index sparsest_as_dense = 4;  // one entry in so many
+  if (matrix.nonZeros() * sparsest_as_dense > matrix.size()) {
     const Matrix entries = to_dense(matrix);
     const Dense dense = entries;
     const auto [first, second] = Search({&dense, left, right}, thorough).radii(budget);

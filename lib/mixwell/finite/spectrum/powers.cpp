@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "mixwell/finite/laws/solver.h"
 #include "mixwell/finite/structure/matrices.h"
 
 namespace mixwell::finite {
@@ -57,7 +58,7 @@ double Powers::work() const {
 }
 
 bool Powers::square(std::array<double, 2> moduli, Index products, Budget& budget) {
-  const double squaring_work = std::pow(size(), 3) / 100;
+  const double squaring_work = cubic_work(size());
   if (!is_stored() && size() <= most_stored_states &&
       work() * static_cast<double>(products) > 2 * squaring_work)
     store(moduli);

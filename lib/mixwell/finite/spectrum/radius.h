@@ -12,9 +12,14 @@
 
 namespace mixwell::finite {
 
+/// An estimate that has not converged may yet move by this many times its residual.
+inline constexpr double residual_margin = 10;
+
 /// The residual at which an estimate has converged. Near 1 it is the distance from 1 that must be right.
 [[nodiscard]] inline double residual_limit(double modulus, double usual) {
-  return std::clamp(1e-4 * (1 - modulus), 1e-14, usual);
+  constexpr double share_of_gap = 1e-4;
+  constexpr double rounding = 1e-14;
+  return std::clamp(share_of_gap * (1 - modulus), rounding, usual);
 }
 
 /// Rounding moves an ill-conditioned eigenvalue differently in two computations, which exposes it.

@@ -49,9 +49,10 @@ double modulus_by_decomposition(const Similar& similar, Index skipped) {
   if (similar.symmetric)
     return modulus_after(symmetric_eigenvalues(dense).cast<std::complex<double>>(), skipped);
   constexpr double scale = 0.7;  // changes every rounding error
+  constexpr double agreement = 1e-6;
   return agreed_modulus(
       modulus_after(general_eigenvalues(dense), skipped),
-      modulus_after(general_eigenvalues(dense.transpose().reverse() * scale), skipped) / scale, 1e-6);
+      modulus_after(general_eigenvalues(dense.transpose().reverse() * scale), skipped) / scale, agreement);
 }
 
 /// `on_circle` eigenvalues of the class have modulus 1.
@@ -59,8 +60,12 @@ double class_modulus(const SparseMatrix& moves, const Weights& weights, Index on
   const Index size = moves.rows();
   const Similar similar = similar_to(moves, weights);
   if (similar.symmetric && is_tridiagonal(moves)) return tridiagonal_radius(similar.matrix, on_circle);
-  const Index few = on_circle > 1 ? 400 : 120;
-  if (size <= few && budget.spend(std::pow(size, 3) * (similar.symmetric ? 1 : 10))) {
+  // A decomposition is the quicker way up to the first size, and the only way for a periodic class.
+  constexpr Index most_decomposed = 120;
+  constexpr Index most_decomposed_if_periodic = 400;
+  constexpr double cost_of_asymmetry = 10;
+  const Index few = on_circle > 1 ? most_decomposed_if_periodic : most_decomposed;
+  if (size <= few && budget.spend(std::pow(size, 3) * (similar.symmetric ? 1 : cost_of_asymmetry))) {
     return modulus_by_decomposition(similar, on_circle);
   }
   if (on_circle > 1) throw Unsolved(fmt::format("it is not sought in a periodic class of {} states", size));

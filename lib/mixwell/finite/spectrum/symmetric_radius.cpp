@@ -33,8 +33,9 @@ struct Tridiagonal {
 
   /// The largest eigenvalue after the `skipped` largest, from above, or 0 if that is more.
   [[nodiscard]] double largest(Index skipped = 0) const {
+    constexpr double past_rounding = 1e-9;
     double low = 0;
-    double high = 1 + 1e-9;
+    double high = 1 + past_rounding;
     while (high - low > std::numeric_limits<double>::epsilon()) {
       const double middle = (low + high) / 2;
       Index exceeding = 0;
@@ -51,9 +52,10 @@ struct Tridiagonal {
   /// The last component of the unit eigenvector of the largest eigenvalue, by inverse iteration.
   [[nodiscard]] double last_component(double eigenvalue) const {
     const Index size = std::ssize(diagonal);
+    constexpr double off_singular = 1e-14;
     Vector pivots(size);
     for (Index i = 0; i < size; ++i)
-      pivots[i] = next_pivot(i, eigenvalue + 1e-14, i == 0 ? 1 : pivots[i - 1]);
+      pivots[i] = next_pivot(i, eigenvalue + off_singular, i == 0 ? 1 : pivots[i - 1]);
     Vector x = Vector::Unit(size, 0);
     for (int pass = 0; pass < 2; ++pass) {
       for (Index i = 1; i < size; ++i) x[i] += above[i] / pivots[i - 1] * x[i - 1];
@@ -145,28 +147,37 @@ double tridiagonal_radius(const SparseMatrix& matrix, Index on_circle) {
 
 double symmetric_radius(const SparseMatrix& matrix, const Vector& top, const Inverse& inverse,
                         Budget& budget) {
+  constexpr double fewest_before_inverting = 48;
+  constexpr Index most_steps_for_a_state = 10;
+  constexpr Index fewest_between_checks = 8;
+  constexpr Index checks_in_a_doubling = 32;  // of the steps, roughly
+  constexpr double no_new_direction = 1e-13;
+  // After k steps, a gap is resolved only if it is above about this / k².
+  constexpr double resolution = 25;
   // Inverting waits until the steps have cost about as much, in case they are enough.
-  const double steps_before_inverting = std::max(48.0, inverse.work / step_work(matrix));
+  const double steps_before_inverting = std::max(fewest_before_inverting, inverse.work / step_work(matrix));
   bool may_invert = inverse.prepare != nullptr;
   Lanczos lanczos(top);
   const Tridiagonal& projection = lanczos.projection;
   End leading;
   std::optional<End> upper;
-  const Index most_steps = 10 * matrix.rows();
-  for (Index step = 1, next_check = 8; step <= most_steps && budget.spend(step_work(matrix)); ++step) {
+  const Index most_steps = most_steps_for_a_state * matrix.rows();
+  for (Index step = 1, next_check = fewest_between_checks;
+       step <= most_steps && budget.spend(step_work(matrix)); ++step) {
     lanczos.step([&](const Vector& x, Vector& y) { multiply(matrix, x, y); });
-    const bool exhausted = projection.above.back() < 1e-13;
+    const bool exhausted = projection.above.back() < no_new_direction;
     if (!exhausted && step != next_check) continue;
-    next_check += std::max<Index>(8, step / 32);
+    next_check += std::max<Index>(fewest_between_checks, step / checks_in_a_doubling);
     leading = upper.value_or(upper_end(projection));
-    const bool slow = leading.modulus > 1 - 25 / std::pow(step, 2) && !leading.converged();
+    const bool slow = leading.modulus > 1 - resolution / std::pow(step, 2) && !leading.converged();
     if (slow && static_cast<double>(step) >= steps_before_inverting && std::exchange(may_invert, false)) {
       if (const auto gap = gap_by_inverting(inverse.prepare(), top)) upper = End{1 - *gap, 0};
       leading = upper.value_or(leading);
     }
     End other = upper_end(projection.scaled(-1));
     if (other.modulus > leading.modulus) std::swap(leading, other);
-    const bool other_is_settled = other.converged() || other.modulus + 10 * other.residual < leading.modulus;
+    const bool other_is_settled =
+        other.converged() || other.modulus + residual_margin * other.residual < leading.modulus;
     if (exhausted || (leading.converged() && other_is_settled)) return leading.modulus;
   }
   throw Unsolved(

@@ -35,7 +35,8 @@ Components strong_components(const SparseMatrix& graph) {
     open.push_back(state);
     const int first = graph.outerIndexPtr()[state];
     const int end = first + static_cast<int>(graph.row(state).nonZeros());
-    for (int move = first; move < std::min(end, first + 8); ++move) {
+    constexpr int most_prefetched = 8;
+    for (int move = first; move < std::min(end, first + most_prefetched); ++move) {
       __builtin_prefetch(&rank[graph.innerIndexPtr()[move]]);
       __builtin_prefetch(&graph.outerIndexPtr()[graph.innerIndexPtr()[move]]);
     }

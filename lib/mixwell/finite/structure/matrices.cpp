@@ -11,7 +11,9 @@ namespace {
 constexpr Index strip = 16;  // rows at a time, so that every cache line of a dense matrix is used whole
 
 bool is_large_and_full(Index states, Index entries, Index places) {
-  return states >= 400 && 4 * entries > places;
+  constexpr Index large = 400;
+  constexpr Index sparsest = 4;  // one entry in so many
+  return states >= large && sparsest * entries > places;
 }
 
 }  // namespace
@@ -79,7 +81,9 @@ SparseMatrix transposed(const SparseMatrix& matrix) {
 }
 
 bool is_large_and_full(const Dense& matrix) {
-  const auto sample = matrix(Eigen::seq(0, matrix.rows() - 1), Eigen::seq(0, matrix.cols() - 1, 37));
+  constexpr Index between_sampled_columns = 37;
+  const auto sample =
+      matrix(Eigen::seq(0, matrix.rows() - 1), Eigen::seq(0, matrix.cols() - 1, between_sampled_columns));
   return is_large_and_full(matrix.rows(), (sample.array() != 0).count(), sample.size());
 }
 
@@ -123,8 +127,14 @@ Matrix product(const Dense& a, const Dense& b) {
   return c;
 }
 
-double step_work(const SparseMatrix& a) { return static_cast<double>(a.nonZeros() + 4 * a.rows()); }
-double step_work(const Dense& a) { return static_cast<double>(a.size()) / 8; }
+double step_work(const SparseMatrix& a) {
+  constexpr Index passes_over_the_vector = 4;
+  return static_cast<double>(a.nonZeros() + passes_over_the_vector * a.rows());
+}
+double step_work(const Dense& a) {
+  constexpr double entries_in_a_visit = 8;
+  return static_cast<double>(a.size()) / entries_in_a_visit;
+}
 
 Vector scattered(Index size) {
   Vector values(size);

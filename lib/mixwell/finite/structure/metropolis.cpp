@@ -40,7 +40,8 @@ Matrix metropolis_kernel(const Vector& weights, const Dense& proposal) {
       staying[i] += proposed - accepted;
     });
   };
-  if (weights.minCoeff() > 1e-300 * weights.maxCoeff()) {
+  constexpr double least_safe_ratio = 1e-300;
+  if (weights.minCoeff() > least_safe_ratio * weights.maxCoeff()) {
     fill([](double from, double to, double back) { return to / from * back; });
   } else {
     fill([](double from, double to, double back) {

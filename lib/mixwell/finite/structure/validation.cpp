@@ -14,6 +14,8 @@ constexpr double single_precision_error = 1e-6;
 constexpr double largest_rounding_error = 0.035;
 constexpr int fewest_decimals = 2;
 constexpr int most_typed_digits = 9;
+constexpr double error_of_shifting = 1e-14;  // a decimal point, relative
+constexpr double row_sum_of_rates = 1e-6;    // at most, relative to its diagonal
 
 struct Precision {
   int decimals;
@@ -30,7 +32,7 @@ Precision precision_of(const SparseMatrix& matrix, Index row) {
     const int exponent = static_cast<int>(std::floor(std::log10(move.value())));
     double shifted = move.value() / std::pow(10.0, exponent);
     for (int digits = 1; digits <= most_typed_digits; ++digits, shifted *= 10) {
-      if (std::abs(shifted - std::round(shifted)) > 1e-14 * shifted) continue;
+      if (std::abs(shifted - std::round(shifted)) > error_of_shifting * shifted) continue;
       exponents.push_back(exponent);
       most_digits = std::max(most_digits, digits);
       decimals = std::max(decimals, digits - 1 - exponent);
@@ -74,7 +76,7 @@ void check_weights(const SparseMatrix& weights, const Names& names) {
   for (Index i = 0; i < weights.rows(); ++i) {
     for (Move move(weights, i); move; ++move) {
       if (move.value() >= 0 && std::isfinite(move.value())) continue;
-      const bool rates = move.col() == i && std::abs(row_sums(weights)[i]) < -1e-6 * move.value();
+      const bool rates = move.col() == i && std::abs(row_sums(weights)[i]) < -row_sum_of_rates * move.value();
       fail("row {}, column {} is {}; {}", numbered(i, names), numbered(move.col(), names), move.value(),
            rates ? "for a matrix of rates Q, give I + Q / r, with r above every rate of leaving"
                  : "an entry must be finite and not negative");
