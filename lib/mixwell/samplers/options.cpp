@@ -80,6 +80,14 @@ void check_dimension(const WarmupPlan& plan, std::size_t dimension) {
   }
 }
 
+// The mean `accept_prob` that a step is tuned for.
+constexpr double walk_acceptance_in_one_dimension = 0.44;
+constexpr double walk_acceptance_in_many =
+    0.234;  // both are the best on a normal (Gelman, Roberts and Gilks, 1996)
+constexpr double mala_acceptance = 0.574;
+constexpr double hmc_acceptance = 0.75;
+constexpr double nuts_acceptance = 0.8;
+
 auto always(double acceptance) {
   return [acceptance](std::size_t /*dimension*/) { return acceptance; };
 }
@@ -124,9 +132,9 @@ const std::map<std::string, Method>& methods() {
 }
 
 Tunable random_walk(const SamplerOptions& /*options*/) {
-  // On a normal the best rate is 0.44 in one dimension, and falls to 0.234 (Gelman, Roberts and Gilks, 1996).
   const auto acceptance = [](std::size_t dimension) {
-    return 0.234 + 0.206 / static_cast<double>(dimension);
+    return walk_acceptance_in_many +
+           (walk_acceptance_in_one_dimension - walk_acceptance_in_many) / static_cast<double>(dimension);
   };
   return {.make = make_with_step<RandomWalk>, .acceptance = acceptance, .gradient = Gradient::unused};
 }
@@ -136,7 +144,7 @@ Tunable slice(const SamplerOptions& /*options*/) {
 }
 
 Tunable mala(const SamplerOptions& /*options*/) {
-  return {.make = make_with_step<Mala>, .acceptance = always(0.574)};
+  return {.make = make_with_step<Mala>, .acceptance = always(mala_acceptance)};
 }
 
 Tunable ula(const SamplerOptions& /*options*/) { return {.make = make_with_step<Ula>}; }
@@ -144,13 +152,13 @@ Tunable ula(const SamplerOptions& /*options*/) { return {.make = make_with_step<
 Tunable hmc(const SamplerOptions& options) { return hmc_of<Hmc>(options); }
 
 Tunable hmc_made_by(HmcMaker make, const SamplerOptions& options) {
-  Tunable kind{.acceptance = always(0.75), .own_keys = {"leapfrogs"}, .learns_metric = true};
+  Tunable kind{.acceptance = always(hmc_acceptance), .own_keys = {"leapfrogs"}, .learns_metric = true};
   if (!options.leapfrogs && !has_metric(kind, options))
     refuse("", "the key 'leapfrogs' is missing; with a unit metric, HMC needs the number of steps in a path");
   if (const auto count = options.leapfrogs.fixed; count && !(*count >= 1 && *count == std::floor(*count)))
     refuse("leapfrogs", "the number of leapfrog steps must be a whole number from 1 up, not {}", *count);
   kind.make = [make, options](Target& target, double* position, Setting step, Batch& batch) {
-    if (options.leapfrogs && !options.step) step = jittered(std::move(step));
+    if ((options.leapfrogs || options.integrator) && !options.step) step = jittered(std::move(step));
     // A setting's values stay at one address.
     Setting leapfrogs = options.leapfrogs ? options.leapfrogs(batch) : random_leapfrogs(step.values());
     auto kernel = make(target, position, std::move(step), std::move(leapfrogs));
@@ -166,12 +174,15 @@ Tunable nuts_made_by(NutsMaker make, const SamplerOptions& options) {
   if (options.max_depth < 1 || options.max_depth > Nuts::deepest)
     refuse("max_depth", "the depth limit must be from 1 to {}, not {}", Nuts::deepest, options.max_depth);
   const auto make_kernel = [make, options](Target& target, double* position, Setting step, Batch& /*batch*/) {
+    // An accurate integrator is tuned to so long a step that one may be half a period, and only mirror the
+    // point.
+    if (options.integrator && !options.step) step = jittered(std::move(step));
     auto kernel = make(target, position, std::move(step), static_cast<unsigned>(options.max_depth));
     if (options.integrator) kernel->use(options.integrator(target));
     return kernel;
   };
   return {.make = make_kernel,
-          .acceptance = always(0.8),
+          .acceptance = always(nuts_acceptance),
           .own_keys = {"max_depth"},
           .learns_metric = true,
           .works_without_warmup = true,

@@ -1,6 +1,7 @@
 #include "mixwell/samplers/sample.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace mixwell {
 namespace {
@@ -65,31 +66,47 @@ std::vector<double> start_of(const LogDensity& log_density, std::size_t dimensio
       most_tries);
 }
 
-/// A slip in a written gradient would bias ULA, and slow the others without a word. It is refused only if
-/// differences of several sizes agree with one another and not with it, so rounding, noise and kinks pass.
-void check_gradient(const LogDensity& log_density, const std::vector<double>& x, Stream& stream) {
+/// The slope along a direction by differences, if those of several sizes agree. They do not at a kink or an
+/// edge, or under rounding or noise.
+std::optional<double> slope_by_differences(const LogDensity& log_density, const std::vector<double>& x,
+                                           const std::vector<double>& direction, double tolerance) {
+  constexpr double longer = 1e-5;
+  constexpr double shorter = 1e-6;
+  std::vector<double> moved(x.size());
+  std::vector<double> unwanted(x.size());
+  const auto at = [&](double step) {
+    for (std::size_t i = 0; i < x.size(); ++i) moved[i] = x[i] + step * direction[i];
+    return log_density(moved, unwanted);
+  };
+  const double here = at(0);
+  const double slope = (at(longer) - here) / longer;
+  for (const double step : {-longer, shorter, -shorter}) {
+    if (!(std::abs((at(step) - here) / step - slope) < tolerance * std::abs(slope))) return std::nullopt;
+  }
+  return slope;
+}
+
+/// A slip in a written gradient would bias ULA, and slow the others without a word. One random direction can
+/// hide it, by being nearly at right angles to the error.
+void check_gradient(const LogDensity& log_density, const std::vector<double>& x, Stream stream) {
+  constexpr int directions = 8;
   constexpr double tolerance = 0.01;
   std::vector<double> gradient(x.size());
   std::vector<double> direction(x.size());
-  std::vector<double> moved(x.size());
   log_density(x, gradient);
-  stream.fill(Variate::normal, direction);
-  double claimed = 0;
-  for (std::size_t i = 0; i < x.size(); ++i) claimed += gradient[i] * direction[i];
-  const auto at = [&](double step) {
-    for (std::size_t i = 0; i < x.size(); ++i) moved[i] = x[i] + step * direction[i];
-    return log_density(moved, gradient);
-  };
-  const double here = at(0);
-  const double slope = (at(1e-5) - here) / 1e-5;
-  const auto agrees = [&](double other) { return std::abs(other - slope) < tolerance * std::abs(slope); };
-  const auto differs = [&](double step) { return !agrees((at(step) - here) / step); };
-  if (std::ranges::any_of(std::array{-1e-5, 1e-6, -1e-6}, differs) || agrees(claimed)) return;
-  fail(
-      "the gradient is not that of the log density: at the first start, along a random direction, it gives "
-      "the slope "
-      "{:.4g}, but differences give {:.4g}; mend it, or use a method that needs none",
-      claimed, slope);
+  const double typical_slope =
+      std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+  for (int i = 0; i < directions; ++i) {
+    stream.fill(Variate::normal, direction);
+    const double claimed = std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0);
+    const std::optional<double> slope = slope_by_differences(log_density, x, direction, tolerance);
+    if (!slope || std::abs(claimed - *slope) < tolerance * std::max(std::abs(*slope), typical_slope))
+      continue;
+    fail(
+        "the gradient is not that of the log density: at the first start, along a random direction, it gives "
+        "the slope {:.4g}, but differences give {:.4g}; mend it, or use a method that needs none",
+        claimed, *slope);
+  }
 }
 
 /// The statistics that `draws` keeps, and where. It makes room for them.
@@ -130,7 +147,8 @@ Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleO
     if (chain % grid.chains == 0)
       groups.push_back(std::make_unique<Group>(log_density, grid, make, seed.derive(chain)));
     const std::vector<double> x = start_of(log_density, dimension, options, chain, starts);
-    if (chain == 0 && kind.gradient == Gradient::used) check_gradient(log_density, x, starts);
+    if (chain == 0 && kind.gradient == Gradient::used)
+      check_gradient(log_density, x, Stream(seed.derive("gradient")));
     for (std::size_t i = 0; i < dimension; ++i)
       groups.back()->batch.state[i * grid.chains + chain % grid.chains] = x[i];
   }
