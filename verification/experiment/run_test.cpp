@@ -82,6 +82,18 @@ TEST(Causes, BiasIsSeenWhateverItsSign) {
                {"id": "confirmed: at this length", "that": "v", "below": 0.95, "about": "estimator"}])j");
 }
 
+// The variance is 1, of which so short a chain sees about a fifth.
+TEST(Causes, ALargeBiasMustShowThatItShrinks) {
+  for (int file = 0; file < 20; ++file) {
+    const auto claims = testing::check_claims(R"j({"title": "", "measures": {"v": "variance(g.x)"},
+      "runs": {"g": {"start": {"x": "normal_rng(0, 1)"}, "draws": 32,
+                     "sampler": {"kind": "steps", "updates": "x ~ normal(0.98 * x, sqrt(1 - 0.98^2))"}}},
+      "claims": [{"id": "a", "that": "v", "below": 0.9}]})j",
+                                              std::to_string(file) + ".json");
+    EXPECT_NE(claims[0].verdict, Verdict::confirmed) << file;
+  }
+}
+
 TEST(Causes, HalvesAreThoseOfEachElement) {
   expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": [0, 0, 0]}, "chains": 5, "warmup": 1, "draws": 9,
       "sampler": {"kind": "steps", "updates": "x ~ normal([1, t, 3], 0.1)"}}}, "measures": {"m": "mean(g.x)"},

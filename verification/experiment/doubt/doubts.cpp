@@ -29,9 +29,10 @@ Leeway against(Shift shift, bool bounded) {
 
 /// `sorted` rises towards the tail in question.
 bool is_heavy(std::span<const double> sorted) {
-  constexpr double outlying = 5;  // interquartile ranges
-  constexpr double heaviest = 0.7;
+  constexpr double heaviest = 0.95;
   const std::size_t n = sorted.size();
+  // In interquartile ranges. The largest of few replicates need not lie far out even if the tail is heavy.
+  const double outlying = n <= fewest_to_refute ? 2.5 : 5;
   const auto count = static_cast<std::size_t>(std::sqrt(static_cast<double>(n)));
   const double median = sorted[n / 2];
   const double threshold = sorted[n - 1 - count] - median;
@@ -40,7 +41,9 @@ bool is_heavy(std::span<const double> sorted) {
   // Hill's estimate of the tail's shape: from 1/2 there is no variance, and from 1 no mean.
   double shape = 0;
   for (const double value : sorted.last(count)) shape += std::log((value - median) / threshold);
-  return shape / static_cast<double>(count) > heaviest;
+  shape /= static_cast<double>(count);
+  // Its standard error is shape / sqrt(count), so in doubt the verdict waits for more replicates.
+  return shape * (1 + errors_by_chance / std::sqrt(static_cast<double>(count))) > heaviest;
 }
 
 }  // namespace
@@ -74,8 +77,11 @@ Leeway bias_leeway(Shift halving, Shift late) {
   const double second = -std::copysign(1.0, halving.mean) * late.mean;
   const double chance = errors_to_be_clear * late.error;
   // If it adds less, the bias has not begun to shrink; and it may yet turn, as a truncated sum's does.
-  const bool stalls = second + chance < (1 + 1 / most_times_the_shift) * first;
-  if (stalls && halving.clear()) return {HUGE_VAL, HUGE_VAL};
+  const double least_growth = (1 + 1 / most_times_the_shift) * first;
+  const bool stalls = second + chance < least_growth;
+  // A bias that stands out from the noise must itself show that it shrinks.
+  const bool large = first > errors_by_chance * std::max(late.error, halving.error);
+  if ((stalls && halving.clear()) || (large && second < least_growth)) return {HUGE_VAL, HUGE_VAL};
   const bool irregular = stalls || second - chance > most_times_the_shift * first;
   if (!irregular || !late.clear()) return against(halving, true);
   const double length = most_times_the_shift * std::max(first, std::abs(second));
