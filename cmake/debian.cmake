@@ -16,9 +16,9 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS openmpi-bin)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libmixwell-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The static libraries, their headers and the CMake package.")
-# What mixwell-config.cmake looks for, and libcsv.
+# What mixwell-config.cmake looks for.
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "mixwell (= ${PROJECT_VERSION})" libboost-dev
-       libboost-program-options-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev libpugixml-dev libtbb-dev
+       libboost-program-options-dev libeigen3-dev libfmt-dev libhwy-dev libpugixml-dev libtbb-dev
        nlohmann-json3-dev)
 
 include(CPack)

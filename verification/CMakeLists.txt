@@ -4,7 +4,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(TBB REQUIRED)
-find_library(MIXWELL_CSV_LIBRARY csv REQUIRED)  # libcsv installs no CMake package
 
 add_library(mixwell_harness STATIC parallel.cpp)
 add_library(mixwell::harness ALIAS mixwell_harness)
@@ -14,10 +13,10 @@ target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VE
 target_link_libraries(mixwell_harness
   PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
   PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float>
-          ${MIXWELL_CSV_LIBRARY} ${CMAKE_DL_LIBS})
+          ${CMAKE_DL_LIBS})
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
-mixwell_folders(mixwell_harness formats kinds experiment diagnosis sampling audit invariance comparison report cli)
+mixwell_folders(mixwell_harness formats kinds experiment chain_analysis diagnosis sampling audit invariance comparison report cli)
 include(${PROJECT_SOURCE_DIR}/cmake/built_in_targets.cmake)
 mixwell_built_in_targets(mixwell_harness)
 

@@ -3,6 +3,7 @@
 // The library's front door: sample(), diagnose() and the finite chains. See docs/library.md.
 
 #include "mixwell/diagnostics/diagnostics.h"
+#include "mixwell/diagnostics/findings/diagnose.h"
 #include "mixwell/finite/analysis.h"
 #include "mixwell/finite/laws/absorption.h"
 #include "mixwell/finite/laws/autocorrelation.h"

@@ -1,11 +1,12 @@
 #include "mixwell/words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
 #include <cmath>
 #include <iterator>
+#include <span>
 
 namespace mixwell {
 namespace {
@@ -62,6 +63,14 @@ std::size_t characters(std::string_view text) { return std::ranges::count_if(tex
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string listing(const std::vector<std::string>& items) {
+  constexpr std::size_t most = 4;
+  if (items.size() == 1) return items.front();
+  const std::size_t first = items.size() > most ? most - 1 : items.size() - 1;
+  return fmt::format("{} and {}", fmt::join(std::span(items).first(first), ", "),
+                     items.size() > most ? fmt::format("{} more", items.size() - first) : items.back());
 }
 
 int digits_for(double value, double uncertainty) {

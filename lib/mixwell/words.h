@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mixwell {
 
@@ -19,6 +20,11 @@ namespace mixwell {
 
 /// "1 claim", "2 claims".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+/// "a", "a and b", "a, b, c and 7 more". There must be an item.
+[[nodiscard]] std::string listing(const std::vector<std::string>& items);
+
+constexpr std::size_t longest_name = 60;  // that a message shows whole
 
 constexpr int usual_digits = 6;
 constexpr int all_digits = 17;

@@ -1,11 +1,14 @@
 // The library's side of diagnostics_jobs.py. The input is a file of draws.
 
+#include <tbb/task_arena.h>
+
 #include <numeric>
 
 #include "mixwell/diagnostics/diagnostics.h"
+#include "mixwell/diagnostics/findings/diagnose.h"
 #include "verification/benchmarks/checked.h"
-#include "verification/diagnosis/diagnosis.h"
 #include "verification/formats/draws/files.h"
+#include "verification/parallel.h"
 
 namespace mixwell::diagnostics {
 namespace {
@@ -20,8 +23,10 @@ void add(const std::string& name, Values (*work)(Chains)) {
 }
 
 Values summary(const Draws& draws) {
+  const DiagnoseOptions on_threads{
+      .spread = for_each_index, .threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())};
   Values values;
-  for (const Summary& each : report::diagnose(draws).summaries) values.push_back(each.ess_bulk);
+  for (const Summary& each : diagnose(draws, on_threads).variables) values.push_back(each.ess_bulk);
   return values;
 }
 

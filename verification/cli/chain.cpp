@@ -1,35 +1,23 @@
-#include "mixwell/finite/laws/pagerank.h"
-#include "mixwell/finite/structure/matrices.h"
 #include "verification/cli/commands.h"
 #include "verification/report/jobs/chain_report.h"
 #include "verification/report/text/progress.h"
-#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {
 
 Status chain(const Invocation& call) {
-  const std::optional<double> damping = call.number("damping");
-  if (damping) at_place("--damping", [&] { finite::check_damping(*damping); });
-  finite::Effort effort{finite::Budget(static_cast<double>(call.whole_number("effort", 1).value_or(1))),
-                        !call.has("no-spectrum")};
-  std::optional<report::ProgressLine> progress(std::in_place, call.err, "reading the chain");
-  ChainFile file =
-      read_chain(read_input(call.operands.front(), call.in), {.graph = call.has("graph"),
-                                                              .transpose = call.has("transpose"),
-                                                              .undirected = call.has("undirected"),
-                                                              .dead_ends = damping.has_value()});
-  if (const finite::Index dead_ends = finite::count_empty_rows(file.walk); dead_ends > 0) {
-    file.notes.push_back(fmt::format("The walk {} {} with no link out.",
-                                     damping ? "restarts from" : "stays for good at",
-                                     report::counted(dead_ends, "node")));
-  }
-  effort.on_question = [&](const char* question) { progress->note(std::string("finding ") + question); };
-  const finite::Analysis analysis = damping ? finite::analyse_surfer(std::move(file.walk), *damping, effort)
-                                            : finite::analyse(std::move(file.walk), effort);
-  progress.reset();
-  (call.has("json") ? report::print_chain_json : report::print_chain)({file, analysis, damping}, call.out);
-  return analysis.stationary.value ? holds : does_not_hold;
+  const chain_analysis::Options options{
+      .reading = {.graph = call.has("graph"),
+                  .transpose = call.has("transpose"),
+                  .undirected = call.has("undirected")},
+      .damping = call.number("damping"),
+      .spectrum = !call.has("no-spectrum"),
+      .effort = static_cast<double>(call.whole_number("effort", 1).value_or(1))};
+  const chain_analysis::Result result = report::following(call.err, [&](const Monitor& monitor) {
+    return chain_analysis::analyse(read_input(call.operands.front(), call.in), options, monitor);
+  });
+  (call.has("json") ? report::print_chain_json : report::print_chain)(result, call.out);
+  return result.analysis.stationary.value ? holds : does_not_hold;
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
@@ -6,17 +5,14 @@
 #include "mixwell/error.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
-#include "verification/formats/draws/files.h"
+#include "verification/diagnosis/diagnosis.h"
 #include "verification/formats/text/delimited.h"
 #include "verification/report/jobs/diagnosis_data.h"
 #include "verification/report/jobs/diagnosis_report.h"
 #include "verification/report/text/progress.h"
-#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {
-
-constexpr std::size_t usual_max_depth = 10;  // of Stan, PyMC and NumPyro alike
 
 ArrayLayout axes_of(const Invocation& invocation) {
   const std::optional<std::string> axes = invocation.text("axes");
@@ -47,37 +43,7 @@ DrawsOptions options_of(const Invocation& invocation) {
           .walkers = invocation.whole_number("walkers", 1)};
 }
 
-void set_max_depth(Draws& draws, std::optional<std::uint64_t> given) {
-  if (draws.tree_depth.empty() || (!given && !draws.max_depths.empty())) return;
-  // A deeper tree shows that the limit was not the usual one.
-  if (!given && std::ranges::max(draws.tree_depth) > usual_max_depth) return;
-  draws.max_depths.assign(draws.chains, given.value_or(usual_max_depth));
-  if (!given) {
-    draws.notes.push_back(
-        fmt::format("took the maximum tree depth to be {}; --max-depth changes that", usual_max_depth));
-  }
-}
-
-report::Reference read_reference(const Invocation& invocation, const std::vector<std::string>& patterns) {
-  const std::vector<std::string> paths = invocation.texts("reference");
-  refuse_repeats(paths, invocation.operands);
-  report::Reference reference;
-  if (paths.size() > 1) {
-    reference.draws = read_draws(paths, invocation.in, {.axes = axes_of(invocation)});
-  } else if (const Input input = read_input(paths.front(), invocation.in); is_json_object(input)) {
-    reference.answers = read_answers(input);
-  } else {
-    reference.draws = read_draws(input, {.axes = axes_of(invocation)});
-  }
-  if (!patterns.empty()) {
-    const auto unselected = [&](const auto& each) { return !report::selects(patterns, each.name); };
-    std::erase_if(reference.answers, unselected);
-    std::erase_if(reference.draws.variables, unselected);
-  }
-  return reference;
-}
-
-void print(const report::Diagnosis& diagnosis, const Invocation& invocation) {
+void print(const diagnosis::Result& diagnosis, const Invocation& invocation) {
   if (invocation.has("json")) {
     invocation.out << report::json_of(diagnosis).dump(2) << '\n';
   } else if (invocation.has("csv")) {
@@ -92,30 +58,19 @@ void print(const report::Diagnosis& diagnosis, const Invocation& invocation) {
 Status diagnose(const Invocation& invocation) {
   if (invocation.has("json") && invocation.has("csv"))
     fail("--json and --csv both write to standard output; keep one");
-  const std::size_t superchains = invocation.whole_number("superchains", 2).value_or(0);
-  const std::optional<std::uint64_t> max_depth = invocation.whole_number("max-depth", 1);
-  const std::vector<std::string> patterns = invocation.texts("variables");
+  diagnosis::Options options{.variables = invocation.texts("variables"),
+                             .superchains = invocation.whole_number("superchains", 2).value_or(0),
+                             .max_depth = invocation.whole_number("max-depth", 1)};
+  const DrawsOptions reading = options_of(invocation);
+  const diagnosis::Files files{invocation.operands, invocation.texts("reference"), reading, invocation.in};
   const std::optional<std::string> out = invocation.text("out");
   if (out) require_report(*out);
-  const auto reference =
-      invocation.has("reference") ? std::optional(read_reference(invocation, patterns)) : std::nullopt;
-
-  Draws draws = report::showing(invocation.err, "reading the draws", [&] {
-    return read_draws(invocation.operands, invocation.in, options_of(invocation));
+  const diagnosis::Result diagnosis = report::following(invocation.err, [&](const Monitor& monitor) {
+    return diagnosis::diagnose_files(files, std::move(options), monitor);
   });
-  set_max_depth(draws, max_depth);
-  if (!patterns.empty()) report::keep_selected(draws, patterns);
-  if (reference) {
-    draws.notes.insert(draws.notes.end(), reference->draws.notes.begin(), reference->draws.notes.end());
-    draws.warnings.insert(draws.warnings.end(), reference->draws.warnings.begin(),
-                          reference->draws.warnings.end());
-  }
-  for (const std::string& note : draws.notes)
-    invocation.err << "mixwell: " << report::printable(note) << '\n';
+  for (const std::string& note : diagnosis.draws.notes)
+    invocation.err << "mixwell: " << printable(note) << '\n';
 
-  const report::Diagnosis diagnosis = report::showing(invocation.err, "diagnosing the draws", [&] {
-    return report::diagnose(draws, superchains, reference ? &*reference : nullptr);
-  });
   const auto write = [&] {
     if (out)
       report::showing(invocation.err, "writing the report",
@@ -123,7 +78,7 @@ Status diagnose(const Invocation& invocation) {
   };
   write_and_print(write, [&] { print(diagnosis, invocation); });
   const bool unconfirmed =
-      diagnosis.agreement && diagnosis.agreement->verdict != report::Agreement::Verdict::agrees;
+      diagnosis.agreement && diagnosis.agreement->verdict != diagnosis::Agreement::Verdict::agrees;
   return unconfirmed || (invocation.has("strict") && !diagnosis.warnings.empty()) ? does_not_hold : holds;
 }
 

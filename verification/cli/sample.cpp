@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <ctime>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "mixwell/formula/syntax/parser.h"
+#include "mixwell/formula/syntax/unknown_name.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/output.h"
 #include "verification/formats/models/model_file.h"
@@ -43,54 +42,47 @@ formula::NamedFormulas read_starts(const Invocation& invocation) {
   return starts;
 }
 
-PosteriorRequest read_request(const Invocation& invocation, std::vector<std::string>& notes) {
+sampling::Options sampling_options(const Invocation& invocation, std::vector<std::string>& notes) {
   const std::string& path = invocation.operands.front();
-  ModelOptions options{.seed = invocation.whole_number("seed").value_or(1), .notes = &notes};
-  const models::Lengths lengths{.chains = invocation.whole_number("chains", 1).value_or(4),
-                                .warmup = invocation.whole_number("warmup").value_or(1000),
-                                .draws = invocation.whole_number("draws", 1).value_or(1000)};
-  if (const auto data = invocation.text("data")) options.data = DataSource(read_input(*data, invocation.in));
-  // GCC 12 destroys a nested aggregate twice if a later initialiser throws, so this one stands alone.
-  models::Run::Definition run{path, lengths, read_model_file(path, options), read_starts(invocation)};
-  return {.run = std::move(run),
-          .sampler = read_sampler(invocation.text("sampler").value_or("nuts"), "--sampler"),
-          .seed = options.seed,
-          .extra_bytes = invocation.has("out") ? csv_bytes_a_number : 0};
+  sampling::Options options{.extra_bytes = invocation.has("out") ? csv_bytes_a_number : 0};
+  options.seed = invocation.whole_number("seed").value_or(options.seed);
+  models::Lengths& lengths = options.run.lengths;
+  lengths.chains = invocation.whole_number("chains", 1).value_or(lengths.chains);
+  lengths.warmup = invocation.whole_number("warmup").value_or(lengths.warmup);
+  lengths.draws = invocation.whole_number("draws", 1).value_or(lengths.draws);
+  ModelOptions reading{.seed = options.seed, .notes = &notes};
+  if (const auto data = invocation.text("data")) reading.data = DataSource(read_input(*data, invocation.in));
+  options.run.place = path;
+  options.run.model = read_model_file(path, reading);
+  options.run.start = read_starts(invocation);
+  if (const auto sampler = invocation.text("sampler")) options.sampler = read_sampler(*sampler, "--sampler");
+  return options;
 }
 
-Posterior sample_showing_progress(PosteriorRequest request, const Invocation& invocation) {
-  const models::Lengths& lengths = request.run.lengths;
-  report::ProgressLine progress(invocation.err, lengths.chains * (lengths.warmup + lengths.draws),
-                                "iterations");
-  progress.note("compiling the model");
-  request.on_iterations = [&](std::size_t count) {
-    count == 0 ? progress.note("") : progress.advance(count);
-  };
-  return sample_posterior(request, invocation.registry);
-}
-
-Posterior draw(const Invocation& invocation) {
+sampling::Result draw(const Invocation& invocation) {
   std::vector<std::string> notes;
   try {
-    Posterior posterior = sample_showing_progress(read_request(invocation, notes), invocation);
-    posterior.draws.notes.insert(posterior.draws.notes.begin(), notes.begin(), notes.end());
-    return posterior;
-  } catch (const Error& error) {
-    if (std::string_view(error.what()).find("unknown name") == std::string_view::npos) throw;
+    sampling::Result result = report::following(invocation.err, [&](const Monitor& monitor) {
+      monitor.report({"reading the model"});
+      return sampling::sample(sampling_options(invocation, notes), invocation.registry, monitor);
+    });
+    result.diagnosis.draws.notes.insert(result.diagnosis.draws.notes.begin(), notes.begin(), notes.end());
+    return result;
+  } catch (const formula::UnknownName& error) {
     fail(
         "{}\nIf it is data, it is missing: {}.", error.what(),
         invocation.has("data") ? "add it to " + invocation.texts("data").front() : "give a file with --data");
   }
 }
 
-void publish(const Posterior& posterior, const report::Diagnosis& diagnosis, const std::string& out) {
-  report::Folder folder = report::diagnosis_report(diagnosis);
-  std::vector<std::string> files(posterior.draws.chains);
-  for_each_index(files.size(), [&](std::size_t chain) {
-    files[chain] = stan_csv(posterior.draws, posterior.record, chain);
-  });
+void publish(const sampling::Result& result, const std::string& out) {
+  const Draws& draws = result.diagnosis.draws;
+  report::Folder folder = report::diagnosis_report(result.diagnosis);
+  std::vector<std::string> files(draws.chains);
+  for_each_index(files.size(),
+                 [&](std::size_t chain) { files[chain] = stan_csv(draws, result.record, chain); });
   for (std::size_t chain = 0; chain < files.size(); ++chain)
-    folder.add(posterior.draws.origins[chain], std::move(files[chain]));
+    folder.add(draws.origins[chain], std::move(files[chain]));
   const std::string failure = std::move(folder).publish_despite_gnuplot(out);
   if (failure.empty()) return;
   fail(
@@ -99,47 +91,37 @@ void publish(const Posterior& posterior, const report::Diagnosis& diagnosis, con
       failure, report::shell_word(out));
 }
 
-void print(const Posterior& posterior, const report::Diagnosis& diagnosis, double seconds,
-           const Invocation& invocation) {
+void print(const sampling::Result& result, const Invocation& invocation) {
   if (invocation.has("json")) {
-    auto json = report::json_of(diagnosis);
-    json["gradients"] = static_cast<std::uint64_t>(posterior.gradients);
-    json["seconds"] = seconds;
+    auto json = report::json_of(result.diagnosis);
+    json["gradients"] = static_cast<std::uint64_t>(result.gradients);
+    json["seconds"] = result.seconds;
+    for (const auto& [name, mean] : result.own_means) json["sampler_means"][printable(name)] = mean;
     invocation.out << json.dump(2) << '\n';
-  } else {
-    invocation.out << report::terminal_text(diagnosis, invocation.has("all"))
-                   << fmt::format(
-                          "\nSampling took {:.2g} s of CPU time and {:.0f} gradients, warm-up included.\n",
-                          seconds, posterior.gradients);
+    return;
   }
+  invocation.out << report::terminal_text(result.diagnosis, invocation.has("all")) << '\n';
+  for (const auto& [name, mean] : result.own_means)
+    invocation.out << fmt::format("The sampler's {} has the mean {}.\n", printable(name), number(mean, 4));
+  invocation.out << fmt::format(
+      "Sampling took {:.2g} s of CPU time and {:.0f} gradients, warm-up included.\n", result.seconds,
+      result.gradients);
 }
 
 Status sample(const Invocation& invocation) {
-  const std::clock_t started = std::clock();
   const std::optional<std::string> out = invocation.text("out");
   if (out) require_report(*out);
-  Posterior posterior = draw(invocation);
-  const double seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
-
-  Draws& draws = posterior.draws;
-  for (const std::string& note : draws.notes)
-    invocation.err << "mixwell: " << report::printable(note) << '\n';
-  const std::string model =
-      report::printable(std::filesystem::path(invocation.operands.front()).stem().string());
-  draws.settings.emplace(draws.settings.begin(), "model", model);
-  posterior.record.model = model;
+  sampling::Result result = draw(invocation);
+  Draws& draws = result.diagnosis.draws;
+  for (const std::string& note : draws.notes) invocation.err << "mixwell: " << printable(note) << '\n';
   for (std::size_t chain = 1; out && chain <= draws.chains; ++chain)
     draws.origins.push_back(
         fmt::format("draws/chain-{:0{}}.csv", chain, fmt::to_string(draws.chains).size()));
-
-  const report::Diagnosis diagnosis =
-      report::showing(invocation.err, "diagnosing the draws", [&] { return report::diagnose(draws); });
   const auto write = [&] {
-    if (out)
-      report::showing(invocation.err, "writing the report", [&] { publish(posterior, diagnosis, *out); });
+    if (out) report::showing(invocation.err, "writing the report", [&] { publish(result, *out); });
   };
-  write_and_print(write, [&] { print(posterior, diagnosis, seconds, invocation); });
-  return invocation.has("strict") && !diagnosis.warnings.empty() ? does_not_hold : holds;
+  write_and_print(write, [&] { print(result, invocation); });
+  return invocation.has("strict") && !result.diagnosis.warnings.empty() ? does_not_hold : holds;
 }
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "verification/formats/models/stan_library.h"
 #include "verification/formats/text/input.h"
 #include "verification/kinds/sampler_argument.h"
-#include "verification/sampling/posterior.h"
 
 namespace mixwell {
 namespace {
@@ -175,17 +174,6 @@ TEST(Sample, WritesWhatTheReadersOfRNeedWhateverTheSampler) {
     result.erase("seconds");
     EXPECT_EQ(Json::parse(run_mixwell({"diagnose", file, "--json"}).out), result) << kind;
   }
-}
-
-TEST(Sample, TellsOfEveryIteration) {
-  const models::Lengths lengths{.chains = 3, .warmup = 251, .draws = 307};
-  models::Run::Definition run{"model", lengths, read_model_file(schools, {})};
-  std::atomic<std::size_t> told = 0;
-  const PosteriorRequest request{.run = std::move(run),
-                                 .sampler = read_sampler("mala", "sampler"),
-                                 .on_iterations = [&](std::size_t count) { told += count; }};
-  std::ignore = sample_posterior(request, Registry());
-  EXPECT_EQ(told, 3 * (251 + 307));
 }
 
 TEST(Sample, IntegersTakeAStartAndASamplerOfTheirOwn) {

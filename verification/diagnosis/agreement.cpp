@@ -3,26 +3,28 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
-#include "verification/diagnosis/workspaces.h"
+#include "verification/diagnosis/correlations.h"
 #include "verification/formats/draws/stan_csv.h"
-#include "verification/formats/text/delimited.h"
 #include "verification/formats/text/words.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnosis {
 namespace {
 
 using diagnostics::Analysis;
 using diagnostics::Summary;
 
-constexpr double false_alarm_rate = 1e-4;  // for all comparisons together, if the errors were exact
+constexpr double false_alarm_rate = 1e-4;  // for all variables, and again for all pairs, if errors were exact
 constexpr double rounding = 1e-9;
 
 /// Below this ESS or above this R-hat, the errors themselves are too rough to confirm anything.
 constexpr double least_ess = 100;
 constexpr double greatest_rhat = 1.05;
+/// Rough errors can still rule out an answer that is so many times further off.
+constexpr double allowance_if_rough = 3;
 
 bool errors_are_sound(const Summary& summary) {
   if (summary.constant) return true;
@@ -95,7 +97,10 @@ void require_same_first_index(const Draws& draws, const std::vector<std::string>
 /// A variable of the reference, and its place among the draws.
 struct Match {
   std::size_t own, other;
+  bool log_density = false;
 };
+
+constexpr const char* log_density_name = "lp__";
 
 std::vector<Match> match(const Draws& draws, const Reference& reference, std::vector<std::string>& missing) {
   std::unordered_map<std::string, std::size_t> places;
@@ -109,12 +114,11 @@ std::vector<Match> match(const Draws& draws, const Reference& reference, std::ve
 
   std::vector<Match> matches;
   for (std::size_t r = 0; r < names.size(); ++r) {
-    // Programs drop different constants from a log density.
-    if (names[r] == "lp__" && reference.answers.empty()) continue;
+    if (names[r] == log_density_name && reference.answers.empty()) continue;
     if (const auto place = places.find(names[r]); place != places.end()) {
       matches.push_back({place->second, r});
     } else {
-      missing.push_back(shortened(names[r], 60));
+      missing.push_back(shortened(names[r], longest_name));
     }
   }
   if (matches.empty()) {
@@ -127,10 +131,52 @@ std::vector<Match> match(const Draws& draws, const Reference& reference, std::ve
   return matches;
 }
 
+/// Adds the log density if both sides have one. Returns a sentence if it then cannot be compared.
+std::string match_log_density(const Draws& draws, const Reference& reference, bool none_missing,
+                              std::vector<Match>& matches) {
+  const auto place_in = [](const Draws& side) -> std::optional<std::size_t> {
+    const auto found = std::ranges::find(side.variables, log_density_name, &Variable::name);
+    // Some programs fill the column with zeros.
+    if (found == side.variables.end() || std::ranges::min(found->values) == std::ranges::max(found->values))
+      return std::nullopt;
+    return found - side.variables.begin();
+  };
+  const std::optional<std::size_t> own = place_in(draws);
+  const std::optional<std::size_t> other = place_in(reference.draws);
+  const std::optional<Answer>& stated = reference.joint.log_density;
+  if (!own || !(other || (stated && stated->statistics[1])) ||
+      std::ranges::count(matches, *own, &Match::own) > 0)
+    return "";
+  if (!none_missing || matches.size() + 1 < draws.variables.size()) {
+    return " The log density was not compared: with other variables, it may be that of other coordinates.";
+  }
+  matches.push_back({*own, other.value_or(0), true});
+  return "";
+}
+
+/// Programs drop different constants from a log density, so only its spread about its mean can be compared.
+Answer about_mean(Answer answer) {
+  constexpr double six_digits = 5e-6;  // as CmdStan writes
+  const std::optional<Measured> mean = std::exchange(answer.statistics[0], std::nullopt);
+  const double printing = mean ? six_digits * std::abs(mean->value) : 0;
+  answer.name += " - mean";
+  if (auto& sd = answer.statistics[1]) sd = {sd->value, sd->error_down + printing, sd->error_up + printing};
+  for (std::optional<Measured>& quantile : std::span(answer.statistics).subspan(2)) {
+    if (quantile && mean) {
+      quantile = {quantile->value - mean->value, std::hypot(quantile->error_down, mean->error_up, printing),
+                  std::hypot(quantile->error_up, mean->error_down, printing)};
+    } else {
+      quantile.reset();
+    }
+  }
+  return answer;
+}
+
 struct Finding {
   std::vector<Comparison> comparisons;
   bool sound = true;
   double resolution = 0;  // the shift of the mean that is just noticed, in sd
+  std::optional<SharedVariable> for_pairs;
 };
 
 Finding compare_answers(const Answer& own, const Answer& other, double z_limit) {
@@ -153,43 +199,103 @@ Finding compare_answers(const Answer& own, const Answer& other, double z_limit) 
   return finding;
 }
 
-void conclude(Agreement& agreement, const std::vector<Finding>& findings) {
+Finding compare_variable(const Draws& draws, const VariableDiagnosis& summary, const Reference& reference,
+                         const Match& match, Analysis& workspace, double z_limit) {
+  SharedVariable shared{.summary = &summary,
+                        .own = draws.view(draws.variables[match.own].values),
+                        .place = match.other,
+                        .least_ess = summary.ess_bulk};
+  bool varies = !match.log_density;
+  const auto measure = [&](diagnostics::Chains chains, const Summary& side) {
+    shared.sound = shared.sound && errors_are_sound(side);
+    shared.least_ess = std::fmin(shared.least_ess, side.ess_bulk);
+    varies = varies && side.nans + side.infinities == 0 && std::isnormal(side.q95.value - side.q5.value);
+    return answer_of(chains, side, workspace, z_limit);
+  };
+  Answer own = measure(shared.own, summary);
+  own.name = summary.name;
+  Answer other;
+  if (reference.answers.empty()) {
+    shared.other = reference.draws.view(reference.draws.variables[match.other].values);
+    other = measure(shared.other, summarise(shared.other, workspace));
+  } else {
+    other = match.log_density ? reference.joint.log_density.value() : reference.answers[match.other];
+  }
+  Finding finding = match.log_density ? compare_answers(about_mean(own), about_mean(other), z_limit)
+                                      : compare_answers(own, other, z_limit);
+  finding.sound = finding.sound && shared.sound;
+  if (varies) finding.for_pairs = shared;
+  return finding;
+}
+
+bool is_far(const Comparison& comparison, double z_limit, bool sound) {
+  return std::abs(comparison.z) > z_limit * (sound ? 1 : allowance_if_rough);
+}
+
+/// Adds the pairs to the comparisons, and returns the names of those that disagree.
+std::vector<std::string> add_pairs(Agreement& agreement, const PairComparisons& pairs) {
+  agreement.pairs = pairs.screened;
+  agreement.pair_z_limit = pairs.z_limit;
+  std::vector<std::string> far;
+  for (const auto& [name, estimate, expected, error, sound] : pairs.furthest) {
+    agreement.comparisons.push_back(
+        {name, "correlation", estimate, expected, error, (estimate - expected) / error});
+    if (is_far(agreement.comparisons.back(), pairs.z_limit, sound))
+      far.push_back("(" + shortened(name, longest_name) + ")");
+  }
+  return far;
+}
+
+std::string of_agreeing_pairs(const PairComparisons& pairs, std::size_t variables) {
+  if (pairs.screened == 0)
+    return variables > 1 ? " No correlation was compared, so the joint law may differ." : "";
+  return fmt::format(" A screen of {}{} found none beyond {}.", counted(pairs.screened, "correlation"),
+                     pairs.all ? "" : ", between variables that stand near one another,",
+                     number(pairs.z_limit, 2));
+}
+
+void conclude(Agreement& agreement, const std::vector<Finding>& findings, const PairComparisons& pairs) {
   std::size_t far = 0;
-  std::size_t unsound = 0;
-  std::string first_unsound;
+  std::vector<std::string> unsound;
   double resolution = 0;
   for (const Finding& finding : findings) {
-    // Rough errors can still rule out an answer that is far enough off.
-    const double limit = agreement.z_limit * (finding.sound ? 1 : 3);
-    far += std::ranges::count_if(finding.comparisons,
-                                 [&](const Comparison& c) { return std::abs(c.z) > limit; });
-    if (!finding.sound && unsound++ == 0) first_unsound = shortened(finding.comparisons.front().variable, 60);
+    far += std::ranges::count_if(finding.comparisons, [&](const Comparison& c) {
+      return is_far(c, agreement.z_limit, finding.sound);
+    });
+    if (!finding.sound) unsound.push_back(shortened(finding.comparisons.front().variable, longest_name));
     if (std::isfinite(finding.resolution)) resolution = std::max(resolution, finding.resolution);
-    agreement.comparisons.insert(agreement.comparisons.end(), finding.comparisons.begin(),
-                                 finding.comparisons.end());
+    std::ranges::copy(finding.comparisons, std::back_inserter(agreement.comparisons));
   }
-  std::ranges::stable_sort(agreement.comparisons, std::greater(),
-                           [](const Comparison& c) { return std::fmax(std::abs(c.z), 0); });
   const std::string compared = fmt::format("{} of {}", counted(agreement.comparisons.size(), "statistic"),
                                            counted(findings.size(), "variable"));
+  const std::vector<std::string> far_pairs = add_pairs(agreement, pairs);
+  std::ranges::stable_sort(agreement.comparisons, std::greater(),
+                           [](const Comparison& c) { return std::fmax(std::abs(c.z), 0); });
   const std::string limit = number(agreement.z_limit, 2);
-  if (far > 0) {
+  if (far > 0 || !far_pairs.empty()) {
+    std::vector<std::string> causes;
+    if (far > 0) {
+      causes.push_back(fmt::format("{} of the {} {} more than {} standard errors from it", far, compared,
+                                   far == 1 ? "lies" : "lie", limit));
+    }
+    if (!far_pairs.empty()) {
+      causes.push_back(fmt::format("the correlation of {} is off by more than {} standard errors",
+                                   far_pairs.front(), number(pairs.z_limit, 2)));
+    }
     agreement.verdict = Agreement::Verdict::disagrees;
     agreement.explanation = fmt::format(
-        "The draws disagree with the reference: {} of the {} {} more than {} standard errors from it. Check "
-        "the "
-        "model, its Jacobians and the accept step.",
-        far, compared, far == 1 ? "lies" : "lie", limit);
-  } else if (unsound > 0) {
+        "The draws disagree with the reference: {}. Check the model, its Jacobians and the accept step.",
+        listing(causes));
+  } else if (!unsound.empty()) {
     agreement.explanation = fmt::format(
-        "The comparison with the reference is inconclusive: the Monte Carlo errors of {}{} cannot be "
-        "trusted. "
+        "The comparison with the reference is inconclusive: the Monte Carlo errors of {} cannot be trusted. "
         "Both sides need finite draws, an ESS of {} and an R-hat of {} or less; run longer.",
-        first_unsound, unsound > 1 ? fmt::format(" and {} more", unsound - 1) : "", least_ess, greatest_rhat);
+        listing(unsound), least_ess, greatest_rhat);
   } else {
     agreement.verdict = Agreement::Verdict::agrees;
-    agreement.explanation = fmt::format(
-        "The draws agree with the reference to within {} standard errors on {}.", limit, compared);
+    agreement.explanation =
+        fmt::format("The draws agree with the reference to within {} standard errors on {}.{}", limit,
+                    compared, of_agreeing_pairs(pairs, findings.size()));
     if (resolution > 0) {
       agreement.explanation +=
           fmt::format(" A mean that is off by less than {} sd could pass; more draws narrow that.",
@@ -205,32 +311,27 @@ const char* Agreement::verdict_name() const {
   return verdict == Verdict::agrees ? "agrees" : "disagrees";
 }
 
-Agreement compare(const Draws& draws, std::span<const Summary> summaries, const Reference& reference) {
+Agreement compare(const Draws& draws, const Diagnosis& diagnosis, const Reference& reference,
+                  const DiagnoseOptions& options) {
   Agreement agreement;
-  const std::vector<Match> matches = match(draws, reference, agreement.missing);
+  std::vector<Match> matches = match(draws, reference, agreement.missing);
+  const std::string left_out = match_log_density(draws, reference, agreement.missing.empty(), matches);
   const auto tails = static_cast<double>(2 * matches.size() * compared_statistics.size());
   agreement.z_limit = -diagnostics::normal_quantile(false_alarm_rate / tails);
 
   std::vector<Finding> findings(matches.size());
-  for_each_variable(matches.size(), [&](std::size_t m, Analysis& workspace) {
-    bool sound = true;
-    const auto measure = [&](diagnostics::Chains chains, const Summary& summary) {
-      sound = sound && errors_are_sound(summary);
-      return answer_of(chains, summary, workspace, agreement.z_limit);
-    };
-    const auto measure_other = [&](std::size_t v) {
-      const diagnostics::Chains chains = reference.draws.view(reference.draws.variables[v].values);
-      return measure(chains, summarise(chains, workspace));
-    };
-    const auto [v, r] = matches[m];
-    Answer own = measure(draws.view(draws.variables[v].values), summaries[v]);
-    own.name = draws.variables[v].name;
-    findings[m] = compare_answers(own, reference.answers.empty() ? measure_other(r) : reference.answers[r],
-                                  agreement.z_limit);
-    findings[m].sound = findings[m].sound && sound;
-  });
-  conclude(agreement, findings);
+  const auto compare_one = [&](std::size_t m, Analysis& workspace) {
+    findings[m] = compare_variable(draws, diagnosis.variables[matches[m].own], reference, matches[m],
+                                   workspace, agreement.z_limit);
+  };
+  diagnostics::for_each_variable(matches.size(), options, "comparing with the reference", compare_one);
+  std::vector<SharedVariable> shared;
+  for (const Finding& finding : findings) {
+    if (finding.for_pairs) shared.push_back(*finding.for_pairs);
+  }
+  conclude(agreement, findings, compare_pairs(shared, reference.joint, false_alarm_rate, options));
+  agreement.explanation += left_out;
   return agreement;
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnosis

@@ -2,19 +2,18 @@
 
 // Whether draws agree with a known answer, given the Monte Carlo errors of both.
 
-#include <span>
 #include <string>
 #include <vector>
 
-#include "mixwell/diagnostics/draws.h"
-#include "mixwell/diagnostics/summary.h"
+#include "mixwell/diagnostics/findings/diagnose.h"
 #include "verification/formats/json/reference.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnosis {
 
 /// Stated answers, or else other draws.
 struct Reference {
-  std::vector<mixwell::Answer> answers;
+  std::vector<Answer> answers;
+  JointAnswers joint;
   Draws draws;
 };
 
@@ -32,13 +31,15 @@ struct Agreement {
   Verdict verdict = Verdict::inconclusive;
   std::string explanation;  // whole sentences
   double z_limit = 0;
+  std::size_t pairs = 0;  // whose correlations were screened; `comparisons` has those that differ most
+  double pair_z_limit = 0;
   std::vector<Comparison> comparisons;  // the largest |z| first
   std::vector<std::string> missing;     // variables of the reference that the draws lack
 
   [[nodiscard]] const char* verdict_name() const;
 };
 
-[[nodiscard]] Agreement compare(const Draws& draws, std::span<const diagnostics::Summary> summaries,
-                                const Reference& reference);
+[[nodiscard]] Agreement compare(const Draws& draws, const Diagnosis& diagnosis, const Reference& reference,
+                                const DiagnoseOptions& options);
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnosis

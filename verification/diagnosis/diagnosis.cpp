@@ -1,93 +1,18 @@
 #include "verification/diagnosis/diagnosis.h"
 
 #include <fnmatch.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
-#include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/error.h"
 #include "mixwell/spelling.h"
-#include "verification/diagnosis/traces.h"
-#include "verification/diagnosis/warnings.h"
-#include "verification/diagnosis/workspaces.h"
-#include "verification/formats/text/delimited.h"
+#include "verification/formats/draws/files.h"
+#include "verification/formats/text/words.h"
+#include "verification/parallel.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnosis {
 namespace {
-
-ChainHealth health_of(const Draws& draws, std::size_t chain) {
-  const auto count_from = [&](const std::vector<double>& record, double least) {
-    return std::ranges::count_if(draws.view(record)[chain], [&](double value) { return value >= least; });
-  };
-  ChainHealth health;
-  if (!draws.divergent.empty()) health.divergences = count_from(draws.divergent, 1);
-  if (!draws.tree_depth.empty() && !draws.max_depths.empty()) {
-    health.depth_hits = count_from(draws.tree_depth, static_cast<double>(draws.max_depths[chain]));
-  }
-  if (!draws.energy.empty()) health.ebfmi = diagnostics::ebfmi(draws.view(draws.energy)[chain]);
-  return health;
-}
-
-/// Above 1 for a variable that breaks a limit.
-double badness(const diagnostics::Summary& summary) {
-  if (summary.nans + summary.infinities > 0 || !summary.stuck_chains.empty()) return HUGE_VAL;
-  const double rhat = std::isnan(summary.rhat_nested) ? summary.rhat : summary.rhat_nested;
-  const double by_ess = lowest_ess / std::fmin(summary.ess_bulk, summary.ess_tail);
-  return std::fmax(std::fmax((rhat - 1) / (highest_rhat - 1), by_ess), 0);
-}
-
-std::vector<std::size_t> places_below(std::size_t count) {
-  std::vector<std::size_t> places(count);
-  std::iota(places.begin(), places.end(), 0);
-  return places;
-}
-
-}  // namespace
-
-std::optional<std::size_t> Diagnosis::divergences() const {
-  if (draws.divergent.empty()) return std::nullopt;
-  std::size_t total = 0;
-  for (const ChainHealth& chain : chains) total += chain.divergences.value_or(0);
-  return total;
-}
-
-std::vector<std::size_t> Diagnosis::worst(std::size_t most) const {
-  std::vector<std::size_t> places = places_below(summaries.size());
-  std::ranges::stable_sort(places, std::greater(), [&](std::size_t v) { return badness(summaries[v]); });
-  places.resize(std::min(most, places.size()));
-  return places;
-}
-
-std::vector<std::size_t> Diagnosis::listed(std::size_t most) const {
-  return summaries.size() > most ? worst(most) : places_below(summaries.size());
-}
-
-Diagnosis diagnose(const Draws& draws, std::size_t superchains, const Reference* reference) {
-  if (superchains > 0 && draws.chains % superchains != 0) {
-    fail("{} chains do not make {} superchains of equal size", draws.chains, superchains);
-  }
-  Diagnosis diagnosis{.draws = draws, .superchains = superchains};
-  diagnosis.summaries.resize(draws.variables.size());
-  diagnosis.burn_ins.resize(draws.variables.size());
-  const diagnostics::Spread spread =
-      has_idle_threads(draws.variables.size(), draws.chains * draws.length) ? for_each_index : nullptr;
-  for_each_variable(draws.variables.size(), [&](std::size_t v, diagnostics::Analysis& workspace) {
-    const diagnostics::Chains chains = draws.view(draws.variables[v].values);
-    diagnostics::Summary& summary = diagnosis.summaries[v];
-    summary = summarise(chains, workspace, superchains, spread);
-    summary.stuck_chains = stuck_chains(chains, summary);
-    diagnosis.burn_ins[v] = burn_in_of(chains, summary);
-  });
-  if (!draws.divergent.empty() || !draws.tree_depth.empty() || !draws.energy.empty()) {
-    for (std::size_t chain = 0; chain < draws.chains; ++chain)
-      diagnosis.chains.push_back(health_of(draws, chain));
-  }
-  if (reference != nullptr) diagnosis.agreement = compare(draws, diagnosis.summaries, *reference);
-  add_warnings(diagnosis);
-  return diagnosis;
-}
 
 bool selects(const std::vector<std::string>& patterns, const std::string& name) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
@@ -98,6 +23,7 @@ bool selects(const std::vector<std::string>& patterns, const std::string& name) 
   });
 }
 
+/// Fails on a pattern that selects nothing.
 void keep_selected(Draws& draws, const std::vector<std::string>& patterns) {
   for (const std::string& pattern : patterns) {
     if (std::ranges::any_of(draws.variables, [&](const Variable& v) { return selects({pattern}, v.name); }))
@@ -112,4 +38,80 @@ void keep_selected(Draws& draws, const std::vector<std::string>& patterns) {
   std::erase_if(draws.variables, [&](const Variable& variable) { return !selects(patterns, variable.name); });
 }
 
-}  // namespace mixwell::report
+void keep_selected(Reference& reference, const std::vector<std::string>& patterns) {
+  const auto unselected = [&](const auto& each) { return !selects(patterns, each.name); };
+  std::erase_if(reference.draws.variables, unselected);
+  auto& correlations = reference.joint.correlations;
+  for (std::size_t i = correlations.size(); i-- > 0;) {
+    if (!unselected(reference.answers[i])) continue;
+    correlations.erase(correlations.begin() + static_cast<std::ptrdiff_t>(i));
+    for (auto& row : correlations) row.erase(row.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  std::erase_if(reference.answers, unselected);
+}
+
+void set_max_depth(Draws& draws, std::optional<std::size_t> given) {
+  constexpr std::size_t usual_max_depth = 10;  // of Stan, PyMC and NumPyro alike
+  if (draws.tree_depth.empty() || (!given && !draws.max_depths.empty())) return;
+  // A deeper tree shows that the limit was not the usual one.
+  if (!given && std::ranges::max(draws.tree_depth) > usual_max_depth) return;
+  draws.max_depths.assign(draws.chains, given.value_or(usual_max_depth));
+  if (!given) {
+    draws.notes.push_back(
+        fmt::format("took the maximum tree depth to be {}; --max-depth changes that", usual_max_depth));
+  }
+}
+
+Reference read_reference(const Files& files) {
+  refuse_repeats(files.reference, files.draws);
+  const DrawsOptions reading{.axes = files.reading.axes};
+  if (files.reference.size() > 1)
+    return {.draws = read_draws(files.reference, files.standard_input, reading)};
+  const Input input = read_input(files.reference.front(), files.standard_input);
+  if (!is_json_object(input)) return {.draws = read_draws(input, reading)};
+  Reference reference{.answers = read_answers(input)};
+  reference.joint = read_joint_answers(input);
+  return reference;
+}
+
+}  // namespace
+
+Result diagnose_draws(Draws draws, Options options, const Monitor& monitor) {
+  std::optional<Reference>& reference = options.reference;
+  set_max_depth(draws, options.max_depth);
+  if (!options.variables.empty()) {
+    keep_selected(draws, options.variables);
+    if (reference) keep_selected(*reference, options.variables);
+  }
+  if (reference) {
+    std::ranges::copy(reference->draws.notes, std::back_inserter(draws.notes));
+    std::ranges::copy(reference->draws.warnings, std::back_inserter(draws.warnings));
+  }
+  const DiagnoseOptions shared{.superchains = options.superchains,
+                               .spread = for_each_index,
+                               .threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+                               .monitor = monitor};
+  Result result{diagnose(draws, shared), {}, {}};
+  result.draws = std::move(draws);
+  if (!reference) return result;
+  const Agreement& agreement = result.agreement.emplace(compare(result.draws, result, *reference, shared));
+  if (!agreement.missing.empty()) {
+    result.warnings.push_back(fmt::format(
+        "The draws lack {} of the reference, which went unchecked. Rename the columns, or select the rest "
+        "with --variables.",
+        listing(agreement.missing)));
+  }
+  return result;
+}
+
+Result diagnose_files(const Files& files, Options options, const Monitor& monitor) {
+  if (!files.reference.empty()) {
+    monitor.report({"reading the reference"});
+    options.reference = read_reference(files);
+  }
+  monitor.report({"reading the draws"});
+  return diagnose_draws(read_draws(files.draws, files.standard_input, files.reading), std::move(options),
+                        monitor);
+}
+
+}  // namespace mixwell::diagnosis

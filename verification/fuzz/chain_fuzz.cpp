@@ -13,8 +13,8 @@ void mixwell::fuzz::try_input(const std::string& bytes) {
                                     {.graph = option(1), .transpose = option(2), .undirected = option(4)});
   // A few bytes can name millions of states, whose analysis would only slow the search.
   if (file.walk.rows() > 100) return;
-  const finite::Analysis analysis = finite::analyse(finite::SparseMatrix(file.walk), {});
+  const chain_analysis::Result result{file, finite::analyse(finite::SparseMatrix(file.walk), {})};
   std::ostringstream out;
-  report::print_chain({file, analysis, std::nullopt}, out);
-  report::print_chain_json({file, analysis, std::nullopt}, out);
+  report::print_chain(result, out);
+  report::print_chain_json(result, out);
 }

@@ -12,7 +12,8 @@ void mixwell::fuzz::try_input(const std::string& bytes) {
   for (const Variable& variable : draws.variables) {
     if (variable.values.size() != draws.chains * draws.length) throw std::logic_error("ragged draws");
   }
-  const report::Diagnosis diagnosis = report::diagnose(draws, draws.chains % 2 == 0 ? 2 : 0);
+  const diagnosis::Result diagnosis =
+      diagnosis::diagnose_draws(draws, {.superchains = draws.chains % 2 == 0 ? 2U : 0U});
   std::ignore = report::terminal_text(diagnosis, false);
   std::ignore = report::json_of(diagnosis).dump();
   std::ignore = report::diagnosis_report(diagnosis);

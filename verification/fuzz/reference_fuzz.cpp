@@ -7,8 +7,9 @@
 void mixwell::fuzz::try_input(const std::string& bytes) {
   const std::size_t bar = bytes.find('|');
   const Input known{"reference", bytes.substr(bar + 1)};
-  const auto reference = is_json_object(known) ? report::Reference{.answers = read_answers(known)}
-                                               : report::Reference{.draws = read_draws(known)};
+  const auto reference = is_json_object(known) ? diagnosis::Reference{.answers = read_answers(known),
+                                                                      .joint = read_joint_answers(known)}
+                                               : diagnosis::Reference{.draws = read_draws(known)};
   const Draws draws = read_draws(Input{"draws", bytes.substr(0, bar)});
-  std::ignore = report::terminal_text(report::diagnose(draws, 0, &reference), false);
+  std::ignore = report::terminal_text(diagnosis::diagnose_draws(draws, {.reference = reference}), false);
 }

@@ -2,31 +2,27 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+#include <ctime>
+#include <filesystem>
+#include <map>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/library.h"
 #include "mixwell/models/recording.h"
 #include "mixwell/samplers/nuts.h"
+#include "mixwell/words.h"
 #include "verification/experiment/experiment.h"
 #include "verification/formats/draws/stan_csv.h"
 #include "verification/parallel.h"
 
-namespace mixwell {
+namespace mixwell::sampling {
 namespace {
 
 using formula::Shape;
 using formula::Value;
-
-/// The sampler's statistics under CmdStan's names, in its order.
-constexpr std::array<std::pair<const char*, const char*>, 6> stan_statistics{{
-    {"accept_stat__", "accept_prob"},
-    {"stepsize__", "step"},
-    {"treedepth__", "depth"},
-    {"n_leapfrog__", "leapfrogs"},
-    {"divergent__", "divergent"},
-    {"energy__", "energy"},
-}};
 
 /// Something that the run stores, and the list that gets a column for each of its elements.
 struct Wanted {
@@ -47,21 +43,21 @@ std::vector<std::string> reported_names(const models::Model& model) {
 }
 
 /// `columns` is the count of numbers that are kept of each draw.
-void check_memory(std::size_t columns, const PosteriorRequest& request) {
+void check_memory(std::size_t columns, const Options& options) {
   // A column has a name and a summary, and each running chain has some hundred arrays as wide as the state.
   constexpr double bytes_a_column = 4000;
   constexpr double working_columns = 32;  // of the diagnostics
-  const models::Lengths& lengths = request.run.lengths;
+  const models::Lengths& lengths = options.run.lengths;
   const double length = static_cast<double>(lengths.chains) * static_cast<double>(lengths.draws);
   const double bytes =
-      static_cast<double>(columns) * (length * (sizeof(double) + request.extra_bytes) + bytes_a_column) +
+      static_cast<double>(columns) * (length * (sizeof(double) + options.extra_bytes) + bytes_a_column) +
       working_columns * length * sizeof(double);
   if (bytes <= usable_memory()) return;
   constexpr double gigabyte = 1e9;
   throw formula::FormulaError(
       fmt::format("{}: the run is too large: its draws need {:.3g} GB of memory, but {:.3g} GB can be had; "
                   "ask for fewer draws or chains, or record less",
-                  request.run.place, bytes / gigabyte, usable_memory() / gigabyte));
+                  options.run.place, bytes / gigabyte, usable_memory() / gigabyte));
 }
 
 /// Makes the columns, and returns where each begins.
@@ -80,97 +76,125 @@ std::vector<double*> add_columns(const Wanted& wanted) {
   return starts;
 }
 
+/// From [draw][chain] to one chain after the other.
+void separate_chains(double* column, std::size_t chains, std::size_t draws) {
+  const std::vector<double> mixed(column, column + chains * draws);
+  for (std::size_t i = 0; i < mixed.size(); ++i) column[i % chains * draws + i / chains] = mixed[i];
+}
+
 void run_chains(const models::Run& run, const std::vector<Wanted>& wanted, Seed seed,
-                const models::OnIterations& on_iterations) {
+                const Monitor& monitor) {
   formula::Values arrays;
   std::vector<std::vector<double*>> starts;
   for (const Wanted& each : wanted) {
     arrays.push_back(each.array);
     starts.push_back(add_columns(each));
   }
+  const models::Lengths& lengths = run.lengths();
+  const std::size_t together = lengths.chains / run.batches();
+  const auto total = static_cast<double>(lengths.chains * (lengths.warmup + lengths.draws));
+  std::atomic<std::size_t> done = 0;
+  const auto on_iterations = [&](std::size_t count) {
+    monitor.report({"sampling", static_cast<double>(done += count * together), total});
+  };
   const models::Recording recording(run, arrays);
-  const auto run_chain = [&](std::size_t chain) {
+  const auto run_batch = [&](std::size_t batch) {
     auto places = starts;
     for (std::size_t i = 0; i < wanted.size(); ++i) {
-      for (double*& place : places[i]) place += chain * (wanted[i].final ? 1 : run.lengths().draws);
+      for (double*& place : places[i]) place += batch * (wanted[i].final ? 1 : lengths.draws);
     }
-    recording.run_chain(chain, seed, places, on_iterations);
+    recording.run_into_columns(batch, seed, places, on_iterations);
   };
   const auto& external = run.model().definition().external;
-  if (!external || external->concurrent) return for_each_index(run.lengths().chains, run_chain);
-  for (std::size_t chain = 0; chain < run.lengths().chains; ++chain) run_chain(chain);
-}
-
-/// Gives the diagnosis what the sampler recorded, and both it and the files the settings.
-void describe(Posterior& posterior, const PosteriorRequest& request, formula::Scope& constants) {
-  Draws& draws = posterior.draws;
-  for (const auto& [name, values] : posterior.record.statistics) {
-    if (name == "divergent__") draws.divergent = values;
-    if (name == "treedepth__") draws.tree_depth = values;
-    if (name == "energy__") draws.energy = values;
+  diagnostics::spread_over(!external || external->concurrent ? for_each_index : nullptr, run.batches(),
+                           run_batch);
+  for (std::size_t i = 0; i < wanted.size() && together > 1; ++i) {
+    for (double* column : starts[i]) separate_chains(column, together, wanted[i].final ? 1 : lengths.draws);
   }
-  const auto add = [&](const char* label, const char* key, const auto& value) {
-    draws.settings.emplace_back(label, fmt::to_string(value));
-    posterior.record.settings.emplace_back(key, fmt::to_string(value));
-  };
-  const std::string kind = request.sampler["kind"].text();
-  draws.settings.emplace_back("sampler", kind);
-  posterior.record.settings.emplace_back("algorithm", kind == "nuts" ? "hmc" : kind);
-  if (kind == "nuts" || kind == "hmc")
-    posterior.record.settings.emplace_back("engine", kind == "hmc" ? "static" : kind);
-  add("warm-up", "num_warmup", request.run.lengths.warmup);
-  add("seed", "seed", request.seed);
-  if (draws.tree_depth.empty()) return;
-  const auto given = request.sampler.find_formula("max_depth");
-  draws.max_depths.assign(draws.chains, given ? compile_count(*given, constants, 1) : Nuts::usual_depth);
-  add("maximum tree depth", "max_depth", draws.max_depths.front());
 }
 
-}  // namespace
-
-Posterior sample_posterior(const PosteriorRequest& request, const Registry& registry) {
-  refuse_misspelt_starts(request.run, request.sampler);
-  const models::Lengths& lengths = request.run.lengths;
-  formula::Graph graph;
-  formula::Scope constants(graph, models::library_functions());
-  models::Run run(request.run, constants, [&](models::SamplerScope& scope) {
-    check_memory(scope.model().state_size(), request);  // before a sampler takes any
-    models::Sampler sampler = registry.build(request.sampler, scope, lengths);
-    sampler.one_chain_only = true;
-    return sampler;
-  });
-
-  Posterior posterior{.draws = {.chains = lengths.chains, .length = lengths.draws, .notes = graph.remarks()}};
+/// Runs the chains. Fills in the draws, what the sampler recorded, and the gradients.
+void draw(models::Run& run, const Options& options, const Monitor& monitor, Draws& draws, Result& result) {
+  SamplerRecord& record = result.record;
+  const std::map<std::string, std::vector<double>*> homes{
+      {"accept_prob", &record.accept_prob}, {"step", &record.step},          {"leapfrogs", &record.leapfrogs},
+      {"depth", &draws.tree_depth},         {"divergent", &draws.divergent}, {"energy", &draws.energy}};
+  std::vector<Variable> statistics;
   std::vector<Variable> gradients;
   std::vector<Variable> metric;
   std::vector<Wanted> wanted;
   std::size_t count = 0;
   const auto want = [&](const std::string& name, Value value, std::vector<Variable>& columns, bool final) {
     if (!value) return;
-    check_memory(count += final ? 0 : value->size, request);
+    check_memory(count += final ? 0 : value->size, options);
     wanted.push_back(
-        {name, at_place(request.run.place, [&] { return run.store(value, final); }), &columns, final});
+        {name, at_place(options.run.place, [&] { return run.store(value, final); }), &columns, final});
   };
-  want("lp__", run.model().log_density_with_jacobians(), posterior.draws.variables, false);
+  want("lp__", run.model().log_density_with_jacobians(), draws.variables, false);
   for (const std::string& name : reported_names(run.model()))
-    want(name, run.find(name), posterior.draws.variables, false);
-  for (const auto& [column, name] : stan_statistics)
-    want(column, run.statistic(name), posterior.record.statistics, false);
+    want(name, run.find(name), draws.variables, false);
+  for (const auto& home : homes) want(home.first, run.statistic(home.first), statistics, false);
+  for (const std::string& name : run.own_statistics())
+    want(name, run.statistic(name), record.own_statistics, false);
   want("", run.statistic("gradients"), gradients, false);
   want("", run.statistic("warmup_gradients"), gradients, true);
   if (const Value whole = run.statistic("inverse_metric"))
     want("", whole->shape.size() == 2 ? formula::call("diagonal", {whole}) : whole, metric, true);
-  run_chains(run, wanted, Seed(request.seed), request.on_iterations);
+  run_chains(run, wanted, Seed(options.seed), monitor);
 
-  for (const Variable& counts : gradients)
-    posterior.gradients += std::accumulate(counts.values.begin(), counts.values.end(), 0.0);
-  posterior.record.inverse_metrics.resize(metric.empty() ? 0 : lengths.chains);
+  for (Variable& statistic : statistics) *homes.at(statistic.name) = std::move(statistic.values);
+  const auto sum = [](const Variable& each) {
+    return std::accumulate(each.values.begin(), each.values.end(), 0.0);
+  };
+  for (const Variable& counts : gradients) result.gradients += sum(counts);
+  for (const Variable& own : record.own_statistics)
+    result.own_means.emplace_back(own.name, sum(own) / static_cast<double>(own.values.size()));
+  record.inverse_metrics.resize(metric.empty() ? 0 : draws.chains);
   for (const Variable& element : metric) {
-    for (std::size_t chain = 0; chain < lengths.chains; ++chain)
-      posterior.record.inverse_metrics[chain].push_back(element.values[chain]);
+    for (std::size_t chain = 0; chain < draws.chains; ++chain)
+      record.inverse_metrics[chain].push_back(element.values[chain]);
   }
-  describe(posterior, request, *run.model().scope_at({}, constants));
-  return posterior;
 }
 
-}  // namespace mixwell
+}  // namespace
+
+Result sample(const Options& options, const Registry& registry, const Monitor& monitor) {
+  const std::clock_t started = std::clock();
+  monitor.report({"compiling the model"});
+  const Field sampler = options.sampler ? *options.sampler : Field::of({{"kind", "nuts"}}, "--sampler");
+  refuse_misspelt_starts(options.run, sampler);
+  const models::Lengths& lengths = options.run.lengths;
+  formula::Graph graph;
+  formula::Scope constants(graph, models::library_functions());
+  models::Run run(options.run, constants, [&](models::SamplerScope& scope) {
+    check_memory(scope.model().state_size(), options);  // before a sampler takes any
+    models::Sampler built = registry.build(sampler, scope, lengths);
+    built.one_chain_only = !built.population;
+    return built;
+  });
+
+  Result result;
+  SamplerRecord& record = result.record;
+  record.model = printable(std::filesystem::path(options.run.place).stem().string());
+  record.kind = sampler["kind"].text();
+  record.warmup = lengths.warmup;
+  record.seed = options.seed;
+  Draws draws{.chains = lengths.chains, .length = lengths.draws, .notes = graph.remarks()};
+  draws.settings = {{"model", record.model},
+                    {"sampler", record.kind},
+                    {"warm-up", fmt::to_string(record.warmup)},
+                    {"seed", fmt::to_string(record.seed)}};
+  draw(run, options, monitor, draws, result);
+  if (!draws.tree_depth.empty()) {
+    const auto given = sampler.find_formula("max_depth");
+    const std::size_t limit =
+        given ? compile_count(*given, *run.model().scope_at({}, constants), 1) : Nuts::usual_depth;
+    draws.max_depths.assign(draws.chains, limit);
+    draws.settings.emplace_back("maximum tree depth", fmt::to_string(limit));
+  }
+  result.seconds = static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC;
+  result.diagnosis = diagnosis::diagnose_draws(std::move(draws), {}, monitor);
+  return result;
+}
+
+}  // namespace mixwell::sampling

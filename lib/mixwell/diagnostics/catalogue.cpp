@@ -2,36 +2,29 @@
 
 #include <vector>
 
-// It declares the function too, so a new diagnostic needs no header.
-#define MIXWELL_DIAGNOSTIC(name, place)           \
-  [] {                                            \
-    double name(Chains);                          \
-    return Diagnostic{#name, name, Shown::place}; \
-  }()
+#include "mixwell/diagnostics/diagnostics.h"
 
 namespace mixwell::diagnostics {
 
 std::span<const Diagnostic> catalogue() {
   // Those that share their work in a Summary are shown from there.
-  // clang-format off
   static const std::vector<Diagnostic> all{
-      MIXWELL_DIAGNOSTIC(rhat, in_formulas),
-      MIXWELL_DIAGNOSTIC(rhat_basic, in_formulas),
-      MIXWELL_DIAGNOSTIC(rhat_bulk, in_formulas),
-      MIXWELL_DIAGNOSTIC(rhat_folded, in_formulas),
-      MIXWELL_DIAGNOSTIC(ess_mean, in_formulas),
-      MIXWELL_DIAGNOSTIC(ess_bulk, in_formulas),
-      MIXWELL_DIAGNOSTIC(ess_tail, in_formulas),
-      MIXWELL_DIAGNOSTIC(ess_square, in_formulas),
-      MIXWELL_DIAGNOSTIC(ess_geyer, in_formulas),
-      MIXWELL_DIAGNOSTIC(mcse_mean, in_formulas),
-      MIXWELL_DIAGNOSTIC(mcse_sd, in_formulas),
-      MIXWELL_DIAGNOSTIC(autocorrelation_time, in_formulas),
-      MIXWELL_DIAGNOSTIC(geyer_time, in_formulas),
-      MIXWELL_DIAGNOSTIC(median, in_formulas),
-      MIXWELL_DIAGNOSTIC(rhat_classical, in_json),
+      {"rhat", rhat},
+      {"rhat_basic", rhat_basic},
+      {"rhat_bulk", rhat_bulk},
+      {"rhat_folded", rhat_folded},
+      {"ess_mean", ess_mean},
+      {"ess_bulk", ess_bulk},
+      {"ess_tail", ess_tail},
+      {"ess_square", ess_square},
+      {"ess_geyer", ess_geyer},
+      {"mcse_mean", mcse_mean},
+      {"mcse_sd", mcse_sd},
+      {"autocorrelation_time", autocorrelation_time},
+      {"geyer_time", geyer_time},
+      {"median", median},
+      {"rhat_classical", rhat_classical, Shown::in_json},
   };
-  // clang-format on
   return all;
 }
 

@@ -12,7 +12,7 @@ enum class Shown { in_formulas, in_json, in_table };
 struct Diagnostic {
   const char* name;
   double (*compute)(Chains);
-  Shown shown;
+  Shown shown = Shown::in_formulas;
 };
 
 /// Every diagnostic that is one number of a variable's draws.

@@ -132,13 +132,12 @@ void Recording::run_batch(std::size_t batch, std::span<const Replicate> replicat
   run(batch, std::move(seeds), destination, chains);
 }
 
-void Recording::run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns,
-                          const OnIterations& on_iterations) const {
-  if (run_.batch_size_ != 1) throw std::logic_error("a chain was asked to run apart from its batch");
+void Recording::run_into_columns(std::size_t batch, Seed seed, std::span<const std::vector<double*>> columns,
+                                 const OnIterations& on_iterations) const {
   const auto destination = [&](std::size_t, std::size_t array, std::size_t element, std::size_t) {
     return columns[array][element];
   };
-  run(chain, {{seed}}, destination, 1, on_iterations);
+  run(batch, {{seed}}, destination, run_.batch_size_, on_iterations);
 }
 
 void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Destination& destination,

@@ -21,10 +21,10 @@ class Recording {
 
   /// Runs one batch of each, side by side.
   void run_batch(std::size_t batch, std::span<const Replicate> replicates) const;
-  /// The same for a batch of one chain, with a place of its own for each element of each of `wanted`, where
-  /// its draws lie together.
-  void run_chain(std::size_t chain, Seed seed, std::span<const std::vector<double*>> columns,
-                 const OnIterations& on_iterations = {}) const;
+  /// Runs one batch, which is a single chain or all of them. Each element of each of `wanted` has a place of
+  /// its own, indexed [draw][chain of the batch].
+  void run_into_columns(std::size_t batch, Seed seed, std::span<const std::vector<double*>> columns,
+                        const OnIterations& on_iterations = {}) const;
 
   /// The numbers that a batch holds while it runs, roughly.
   [[nodiscard]] std::size_t working_size() const;

@@ -2,12 +2,10 @@
 
 #include "verification/formats/text/cells.h"
 
-#include <csv.h>
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <bit>
-#include <new>
 
 namespace mixwell {
 namespace {
@@ -40,7 +38,13 @@ using Cells = std::vector<std::string>;
   return end;
 }
 
-/// Walks along a row whose quotes, if it has any, only wrap whole cells.
+struct RawCell {
+  std::string_view text;  // without the quotes round it
+  bool escaped = false;   // "" in it stands for one quote
+  bool left_out = false;  // as is "" between spaces, which R writes above its row names
+};
+
+/// Walks along the cells of a row.
 class Cursor {
  public:
   Cursor(std::string_view row, char separator)
@@ -48,28 +52,42 @@ class Cursor {
 
   [[nodiscard]] bool done() const { return done_; }
 
-  // Each of these passes one cell, or fails and stays where it is.
+  /// Passes a cell that is a plain number, or fails and stays where it is.
   bool number(char decimal_mark, double& value) {
     at_ = after_blanks(at_);
     const char* const end = read_number(at_, last_, decimal_mark, value);
     return end != nullptr && end_cell(end);
   }
-  bool text(std::string_view& cell) {
+  /// Passes any cell.
+  RawCell text() {
     at_ = after_blanks(at_);
-    if (at_ != last_ && *at_ == '"') {
-      const char* const end = std::find(at_ + 1, last_, '"');
-      cell = {at_ + 1, end};
-      const bool left_to_split = separator_ == ' ' && (cell.empty() || cell.find('\t') != nowhere);
-      return end != last_ && !left_to_split && end_cell(end + 1);
-    }
+    if (at_ != last_ && *at_ == '"') return quoted();
+    const char* const first = at_;
     const char* end =
         std::find_if(at_, last_, [&](char c) { return c == separator_ || (separator_ == ' ' && c == '\t'); });
     while (end != at_ && is_blank(end[-1])) --end;
-    cell = {at_, end};
-    return end_cell(end);
+    end_cell(end);
+    return {{first, end}};
   }
 
  private:
+  /// A lone quote that does not end the cell is a part of it. With none that does, it ends with the row.
+  RawCell quoted() {
+    const char* const first = at_ + 1;
+    const char* end = std::find(first, last_, '"');
+    bool escaped = false;
+    for (; end != last_; end = std::find(end + 1, last_, '"')) {
+      if (end + 1 != last_ && end[1] == '"') {
+        escaped = true;
+        ++end;
+      } else if (end_cell(end + 1)) {
+        break;
+      }
+    }
+    done_ = done_ || end == last_;
+    return {{first, end}, escaped, separator_ == ' ' && end == first};
+  }
+
   [[nodiscard]] bool is_blank(char c) const { return c == ' ' || (c == '\t' && separator_ != '\t'); }
   [[nodiscard]] const char* after_blanks(const char* at) const {
     while (at != last_ && is_blank(*at)) ++at;
@@ -92,25 +110,17 @@ class Cursor {
 }  // namespace
 
 Cells split_cells(std::string_view row, char separator) {
-  std::string spaced;
-  if (separator == ' ') {
-    spaced = row;
-    std::ranges::replace(spaced, '\t', ' ');
-    row = spaced;
-  }
   Cells cells;
-  const auto add = [](void* text, std::size_t size, void* list) {
-    static_cast<Cells*>(list)->emplace_back(static_cast<const char*>(text), size);
-  };
-  csv_parser parser{};
-  csv_init(&parser, CSV_APPEND_NULL);
-  csv_set_delim(&parser, separator);
-  csv_set_blk_size(&parser, row.size() + 2);  // or a long cell grows in quadratic time
-  const bool whole = csv_parse(&parser, row.data(), row.size(), add, nullptr, &cells) == row.size();
-  csv_fini(&parser, add, nullptr, &cells);
-  csv_free(&parser);
-  if (!whole) throw std::bad_alloc();
-  if (separator == ' ') std::erase(cells, "");
+  if (row.find_first_not_of(separator == '\t' ? " " : " \t") == nowhere) return cells;
+  for (Cursor cursor(row, separator); !cursor.done();) {
+    const RawCell cell = cursor.text();
+    if (cell.left_out) continue;
+    std::string& text = cells.emplace_back();
+    for (std::size_t i = 0; i < cell.text.size(); ++i) {
+      text += cell.text[i];
+      if (cell.escaped && cell.text.substr(i, 2) == R"("")") ++i;
+    }
+  }
   return cells;
 }
 
@@ -144,7 +154,9 @@ std::span<const std::string_view> Delimited::cells(const Line& row, CellViews& v
                                                    std::size_t wanted) const {
   views.cells.clear();
   for (Cursor cursor(row.text, dialect_.separator); !cursor.done() && views.cells.size() < wanted;) {
-    if (cursor.text(views.cells.emplace_back())) continue;
+    const RawCell cell = cursor.text();
+    if (!cell.left_out) views.cells.push_back(cell.text);
+    if (!cell.escaped) continue;
     views.unescaped = cells(row);
     views.cells.assign(views.unescaped.begin(), views.unescaped.end());
     break;
@@ -159,8 +171,8 @@ std::span<const std::string_view> Delimited::cells(const Line& row, CellViews& v
   for (Cursor cursor(row.text, separator); !cursor.done();) {
     double value = 0;
     if (separator == decimal_mark || !cursor.number(decimal_mark, value)) {
-      std::string_view cell;
-      if (!cursor.text(cell)) return false;
+      const auto [cell, escaped, left_out] = cursor.text();
+      if (escaped || left_out) return false;
       std::optional<double> meaning = number(cell);
       if (!meaning && word) meaning = word(cell);
       if (!meaning) return false;

@@ -131,7 +131,7 @@ void write_absorption(Writer& json, const finite::Analysis& analysis) {
 
 }  // namespace
 
-void print_chain_json(const ChainReport& report, std::ostream& out) {
+void print_chain_json(const chain_analysis::Result& report, std::ostream& out) {
   const finite::Analysis& analysis = report.analysis;
   Writer json(out);
   json.field("states", analysis.classes.class_of.size());

@@ -20,7 +20,7 @@ constexpr std::size_t most_classes = 6;
 constexpr std::size_t most_members = 8;
 constexpr std::size_t longest_label = 40;
 
-std::string label(const ChainReport& report, Index state) {
+std::string label(const chain_analysis::Result& report, Index state) {
   return shortened(report.file.label(state), longest_label);
 }
 
@@ -34,13 +34,14 @@ std::string shown(const Answer<Value>& answer, auto show) {
 }
 
 std::string describe_modulus(double modulus) {
-  if (modulus < 1e-13) return "0";
+  constexpr double rounding_noise = 1e-13;
+  if (modulus < rounding_noise) return "0";
   // Keep three digits of the distance from 1, which is what sets the speed.
   const int digits = modulus < 1 ? std::clamp(3 - static_cast<int>(std::log10(1 - modulus)), 6, 16) : 6;
   return number(modulus, digits);
 }
 
-void print_properties(const ChainReport& report, std::ostream& out) {
+void print_properties(const chain_analysis::Result& report, std::ostream& out) {
   const finite::Analysis& analysis = report.analysis;
   const finite::Classes& classes = analysis.classes;
   const auto yes_or_no = [](bool yes) { return std::string(yes ? "yes" : "no"); };
@@ -57,13 +58,13 @@ void print_properties(const ChainReport& report, std::ostream& out) {
     rows.push_back({"largest modulus below 1", describe_modulus(*inside)});
   } else if (inside > 0) {
     const Answer<double>& gap = analysis.spectral_gap;
-    rows.push_back(gap.value ? TextRow{"relaxation time", number(1 / *gap.value, 4) + " steps"}
+    rows.push_back(gap.value ? TextRow{"relaxation time", number(report.relaxation_time(), 4) + " steps"}
                              : TextRow{"spectral gap", "not found: " + gap.reason});
   }
   out << aligned_words(rows);
 }
 
-void print_classes(const ChainReport& report, std::ostream& out) {
+void print_classes(const chain_analysis::Result& report, std::ostream& out) {
   const std::vector<finite::Class>& list = report.analysis.classes.list;
   TextTable rows{{"class", "kind", "period", "size", "states"}};
   for (std::size_t index = 0; index < std::min(list.size(), most_rows); ++index) {
@@ -82,7 +83,7 @@ void print_classes(const ChainReport& report, std::ostream& out) {
   print_rest(list.size(), most_rows, out);
 }
 
-void print_law(const ChainReport& report, int index, std::ostream& out) {
+void print_law(const chain_analysis::Result& report, int index, std::ostream& out) {
   const finite::Classes& classes = report.analysis.classes;
   const finite::Vector& law = *report.analysis.stationary.value;
   std::vector<int> states = classes.list[index].states;
@@ -98,13 +99,13 @@ void print_law(const ChainReport& report, int index, std::ostream& out) {
                      ranked ? ", largest first" : "");
   TextTable rows{{"state", "probability", "mean return time"}};
   for (std::size_t i = 0; i < count; ++i) {
-    rows.push_back({label(report, states[i]), number(law[states[i]]), number(1 / law[states[i]])});
+    rows.push_back({label(report, states[i]), number(law[states[i]]), number(report.return_time(states[i]))});
   }
   out << aligned_words(rows);
   print_rest(states.size(), count, out);
 }
 
-void print_laws(const ChainReport& report, std::ostream& out) {
+void print_laws(const chain_analysis::Result& report, std::ostream& out) {
   const finite::Analysis& analysis = report.analysis;
   if (!analysis.stationary.value) {
     out << "\nStationary law not found: " << analysis.stationary.reason << '\n';
@@ -120,7 +121,7 @@ void print_laws(const ChainReport& report, std::ostream& out) {
   print_rest(closed.size(), most_classes, out);
 }
 
-void print_absorption(const ChainReport& report, std::ostream& out) {
+void print_absorption(const chain_analysis::Result& report, std::ostream& out) {
   const finite::Analysis& analysis = report.analysis;
   const std::vector<int> transient = analysis.classes.transient_states();
   if (transient.empty()) return;
@@ -150,7 +151,7 @@ void print_absorption(const ChainReport& report, std::ostream& out) {
 
 }  // namespace
 
-void print_chain(const ChainReport& report, std::ostream& out) {
+void print_chain(const chain_analysis::Result& report, std::ostream& out) {
   const std::size_t states = report.analysis.classes.class_of.size();
   out << (report.file.graph ? "Random walk on a graph of " + counted(states, "node")
                             : "Chain of " + counted(states, "state"));

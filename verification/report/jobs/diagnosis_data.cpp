@@ -46,13 +46,15 @@ Json value_of(double value) {
 
 Json value_of(const std::optional<std::size_t>& count) { return count ? Json(*count) : Json(nullptr); }
 
-Json value_of(const Agreement& agreement) {
+Json value_of(const diagnosis::Agreement& agreement) {
   Json json;
   json["verdict"] = agreement.verdict_name();
   json["explanation"] = agreement.explanation;
   json["z_limit"] = agreement.z_limit;
+  json["pairs"] = agreement.pairs;
+  json["pair_z_limit"] = agreement.pairs > 0 ? Json(agreement.pair_z_limit) : Json(nullptr);
   json["missing"] = agreement.missing;
-  for (const Comparison& comparison : agreement.comparisons) {
+  for (const diagnosis::Comparison& comparison : agreement.comparisons) {
     Json& row = json["comparisons"].emplace_back();
     row["name"] = printable(comparison.variable);
     row["statistic"] = comparison.statistic;
@@ -66,7 +68,7 @@ Json value_of(const Agreement& agreement) {
 
 }  // namespace
 
-Json json_of(const Diagnosis& diagnosis) {
+Json json_of(const diagnosis::Result& diagnosis) {
   Json json;
   json["chains"] = diagnosis.draws.chains;
   json["draws"] = diagnosis.draws.length;
@@ -82,8 +84,8 @@ Json json_of(const Diagnosis& diagnosis) {
   }
   if (diagnosis.agreement) json["reference"] = value_of(*diagnosis.agreement);
   Json& variables = json["variables"] = Json::array();
-  for (std::size_t v = 0; v < diagnosis.summaries.size(); ++v) {
-    const diagnostics::Summary& summary = diagnosis.summaries[v];
+  for (std::size_t v = 0; v < diagnosis.variables.size(); ++v) {
+    const diagnostics::Summary& summary = diagnosis.variables[v];
     Json& row = variables.emplace_back();
     row["name"] = printable(diagnosis.draws.variables[v].name);
     for (const auto& [key, value] : fields_of(summary)) row[key] = value_of(value);
@@ -93,12 +95,12 @@ Json json_of(const Diagnosis& diagnosis) {
   return json;
 }
 
-std::string csv_of(const Diagnosis& diagnosis) {
+std::string csv_of(const diagnosis::Result& diagnosis) {
   TextTable grid{{"name"}};
   for (const auto& field : fields_of(diagnostics::summarise({}))) grid[0].emplace_back(field.first);
-  for (std::size_t v = 0; v < diagnosis.summaries.size(); ++v) {
+  for (std::size_t v = 0; v < diagnosis.variables.size(); ++v) {
     auto& row = grid.emplace_back(1, diagnosis.draws.variables[v].name);
-    for (const auto& field : fields_of(diagnosis.summaries[v])) {
+    for (const auto& field : fields_of(diagnosis.variables[v])) {
       row.push_back(std::isnan(field.second) ? "" : fmt::to_string(field.second));
     }
   }

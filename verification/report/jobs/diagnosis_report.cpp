@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "verification/diagnosis/geometry_figures.h"
+#include "verification/diagnosis/variable_figures.h"
 #include "verification/report/jobs/diagnosis_data.h"
-#include "verification/report/jobs/diagnosis_figures.h"
 #include "verification/report/jobs/diagnosis_tables.h"
-#include "verification/report/jobs/geometry_figures.h"
 #include "verification/report/publish/gnuplot.h"
 #include "verification/report/text/markdown.h"
 
@@ -35,7 +35,7 @@ std::string bullets(const std::vector<std::string>& items) {
   return list + '\n';
 }
 
-std::string findings(const Diagnosis& diagnosis) {
+std::string findings(const diagnosis::Result& diagnosis) {
   std::string page = "## Warnings\n\n";
   page += diagnosis.warnings.empty()
               ? "None. These checks cannot show a region that no chain has visited.\n\n"
@@ -52,7 +52,7 @@ std::string findings(const Diagnosis& diagnosis) {
   return page;
 }
 
-std::string run(const Diagnosis& diagnosis) {
+std::string run(const diagnosis::Result& diagnosis) {
   const Draws& draws = diagnosis.draws;
   TextTable grid{{"setting", "value"}};
   for (const auto& [label, value] : draws.settings) {
@@ -82,14 +82,14 @@ std::string run(const Diagnosis& diagnosis) {
   return origins.empty() ? page : page + markdown::folded("Where the chains came from", bullets(origins));
 }
 
-std::string estimates(const Diagnosis& diagnosis, Folder& folder) {
-  const std::size_t count = diagnosis.summaries.size();
+std::string estimates(const diagnosis::Result& diagnosis, Folder& folder) {
+  const std::size_t count = diagnosis.variables.size();
   folder.add("summary.csv", csv_of(variables_grid(diagnosis, diagnosis.listed(count), true)));
   return fmt::format(
       "## Estimates\n\nEach estimate is followed by its Monte Carlo standard error (MCSE) and rounded to "
       "match. R-hat "
       "should be at most {} and each effective sample size (ESS) at least {}. {}\n\n{}",
-      highest_rhat, lowest_ess,
+      diagnostics::highest_rhat, diagnostics::lowest_ess,
       count > most_variable_rows
           ? fmt::format("These are the worst {} variables; [summary.csv](summary.csv) has all {}.",
                         most_variable_rows, count)
@@ -97,7 +97,7 @@ std::string estimates(const Diagnosis& diagnosis, Folder& folder) {
       table_of(variables_grid(diagnosis, diagnosis.listed(most_variable_rows), true)));
 }
 
-std::string figures(const Diagnosis& diagnosis, Folder& folder) {
+std::string figures(const diagnosis::Result& diagnosis, Folder& folder) {
   const auto show = [&](const std::vector<Figure>& some) {
     std::string blocks;
     for (const Figure& figure : some)
@@ -105,8 +105,8 @@ std::string figures(const Diagnosis& diagnosis, Folder& folder) {
     return blocks;
   };
   std::string page;
-  std::vector<std::size_t> places = diagnosis.worst(diagnosis.summaries.size());
-  std::erase_if(places, [&](std::size_t v) { return diagnosis.summaries[v].constant; });
+  std::vector<std::size_t> places = diagnosis.worst(diagnosis.variables.size());
+  std::erase_if(places, [&](std::size_t v) { return diagnosis.variables[v].constant; });
   if (!places.empty()) {
     page +=
         "## Chains\n\nIn a healthy run the traces overlap, every chain's ranks are flat, and the "
@@ -116,9 +116,9 @@ std::string figures(const Diagnosis& diagnosis, Folder& folder) {
   }
   for (const std::size_t v : std::span(places).first(std::min(places.size(), most_variables_drawn))) {
     page += "### " + markdown::escape(diagnosis.draws.variables[v].name) + "\n\n" +
-            show(variable_figures(diagnosis, v));
+            show(diagnosis::variable_figures(diagnosis, v));
   }
-  if (const std::vector<Figure> pairs = pair_figures(diagnosis, places); !pairs.empty()) {
+  if (const std::vector<Figure> pairs = diagnosis::pair_figures(diagnosis, places); !pairs.empty()) {
     page += "## Pairs\n\n";
     page += diagnosis.divergences().value_or(0) > 0
                 ? "Divergences are most one-sided in these variables. Where they cluster, the step is too "
@@ -126,7 +126,7 @@ std::string figures(const Diagnosis& diagnosis, Folder& folder) {
                 : "A narrow ridge or a funnel here slows a sampler down.\n\n";
     page += show(pairs);
   }
-  if (const auto energy = energy_figure(diagnosis.draws)) {
+  if (const auto energy = diagnosis::energy_figure(diagnosis.draws)) {
     page += "## Energy\n\nChanges that are much narrower than the energies mean a low E-BFMI.\n\n" +
             show({*energy});
   }
@@ -135,7 +135,7 @@ std::string figures(const Diagnosis& diagnosis, Folder& folder) {
 
 }  // namespace
 
-Folder diagnosis_report(const Diagnosis& diagnosis) {
+Folder diagnosis_report(const diagnosis::Result& diagnosis) {
   Folder folder;
   std::string page =
       "# Diagnosis of " + size_of(diagnosis.draws) + "\n\n" + findings(diagnosis) + run(diagnosis);

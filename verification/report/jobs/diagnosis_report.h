@@ -6,6 +6,6 @@
 namespace mixwell::report {
 
 /// README.md, its figures, and summary.csv with every variable. The caller may add files before publishing.
-[[nodiscard]] Folder diagnosis_report(const Diagnosis& diagnosis);
+[[nodiscard]] Folder diagnosis_report(const diagnosis::Result& diagnosis);
 
 }  // namespace mixwell::report

@@ -31,11 +31,11 @@ std::string count_text(const std::optional<std::size_t>& count) {
 
 }  // namespace
 
-TextTable variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places,
+TextTable variables_grid(const diagnosis::Result& diagnosis, const std::vector<std::size_t>& places,
                          bool all_errors) {
   TextTable grid(1);
   for (const std::size_t v : places) {
-    const diagnostics::Summary& summary = diagnosis.summaries[v];
+    const diagnostics::Summary& summary = diagnosis.variables[v];
     TextRow headings{"variable"};
     TextRow row{diagnosis.draws.variables[v].name};
     const auto add = [&](const std::string& heading, const std::string& cell) {
@@ -65,14 +65,11 @@ TextTable variables_grid(const Diagnosis& diagnosis, const std::vector<std::size
   return grid;
 }
 
-TextTable chains_grid(const Diagnosis& diagnosis, std::size_t most) {
+TextTable chains_grid(const diagnosis::Result& diagnosis, std::size_t most) {
   std::vector<std::size_t> order(diagnosis.chains.size());
   std::iota(order.begin(), order.end(), 0);
   if (order.size() > most) {
-    std::stable_partition(order.begin(), order.end(), [&](std::size_t c) {
-      const ChainHealth& chain = diagnosis.chains[c];
-      return chain.divergences.value_or(0) + chain.depth_hits.value_or(0) > 0 || chain.ebfmi < lowest_ebfmi;
-    });
+    std::ranges::stable_partition(order, [&](std::size_t c) { return diagnosis.chains[c].has_fault(); });
     order.resize(most);
   }
   TextTable grid{{"chain", "divergences", "depth hits", "E-BFMI"}};
@@ -84,9 +81,9 @@ TextTable chains_grid(const Diagnosis& diagnosis, std::size_t most) {
   return grid;
 }
 
-TextTable comparisons_grid(const Agreement& agreement, std::size_t most) {
+TextTable comparisons_grid(const diagnosis::Agreement& agreement, std::size_t most) {
   TextTable grid{{"variable", "statistic", "draws", "reference", "error", "z"}};
-  for (const Comparison& each :
+  for (const diagnosis::Comparison& each :
        std::span(agreement.comparisons).first(std::min(most, agreement.comparisons.size()))) {
     grid.push_back({each.variable, each.statistic, estimate(each.estimate, each.error),
                     estimate(each.expected, each.error), estimate(each.error, each.error), fixed(each.z, 1)});
@@ -99,11 +96,11 @@ std::string size_of(const Draws& draws) {
                      counted(draws.variables.size(), "variable"));
 }
 
-std::string terminal_text(const Diagnosis& diagnosis, bool every_variable) {
+std::string terminal_text(const diagnosis::Result& diagnosis, bool every_variable) {
   constexpr std::size_t most_variables = 30;
   constexpr std::size_t most_chains = 8;
   constexpr std::size_t most_comparisons = 5;
-  const std::size_t count = diagnosis.summaries.size();
+  const std::size_t count = diagnosis.variables.size();
   const std::vector<std::size_t> places = diagnosis.listed(every_variable ? count : most_variables);
   std::string text = size_of(diagnosis.draws);
   if (places.size() < count) text += fmt::format("; the worst {} (--all shows all)", places.size());

@@ -11,16 +11,16 @@
 namespace mixwell::report {
 
 /// Estimates to the digits that their MCSE supports. `all_errors` adds the MCSE of the sd and the quantiles.
-[[nodiscard]] TextTable variables_grid(const Diagnosis& diagnosis, const std::vector<std::size_t>& places,
-                                       bool all_errors);
+[[nodiscard]] TextTable variables_grid(const diagnosis::Result& diagnosis,
+                                       const std::vector<std::size_t>& places, bool all_errors);
 /// Divergences, depth hits and E-BFMI of at most `most` chains, those with faults before the rest.
-[[nodiscard]] TextTable chains_grid(const Diagnosis& diagnosis, std::size_t most);
-[[nodiscard]] TextTable comparisons_grid(const Agreement& agreement, std::size_t most);
+[[nodiscard]] TextTable chains_grid(const diagnosis::Result& diagnosis, std::size_t most);
+[[nodiscard]] TextTable comparisons_grid(const diagnosis::Agreement& agreement, std::size_t most);
 
 /// "4 chains of 1000 draws, 10 variables".
 [[nodiscard]] std::string size_of(const Draws& draws);
 
 /// What `mixwell diagnose` prints, for a terminal of 80 columns or more.
-[[nodiscard]] std::string terminal_text(const Diagnosis& diagnosis, bool every_variable);
+[[nodiscard]] std::string terminal_text(const diagnosis::Result& diagnosis, bool every_variable);
 
 }  // namespace mixwell::report

@@ -8,6 +8,7 @@
 #include "mixwell/formula/distributions/distributions.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/rewrites/turns.h"
+#include "mixwell/formula/syntax/unknown_name.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -109,7 +110,7 @@ class Compiler {
       case Kind::array:
         return graph_.constant(formula_.literal()).with({.mask = formula_.literal().boolean});
       case Kind::name:
-        return name(syntax.text, scope);
+        return name(syntax, scope);
       case Kind::call:
         return function(syntax, scope);
       case Kind::chain:
@@ -137,14 +138,19 @@ class Compiler {
     }
   }
 
-  Value name(const std::string& text, Scope& scope) {
+  Value name(const Syntax& syntax, Scope& scope) {
+    const std::string& text = syntax.text;
     if (const Value found = scope.find(text)) return with_marks_of_name(found);
     if (const auto found = built_in_constants.find(text); found != built_in_constants.end()) {
       return graph_.constant(found->second).with({.mask = text == "true" || text == "false"});
     }
     std::vector<std::string> known = scope.names();
     for (const auto& [constant, number] : built_in_constants) known.push_back(constant);
-    fail("unknown name '{}'; {}", text, suggestion(text, known));
+    try {
+      formula_.fail_at(syntax.offset, fmt::format("unknown name '{}'; {}", text, suggestion(text, known)));
+    } catch (const FormulaError& placed) {
+      throw UnknownName(placed.what());
+    }
   }
 
   Value function(const Syntax& syntax, Scope& scope) {

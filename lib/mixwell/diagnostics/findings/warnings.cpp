@@ -1,4 +1,4 @@
-#include "verification/diagnosis/warnings.h"
+#include "mixwell/diagnostics/findings/warnings.h"
 
 #include <fmt/format.h>
 
@@ -6,39 +6,29 @@
 #include <cmath>
 #include <functional>
 
+#include "mixwell/diagnostics/findings/traces.h"
 #include "mixwell/diagnostics/inverse_cdf.h"
-#include "verification/diagnosis/traces.h"
-#include "verification/formats/text/words.h"
+#include "mixwell/words.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnostics {
 namespace {
 
-using diagnostics::Summary;
 using Names = std::vector<std::string>;
 
 constexpr std::size_t shortest_chain = 12;  // below it, Geyer's rule has no lags to read
-
-/// "a", "a and b", "a, b, c and 7 more".
-std::string listing(const Names& items) {
-  constexpr std::size_t most = 4;
-  if (items.size() == 1) return items.front();
-  const std::size_t first = items.size() > most ? most - 1 : items.size() - 1;
-  return fmt::format("{} and {}", fmt::join(std::span(items).first(first), ", "),
-                     items.size() > most ? fmt::format("{} more", items.size() - first) : items.back());
-}
 
 /// The variables whose `measure` is above `limit`, the highest first, each with `detail` in brackets.
 Names above(const Diagnosis& diagnosis, double limit, const std::function<double(const Summary&)>& measure,
             const std::function<std::string(const Summary&)>& detail = {}) {
   std::vector<std::pair<double, std::size_t>> found;
-  for (std::size_t v = 0; v < diagnosis.summaries.size(); ++v) {
-    if (const double size = measure(diagnosis.summaries[v]); size > limit) found.emplace_back(-size, v);
+  for (std::size_t v = 0; v < diagnosis.variables.size(); ++v) {
+    if (const double size = measure(diagnosis.variables[v]); size > limit) found.emplace_back(-size, v);
   }
   std::ranges::sort(found);
   Names names;
   for (const auto& [size, v] : found) {
-    names.push_back(shortened(diagnosis.draws.variables[v].name, 60));
-    if (detail) names.back() += " (" + detail(diagnosis.summaries[v]) + ")";
+    names.push_back(shortened(diagnosis.variables[v].name, longest_name));
+    if (detail) names.back() += " (" + detail(diagnosis.variables[v]) + ")";
   }
   return names;
 }
@@ -58,14 +48,15 @@ void check_values(Diagnosis& diagnosis) {
              [](const Summary& s) { return counted(s.infinities, "draw"); }),
        "There are infinite values in {}, so only quantiles and ranks mean anything there. Look for an "
        "overflow or a division by zero.");
+  constexpr double near_overflow = 1e250;
   // A chain that has run off can mix well against the largest double.
   const auto reach = [](const Summary& s) {
     return s.infinities > 0 ? 0 : std::max(-s.q5.value, s.q95.value);
   };
-  tell(diagnosis.warnings, above(diagnosis, 1e250, reach),
+  tell(diagnosis.warnings, above(diagnosis, near_overflow, reach),
        "The draws of {} are close to overflow, so the target may be improper. Look for a missing prior.");
   const Names constants = above(diagnosis, 0, &Summary::constant);
-  if (constants.size() == diagnosis.summaries.size()) {
+  if (constants.size() == diagnosis.variables.size()) {
     diagnosis.warnings.emplace_back(
         "Every variable is constant, so R-hat, ESS and MCSE are undefined. If the "
         "sampler rejects every move, try a smaller step.");
@@ -87,20 +78,19 @@ void check_stuck_chains(Diagnosis& diagnosis) {
        "only hide the fault.");
 }
 
-void check_traces(Diagnosis& diagnosis) {
-  const Draws& draws = diagnosis.draws;
+void check_traces(const Draws& draws, Diagnosis& diagnosis) {
   Names unsettled;
   Names one_way;
   Names rare;
   std::size_t burn_in = 0;
   for (std::size_t v = 0; v < draws.variables.size(); ++v) {
-    const diagnostics::Chains chains = draws.view(draws.variables[v].values);
-    const auto name = [&] { return shortened(draws.variables[v].name, 60); };
-    if (diagnosis.burn_ins[v] > 0) unsettled.push_back(name());
-    burn_in = std::max(burn_in, diagnosis.burn_ins[v]);
+    const Chains chains = draws.view(draws.variables[v].values);
+    const auto name = [&] { return shortened(draws.variables[v].name, longest_name); };
+    if (diagnosis.variables[v].burn_in > 0) unsettled.push_back(name());
+    burn_in = std::max(burn_in, diagnosis.variables[v].burn_in);
     if (goes_one_way(chains)) one_way.push_back(name());
     constexpr std::size_t enough = 25;  // for an error of a fifth
-    if (const std::size_t count = exceptions_in(chains, diagnosis.summaries[v]); count > 0 && count < enough)
+    if (const std::size_t count = exceptions_in(chains, diagnosis.variables[v]); count > 0 && count < enough)
       rare.push_back(fmt::format("{} ({})", name(), counted(count, "draw")));
   }
   tell(diagnosis.warnings, unsettled,
@@ -117,15 +107,17 @@ void check_traces(Diagnosis& diagnosis) {
        "All but a few draws have one value in {}: the event is rare, so its mean is rough.");
 }
 
-void check_nested_rhat(Diagnosis& diagnosis) {
+void check_nested_rhat(const Draws& draws, Diagnosis& diagnosis) {
   // Settled chains of one draw leave B/W at an F variate over `members`. Allow one false alarm in a hundred
   // runs, however many variables they have.
+  constexpr double false_alarms = 0.01;
+  constexpr std::size_t fewest_chains = 32;
   const auto groups = static_cast<double>(diagnosis.superchains);
-  const double members = static_cast<double>(diagnosis.draws.chains) / groups;
+  const double members = static_cast<double>(draws.chains) / groups;
   const double between = groups - 1;
   const double within = groups * std::max(members - 1, 1.0);
-  const double share = diagnostics::beta_quantile(between / 2, within / 2,
-                                                  1 - 0.01 / static_cast<double>(diagnosis.summaries.size()));
+  const double share = beta_quantile(between / 2, within / 2,
+                                     1 - false_alarms / static_cast<double>(diagnosis.variables.size()));
   const double limit =
       std::max(highest_rhat, std::sqrt(1 + share / (1 - share) * within / between / members));
   tell(diagnosis.warnings,
@@ -134,10 +126,11 @@ void check_nested_rhat(Diagnosis& diagnosis) {
        fmt::format(
            "Nested R-hat is above {} for {{}}: the chains remember where they began. Lengthen the warm-up.",
            number(limit, 4)));
-  if (members * static_cast<double>(diagnosis.draws.length) < 2 || diagnosis.draws.chains < 32) {
-    diagnosis.warnings.emplace_back(
-        "Nested R-hat can show little with so few chains. Run 32 or more, with "
-        "several from each starting point.");
+  if (members * static_cast<double>(draws.length) < 2 || draws.chains < fewest_chains) {
+    diagnosis.warnings.push_back(
+        fmt::format("Nested R-hat can show little with so few chains. Run {} or more, with several from each "
+                    "starting point.",
+                    fewest_chains));
   }
 }
 
@@ -148,8 +141,10 @@ void check_mixing(Diagnosis& diagnosis) {
                    "warm-up; if it stays high, look for several modes or reparameterise.",
                    highest_rhat));
   constexpr double vast = 1e10;
+  constexpr double drifting_rhat = 1.1;
   tell(diagnosis.warnings,
-       above(diagnosis, vast, [](const Summary& s) { return s.rhat > 1.1 ? s.q95.value - s.q5.value : 0; }),
+       above(diagnosis, vast,
+             [](const Summary& s) { return s.rhat > drifting_rhat ? s.q95.value - s.q5.value : 0; }),
        "The chains drift over a vast range in {}, so the target may be improper, unless the units are that "
        "small. Give every parameter a proper prior.");
   const auto too_few = [&](double Summary::*ess) {
@@ -169,7 +164,7 @@ void check_mixing(Diagnosis& diagnosis) {
        "ESS was capped at S log10(S), for S draws, in {}: successive draws are negatively correlated.");
 }
 
-void check_sampler(Diagnosis& diagnosis) {
+void check_sampler(const Draws& draws, Diagnosis& diagnosis) {
   Names divergent;
   Names deep;
   Names slow;
@@ -183,7 +178,7 @@ void check_sampler(Diagnosis& diagnosis) {
     if (ebfmi < lowest_ebfmi) slow.push_back(fmt::format("chain {} ({})", c + 1, number(ebfmi, 3)));
     hits += depth_hits.value_or(0);
   }
-  const std::size_t total = diagnosis.draws.chains * diagnosis.draws.length;
+  const std::size_t total = draws.chains * draws.length;
   tell(diagnosis.warnings, divergent,
        fmt::format(
            "{} of {} transitions were divergent ({{}}), so the draws may miss part of the target. Raise "
@@ -198,7 +193,7 @@ void check_sampler(Diagnosis& diagnosis) {
        fmt::format("E-BFMI is below {} in {{}}: the sampler moves slowly between energies and may miss the "
                    "tails. Reparameterise, or use priors with lighter tails.",
                    lowest_ebfmi));
-  if (!diagnosis.draws.tree_depth.empty() && diagnosis.draws.max_depths.empty()) {
+  if (!draws.tree_depth.empty() && draws.max_depths.empty()) {
     diagnosis.notes.emplace_back(
         "The maximum tree depth is unknown, so its hits are not counted; --max-depth gives it.");
   }
@@ -206,14 +201,13 @@ void check_sampler(Diagnosis& diagnosis) {
 
 }  // namespace
 
-void add_warnings(Diagnosis& diagnosis) {
-  const Draws& draws = diagnosis.draws;
+void add_warnings(const Draws& draws, Diagnosis& diagnosis) {
   for (const std::string& warning : draws.warnings) diagnosis.warnings.push_back(printable(warning));
   check_values(diagnosis);
-  check_sampler(diagnosis);
+  check_sampler(draws, diagnosis);
   constexpr std::size_t long_enough_alone = 100;
   const bool nested = diagnosis.superchains > 0;
-  if (nested) check_nested_rhat(diagnosis);
+  if (nested) check_nested_rhat(draws, diagnosis);
   if (nested && draws.length < long_enough_alone) {
     diagnosis.notes.emplace_back(
         "In chains this short only nested R-hat is judged; R-hat, ESS and MCSE are rough.");
@@ -225,7 +219,7 @@ void add_warnings(Diagnosis& diagnosis) {
                     counted(draws.length, "draw")));
   } else {
     check_stuck_chains(diagnosis);
-    check_traces(diagnosis);
+    check_traces(draws, diagnosis);
     check_mixing(diagnosis);
   }
   if (draws.chains == 1) {
@@ -233,11 +227,6 @@ void add_warnings(Diagnosis& diagnosis) {
         "With one chain, R-hat compares only its two halves. Four chains from "
         "scattered starts can also reveal a missed mode.");
   }
-  if (diagnosis.agreement) {
-    tell(diagnosis.warnings, diagnosis.agreement->missing,
-         "The draws lack {} of the reference, which went unchecked. Rename the columns, or select the rest "
-         "with --variables.");
-  }
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnostics

@@ -1,12 +1,12 @@
-#include "verification/report/jobs/geometry_figures.h"
+#include "verification/diagnosis/geometry_figures.h"
 
 #include <cmath>
 #include <numeric>
 
-#include "verification/report/plot/bins.h"
-#include "verification/report/plot/figure_parts.h"
+#include "verification/diagnosis/bins.h"
+#include "verification/diagnosis/figure_parts.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnosis {
 namespace {
 
 /// How far the share of divergent draws below the median is from a half.
@@ -21,27 +21,29 @@ double lopsidedness(const Draws& draws, const Variable& variable, double median)
 
 /// A funnel shows only on the log of its scale.
 Axis pair_axis(const Variable& variable, const diagnostics::Summary& summary) {
+  constexpr double wide_ratio = 5;
   const bool positive = std::ranges::all_of(variable.values, [](double x) { return x > 0; });
-  return {.label = variable.name, .logarithmic = positive && summary.q95.value > 5 * summary.q5.value};
+  return {.label = variable.name,
+          .logarithmic = positive && summary.q95.value > wide_ratio * summary.q5.value};
 }
 
 }  // namespace
 
-std::vector<Figure> pair_figures(const Diagnosis& diagnosis, std::vector<std::size_t> places) {
+std::vector<Figure> pair_figures(const Result& diagnosis, std::vector<std::size_t> places) {
   constexpr std::size_t most_variables = 3;
 
   const Draws& draws = diagnosis.draws;
   if (diagnosis.divergences().value_or(0) > 0) {
     std::vector<std::pair<double, std::size_t>> ranked;
     for (std::size_t v = 0; v < draws.variables.size(); ++v) {
-      ranked.emplace_back(-lopsidedness(draws, draws.variables[v], diagnosis.summaries[v].q50.value), v);
+      ranked.emplace_back(-lopsidedness(draws, draws.variables[v], diagnosis.variables[v].q50.value), v);
     }
     std::ranges::sort(ranked);
     places.clear();
     for (const auto& each : ranked) places.push_back(each.second);
   }
   std::erase_if(places, [&](std::size_t v) {
-    return !(diagnosis.summaries[v].sd > 0) || draws.variables[v].name == "lp__";
+    return !(diagnosis.variables[v].sd > 0) || draws.variables[v].name == "lp__";
   });
   places.resize(std::min(places.size(), most_variables));
 
@@ -53,8 +55,8 @@ std::vector<Figure> pair_figures(const Diagnosis& diagnosis, std::vector<std::si
       const std::string title = y.name + " against " + x.name;
       Figure figure{.name = title,
                     .title = title,
-                    .x = pair_axis(x, diagnosis.summaries[places[b]]),
-                    .y = pair_axis(y, diagnosis.summaries[places[a]]),
+                    .x = pair_axis(x, diagnosis.variables[places[b]]),
+                    .y = pair_axis(y, diagnosis.variables[places[a]]),
                     .series = {{.style = styles::cloud, .x = x.values, .y = y.values}}};
       mark_divergences(figure, draws, vermilion,
                        [&](std::size_t i) { return std::pair(x.values[i], y.values[i]); });
@@ -93,4 +95,4 @@ std::optional<Figure> energy_figure(const Draws& draws) {
   return figure;
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnosis

@@ -1,4 +1,4 @@
-#include "verification/diagnosis/traces.h"
+#include "mixwell/diagnostics/findings/traces.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,11 +7,9 @@
 
 #include "mixwell/diagnostics/diagnostics.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnostics {
 namespace {
 
-using diagnostics::Chains;
-using diagnostics::Summary;
 using Values = std::span<const double>;
 
 double mean_of(Values values) {
@@ -33,9 +31,13 @@ std::pair<double, double> range_of_last(Chains chains, std::size_t count) {
 std::vector<std::size_t> far_starts(Chains chains, const Summary& summary) {
   const auto [low, high] = range_of_last(chains, chains.length() / 2);
   const double tails = (high - low) / (summary.q95.value - summary.q5.value);
+  constexpr double normal_tails = 2;  // a normal sample's range over that of its middle 90%, roughly
+  constexpr double ess_for_one_range = 200;
+  constexpr double least_ranges = 0.5;
+  constexpr double most_ranges = 2;
   // Few effective draws show little of their range.
-  const double least = std::clamp(200 / summary.ess_bulk, 0.5, 2.0);
-  const double margin = (high - low) * std::max(least, tails - 2);
+  const double least = std::clamp(ess_for_one_range / summary.ess_bulk, least_ranges, most_ranges);
+  const double margin = (high - low) * std::max(least, tails - normal_tails);
   std::vector<std::size_t> found;
   for (std::size_t c = 0; c < chains.count && high > low; ++c) {
     if (chains[c][0] < low - margin || chains[c][0] > high + margin) found.push_back(c);
@@ -60,17 +62,19 @@ std::vector<std::size_t> shifted_starts(Chains chains, const Summary& summary) {
     clipped(chains[c].last(late), ends);
   }
   const Chains settled{ends, chains.count};
-  const double ess = diagnostics::ess_mean(settled);
+  const double ess = ess_mean(settled);
   constexpr double fewest = 50;
   if (!(ess > fewest)) return {};
   const double time = std::max(1.0, static_cast<double>(ends.size()) / ess);
-  const double variance = diagnostics::variance_parts(settled, diagnostics::Split::halves).pooled;
+  const double variance = variance_parts(settled, Split::halves).pooled;
   const double level = mean_of(ends);
+  constexpr double standard_errors = 6;
+  constexpr double skew_allowance = 2;
   // The level of few effective draws is far from normal, which the last term allows for.
   const auto is_shifted = [&](Values start) {
     const double effective = static_cast<double>(start.size()) / time;
     return std::abs(mean_of(start) - level) >
-           6 * std::sqrt(variance * (1 / effective + 1 / ess)) + 2 / effective;
+           standard_errors * std::sqrt(variance * (1 / effective + 1 / ess)) + skew_allowance / effective;
   };
   const bool together = is_shifted(starts);
   std::vector<std::size_t> found;
@@ -82,7 +86,7 @@ std::vector<std::size_t> shifted_starts(Chains chains, const Summary& summary) {
 
 /// The first draw that lies across the median of the second half from the first, or on it.
 std::size_t first_crossing(Values chain) {
-  const double median = diagnostics::quantile(chain.last(chain.size() / 2), 0.5);
+  const double median = quantile(chain.last(chain.size() / 2), 0.5);
   const bool from_below = chain[0] < median;
   return std::ranges::find_if(chain, [&](double x) { return from_below ? x >= median : x <= median; }) -
          chain.begin();
@@ -122,7 +126,8 @@ std::size_t burn_in_of(Chains chains, const Summary& summary) {
 
 std::vector<std::size_t> stuck_chains(Chains chains, const Summary& summary) {
   // Rare events come in bursts, so the chance is only a rough one, and must be tiny.
-  const double limit = std::log(1e-9 / static_cast<double>(chains.count));
+  constexpr double tiny_chance = 1e-9;
+  const double limit = std::log(tiny_chance / static_cast<double>(chains.count));
   std::map<double, bool> is_stuck;
   std::vector<std::size_t> stuck;
   for (const std::size_t c : summary.stuck_chains) {
@@ -152,4 +157,4 @@ bool goes_one_way(Chains chains) {
   return true;
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnostics

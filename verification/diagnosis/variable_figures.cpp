@@ -1,4 +1,4 @@
-#include "verification/report/jobs/diagnosis_figures.h"
+#include "verification/diagnosis/variable_figures.h"
 
 #include <fmt/format.h>
 
@@ -7,11 +7,11 @@
 #include <numeric>
 
 #include "mixwell/diagnostics/diagnostics.h"
-#include "verification/report/plot/bins.h"
-#include "verification/report/plot/figure_parts.h"
-#include "verification/report/text/text.h"
+#include "mixwell/words.h"
+#include "verification/diagnosis/bins.h"
+#include "verification/diagnosis/figure_parts.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnosis {
 namespace {
 
 using diagnostics::Chains;
@@ -69,7 +69,11 @@ Figure rank_figure(Chains chains, const std::string& name, const Places& shown) 
                 .y = {"draws, over an even share"}};
   std::vector<double> ranks = diagnostics::average_ranks(chains.draws);
   for (double& rank : ranks) rank = (rank - 0.5) / real(ranks.size());
-  const Bins bins{0, 1, std::clamp<std::size_t>(chains.length() / 25, 4, 20)};
+  constexpr std::size_t draws_a_bin = 25;
+  constexpr std::size_t fewest_bins = 4;
+  constexpr std::size_t most_bins = 20;
+  constexpr double headroom = 1.05;
+  const Bins bins{0, 1, std::clamp(chains.length() / draws_a_bin, fewest_bins, most_bins)};
   // Ties leave some bins fuller than others in every chain, so the chains are measured against their pool.
   Series pool;
   fill_with_density(pool, ranks, bins);
@@ -81,7 +85,7 @@ Figure rank_figure(Chains chains, const std::string& name, const Places& shown) 
     for (std::size_t b = 0; b < bins.count; ++b) {
       if (pool.y[b] == 0) continue;
       add_point(series, own.x[b], own.y[b] / pool.y[b]);
-      highest = std::max(highest, 1.05 * series.y.back());
+      highest = std::max(highest, headroom * series.y.back());
     }
   }
   figure.series.push_back({.style = styles::path, .colour = black, .x = {0, 1}, .y = {1, 1}});
@@ -92,11 +96,14 @@ Figure rank_figure(Chains chains, const std::string& name, const Places& shown) 
 
 Figure autocorrelation_figure(Chains chains, const std::string& name, const Places& shown, double time) {
   constexpr std::size_t most_lags = 100;
+  constexpr double fewest_lags = 20;
+  constexpr double times_shown = 4;
   Figure figure{.name = name + " autocorrelation",
                 .title = "Autocorrelation of " + name,
                 .x = {"lag"},
                 .y = {"autocorrelation"}};
-  const auto last = static_cast<std::size_t>(std::min(std::fmax(4 * time, 20), real(chains.length() / 2)));
+  const auto last = static_cast<std::size_t>(
+      std::min(std::fmax(times_shown * time, fewest_lags), real(chains.length() / 2)));
   Places lags;
   for (std::size_t lag = 0; lag <= last; lag += stride_for(last, most_lags)) lags.push_back(lag);
   for (const std::size_t c : shown) {
@@ -123,7 +130,8 @@ Figure histogram_figure(const Draws& draws, const Variable& variable, Bins bins)
     return std::pair(inside(variable.values[i]) ? variable.values[i] : diagnostics::undefined, 0.0);
   });
   // An axis cannot label values that differ only in their last digits.
-  if (bins.high - bins.low < 1e-6 * std::abs(bins.low)) {
+  constexpr double least_relative_width = 1e-6;
+  if (bins.high - bins.low < least_relative_width * std::abs(bins.low)) {
     figure.x.label += fmt::format(" less {}", bins.low);
     for (Series& series : figure.series) {
       for (double& x : series.x) x -= bins.low;
@@ -134,10 +142,10 @@ Figure histogram_figure(const Draws& draws, const Variable& variable, Bins bins)
 
 }  // namespace
 
-std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t place) {
+std::vector<Figure> variable_figures(const Result& diagnosis, std::size_t place) {
   const Draws& draws = diagnosis.draws;
   const Variable& variable = draws.variables[place];
-  const Summary& summary = diagnosis.summaries[place];
+  const Summary& summary = diagnosis.variables[place];
   const Chains chains = draws.view(variable.values);
   const Places shown = chains_to_show(chains, summary);
   std::vector<Figure> figures;
@@ -155,4 +163,4 @@ std::vector<Figure> variable_figures(const Diagnosis& diagnosis, std::size_t pla
   return figures;
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnosis

@@ -9,7 +9,7 @@
 #include "mixwell/diagnostics/draws.h"
 #include "verification/experiment/define/figure.h"
 
-namespace mixwell::report {
+namespace mixwell::diagnosis {
 
 // Numbers of colours.
 constexpr std::size_t vermilion = 1;
@@ -45,4 +45,4 @@ void mark_divergences(Figure& figure, const Draws& draws, std::size_t colour, Po
   figure.series.push_back(marks);
 }
 
-}  // namespace mixwell::report
+}  // namespace mixwell::diagnosis
