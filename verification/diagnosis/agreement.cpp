@@ -1,5 +1,7 @@
 #include "verification/diagnosis/agreement.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -241,7 +243,7 @@ std::vector<std::string> add_pairs(Agreement& agreement, const PairComparisons& 
     agreement.comparisons.push_back(
         {name, "correlation", estimate, expected, error, (estimate - expected) / error});
     if (is_far(agreement.comparisons.back(), pairs.z_limit, sound))
-      far.push_back("(" + shortened(name, longest_name) + ")");
+      far.push_back(fmt::format("({})", shortened(name, longest_name)));
   }
   return far;
 }

@@ -158,6 +158,24 @@ TEST(ChainFile, KnowsAHeaderOfNumbers) {
   expect_links({"1,2\n1,3\n2,3\n"}, {{"1>2", 0.5}, {"1>3", 0.5}, {"2>3", 1}});
 }
 
+TEST(ChainFile, NeverPairsARowWithAnotherStatesColumn) {
+  expect_refusal("row_0,1,2,3\n1,22,19,20\n2,18,26,22\n3,22,20,30\n4,0,1,0\n", "'4' has no column");
+  expect_refusal("row_0,1,2\n1,44,52\n2,51,52\n3,1,0\n", "'3' has no column");
+  expect_refusal("row_0,1,2,3\n1,0.5,0.25,0.25\n2,0,0.5,0.5\n", "'3' has no row");
+  expect_refusal("row_0,a,b,end\na,1,2,0\nb,2,1,1\nstart,0,1,0\n", "'end' has no row");
+  expect_links({",a,b.c\na,0.25,0.75\nb c,1,0\n", ",to a,to b\na,0.25,0.75\nb c,1,0\n"},
+               {{"a>a", 0.25}, {"a>b c", 0.75}, {"b c>a", 1}});
+}
+
+TEST(ChainFile, TakesNoSmallMatrixForLinks) {
+  expect_refusal("0,1,2\n5,3,2\n1,6,3\n2,2,7\n", "may be the header of a matrix");
+  expect_refusal("0,1\n8,2\n4,6\n", "may be the header of a matrix");
+  expect_refusal("  (0, 1)\t1.0\n  (1, 0)\t1.0\n  (1, 2)\t3.0\n", "mmwrite");
+  expect_links({"0,1,2\n0.0,2.0,0.0\n0.0,0.0,3.0\n1.0,0.0,0.0\n", "0,1\n1,2\n2,0\n",
+                "next,current,n\n1,0,8\n2,1,2\n0,2,4\n"},
+               {{"0>1", 1}, {"1>2", 1}, {"2>0", 1}});
+}
+
 TEST(ChainFile, KeepsTheZerosOfAName) {
   EXPECT_THAT(read("from,to\n2,007\n007,7\n7,2\n").names, ElementsAre("2", "007", "7"));
   EXPECT_THAT(read("from to weight\n2 0 1e+00\n0 2 1e+00\n").names, ElementsAre("0", "2"));

@@ -33,6 +33,11 @@ const Words node_names{"node",     "vertex",   "state",    "page",   "name",   "
                        "head",     "tail",     "parent",   "child",  "sender", "receiver", "recipient",
                        "follower", "followee", "followed", "citing", "cited",  "current",  "next",
                        "u",        "v",        "i",        "j",      "x",      "y"};
+/// The name of a link's start, and that of its end.
+const std::initializer_list<std::pair<std::string_view, std::string_view>> ordered_names{
+    {"current", "next"}, {"previous", "current"}, {"previous", "next"},   {"state", "nextstate"},
+    {"start", "end"},    {"parent", "child"},     {"sender", "receiver"}, {"sender", "recipient"},
+    {"citing", "cited"}, {"follower", "followee"}};
 
 std::string simplified(std::string name) {
   boost::to_lower(name, std::locale::classic());
@@ -101,10 +106,11 @@ bool has_unheaded_row_names(const Delimited& table, const Line& header, Rows row
          (width > 2 || !table.number(last.back()));
 }
 
-/// As in node1 and node2, or gene_a and gene_b.
+/// As in node1 and node2, gene_a and gene_b, or current and next.
 bool are_first_and_second(const std::string& one, const std::string& other) {
   const std::string a = simplified(one);
   const std::string b = simplified(other);
+  if (std::ranges::count(ordered_names, std::pair<std::string_view, std::string_view>(a, b)) > 0) return true;
   const auto ends = [&](char first, char second) { return a.ends_with(first) && b.ends_with(second); };
   return a.size() > 1 && a.substr(0, a.size() - 1) == b.substr(0, b.size() - 1) &&
          (ends('0', '1') || ends('1', '2') || ends('a', 'b') || ends('i', 'j') || ends('x', 'y'));

@@ -85,6 +85,16 @@ void refuse_if_abridged(const Delimited& table) {
   if (abridged) fail("this printout leaves entries out; save them all, as with to_csv, savetxt or write.csv");
 }
 
+/// SciPy prints an entry of a sparse matrix as "  (0, 1)", a tab and its value, and only some of many.
+void refuse_printout_of_scipy(const Line& row) {
+  const std::size_t end = row.text.find(")\t");
+  if (row.text.starts_with("  (") && end != nowhere && has_only(row.text.substr(0, end), " (,0123456789") &&
+      plain_number(row.text.substr(end + 2)))
+    fail(
+        "SciPy's printout of a sparse matrix is not read, as it may leave entries out; save it with "
+        "scipy.io.mmwrite");
+}
+
 /// The number of lines in each of the blocks that a wide table was cut into, or 0 if it was not. A block has
 /// a line or two of header, and then the rows, each after its name.
 std::size_t block_height(const Delimited& table) {
@@ -156,6 +166,7 @@ void rewrite_rows(Delimited& table, Storage& storage) {
                       (given.size() > 1 && first_word(given[1]) == "[,1]") ||
                       given[0].text.find(" sparse Matrix of class ") != nowhere;
   refuse_if_abridged(table);
+  refuse_printout_of_scipy(given.back());
   if (from_r) {
     table.replace_rows(table.rows(), blanks);
   } else if (std::vector<Line> rows = rows_in_brackets(given, storage); !rows.empty()) {

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <cctype>
 #include <map>
 #include <numeric>
 #include <set>
@@ -27,6 +29,16 @@ void drop_margins(ChainFile& chain) {
   chain.walk.makeCompressed();
 }
 
+/// Without the differences that R and pandas bring between a row's name and its column's.
+std::string loose_name(std::string name) {
+  if (name.ends_with(".0")) name.resize(name.size() - 2);
+  boost::to_lower(name, std::locale::classic());
+  std::erase_if(name, [](unsigned char c) { return std::isspace(c) != 0 || std::ispunct(c) != 0; });
+  if (name.size() > 1 && name[0] == 'x' && std::isdigit(static_cast<unsigned char>(name[1])) != 0)
+    name.erase(0, 1);
+  return name;
+}
+
 /// Works out which rows and columns of a table are the matrix, and reads them.
 class Table {
  public:
@@ -39,7 +51,9 @@ class Table {
 
   void read(Reading& reading) {
     if (read_wide_edges(text_, rows_, reading)) return;
+    refuse_unmatched_names();
     const bool edges = !is_numbered_matrix() && could_be_edges();
+    if (edges) refuse_small_table_of_counts();
     if (edges && (rows_.size() > 4 || (is_text(last_[0]) && is_text(last_[1])) ||
                   (width_ == 2 && reading.direction == Direction::declared_undirected &&
                    std::ranges::count(last_, "0") == 0)))
@@ -73,13 +87,63 @@ class Table {
     return std::ranges::any_of(cells, [&](const std::string& cell) { return is_fraction(cell); });
   }
 
-  /// As pandas writes one: 0, 1, 2 above as many rows, each of which sums to 1.
+  /// As pandas writes one: 0, 1, 2 above as many rows, each of which sums to 1 or begins as in 2.0.
   [[nodiscard]] bool is_numbered_matrix() const {
     std::vector<double> values;
     return rows_.size() == width_ + 1 && counts_up(top_) &&
            std::ranges::all_of(rows_.subspan(1), [&](const Line& row) {
-             return text_.numbers(row, values) && std::reduce(values.begin(), values.end()) == 1;
+             return text_.numbers(row, values) &&
+                    (std::reduce(values.begin(), values.end()) == 1 || text_.cells(row)[0].ends_with(".0"));
            });
+  }
+
+  /// A cross table has no column for a state that is only left, and no row for one that is only entered.
+  void refuse_unmatched_names() const {
+    const bool has_corner = top_.size() == width_;
+    if (width_ < 3 || rows_.size() < 3 || last_.size() < 2 || is_number(top_[0]) ||
+        (!has_corner && width_ == 3) || count_text(std::span(last_).subspan(1)) > 0)
+      return;
+    const auto header = std::span(top_).subspan(has_corner ? 1 : 0);
+    if (!could_be_names(header)) return;
+    std::map<std::string, std::string> rows;
+    CellViews views;
+    for (const Line& row : rows_.subspan(1)) {
+      const std::string name(text_.cell(row, 0, views));
+      if (!rows.emplace(loose_name(name), name).second) return;
+    }
+    Cells lone_columns;
+    for (const std::string& name : header) {
+      if (rows.erase(loose_name(name)) == 0) lone_columns.push_back(name);
+    }
+    const std::size_t shared = header.size() - lone_columns.size();
+    const std::size_t enough =
+        count_text(header) == header.size() ? 0 : std::min(header.size(), rows_.size() - 1) / 2;
+    if (shared <= enough || (lone_columns.empty() && rows.empty())) return;
+    if (width_ == 3 && is_node_in(text_, rows_.subspan(1), top_[0])) return;
+    fail(
+        "line {}: the columns' names do not match the rows': {} has no {}; give each state a row and a "
+        "column of the "
+        "same name, with zeros if it is never left or never entered",
+        rows_.front().number, excerpt(lone_columns.empty() ? rows.begin()->second : lone_columns[0]),
+        lone_columns.empty() ? "column" : "row");
+  }
+
+  /// pandas' header above a square of counts also reads as links, but then some nodes' numbers are skipped.
+  void refuse_small_table_of_counts() const {
+    if (rows_.size() != width_ + 1 || top_[0] != "0" || !counts_up(top_) || text_.dialect().separator == ' ')
+      return;
+    std::set<double> nodes;
+    std::vector<double> values;
+    for (const Line& row : rows_) {
+      if (!text_.numbers(row, values) || values.size() != width_) return;
+      nodes.insert({values[0], values[1]});
+    }
+    if (*nodes.rbegin() < static_cast<double>(nodes.size())) return;
+    fail(
+        "line {}: {} may be the header of a matrix, or a link. If it is the header, delete it; if it is a "
+        "link, put "
+        "the header from,to{} above it",
+        rows_.front().number, excerpt(rows_.front().text), width_ == 3 ? ",weight" : "");
   }
 
   /// Short rows may also be a small matrix, with or without a slip, or a large one with blanks for zeros.

@@ -131,7 +131,9 @@ class RowOrder {
       fail("line {}: iteration {} of this chain is also on line {}; {}", rows_[twice[1]].number,
            iteration(*twice), rows_[*twice].number,
            chain_ == nullptr ? "if the file holds several chains, add a column called chain"
-                             : "delete the repeated rows, or number the chains apart");
+                             : "if the rows are of an array's elements, as in xarray's long form, give each "
+                               "element a column; "
+                               "otherwise delete the repeated rows, or number the chains apart");
     }
   }
 
@@ -207,6 +209,7 @@ DrawsPart gather_chains(const Delimited& table, Rows rows, std::vector<Column> c
   }
   if (names != Names::of_stan) drop_counters(part, found_chains.has_value());
   if (weights != columns.end()) repeat_draws(part, *weights);
+  if (names == Names::given) stack_chain_columns(part);
   return part;
 }
 

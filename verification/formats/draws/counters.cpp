@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
 #include <cmath>
+#include <map>
 
+#include "mixwell/error.h"
 #include "verification/formats/text/delimited.h"
 
 namespace mixwell {
@@ -94,6 +97,51 @@ bool is_chain_label(Values values, const Lengths& lengths) {
   return is_whole(labels[0]) && counts_evenly(labels);
 }
 
+/// A run that was resumed from an earlier state leaves a counter that goes back, and some draws twice.
+void refuse_resumed_counter(const Variable& variable, const Lengths& lengths) {
+  constexpr std::size_t most_resumptions = 5;
+  constexpr std::size_t draws_for_each = 50;
+  Values rest = variable.values;
+  for (const std::size_t length : lengths) {
+    const Values chain = rest.first(length);
+    rest = rest.subspan(length);
+    if (length < draws_for_each) continue;
+    const double step = chain[2] - chain[1];
+    if (!(step > 0) || !is_whole(step)) continue;
+    const std::size_t allowed = std::min(most_resumptions, length / draws_for_each);
+    Lengths jumps;
+    for (std::size_t t = 2; t < length && jumps.size() <= allowed; ++t) {
+      if (chain[t] - chain[t - 1] != step) jumps.push_back(t);
+    }
+    const auto back = std::ranges::find_if(jumps, [&](std::size_t t) { return chain[t] <= chain[t - 1]; });
+    if (jumps.size() > allowed || back == jumps.end()) continue;
+    fail(
+        "{} counts the iterations, but goes back from {} to {} at draw {}, as when a run is resumed; delete "
+        "the "
+        "repeated rows, or if these are several chains, add a column called chain",
+        excerpt(variable.name), chain[*back - 1], chain[*back], *back + 1);
+  }
+}
+
+struct ChainColumn {
+  std::string chain;  // its number
+  std::string variable;
+};
+
+std::optional<ChainColumn> chain_column(const std::string& name) {
+  constexpr std::string_view word = "chain";
+  constexpr const char* joiners = " _.:-,";
+  const std::size_t start = boost::to_lower_copy(name, std::locale::classic()).find(word);
+  if (start == std::string::npos) return std::nullopt;
+  const std::size_t number = name.find_first_not_of(joiners, start + word.size());
+  const std::size_t end = std::min(name.find_first_not_of("0123456789", number), name.size());
+  if (number >= end) return std::nullopt;
+  std::string rest = boost::trim_right_copy_if(name.substr(0, start), boost::is_any_of(joiners)) +
+                     boost::trim_left_copy_if(name.substr(end), boost::is_any_of(joiners));
+  boost::erase_all(rest, "[]");
+  return ChainColumn{name.substr(number, end - number), rest.empty() ? "x" : rest};
+}
+
 }  // namespace
 
 bool counts_evenly(Values values) {
@@ -139,12 +187,50 @@ void drop_counters(DrawsPart& part, bool chain_labels) {
            (chain_labels && is_chain_label(variable.values, part.lengths));
   };
   if (std::ranges::all_of(variables, counts)) return;
+  for (const Variable& variable : variables) refuse_resumed_counter(variable, part.lengths);
   std::erase_if(variables, [&](const Variable& variable) {
     if (!counts(variable)) return false;
     part.draws.notes.push_back(
         fmt::format("left out {}, which only counts in even steps", excerpt(variable.name)));
     return true;
   });
+}
+
+void stack_chain_columns(DrawsPart& part) {
+  Draws& draws = part.draws;
+  if (part.lengths.size() > 1 || !draws.divergent.empty() || !draws.tree_depth.empty() ||
+      !draws.energy.empty())
+    return;
+  std::vector<Variable> stacked;
+  std::map<std::string, std::pair<std::size_t, std::vector<std::string>>>
+      found;  // a place in those, and chains
+  for (const auto& [name, values] : draws.variables) {
+    const std::optional<ChainColumn> column = chain_column(name);
+    if (!column) return;
+    auto& [place, chains] =
+        found.try_emplace(column->variable, stacked.size(), std::vector<std::string>()).first->second;
+    if (chains.empty()) stacked.push_back({column->variable, {}});
+    chains.push_back(column->chain);
+    stacked[place].values.insert(stacked[place].values.end(), values.begin(), values.end());
+  }
+  if (stacked.size() == draws.variables.size()) return;
+  const std::vector<std::string>& chains = found.begin()->second.second;
+  for (const auto& [name, entry] : found) {
+    if (entry.second != chains)
+      fail(
+          "the columns' names number chains, but {} and {} do not have the same ones; give each variable a "
+          "column "
+          "for each chain, in one order",
+          excerpt(found.begin()->first), excerpt(name));
+  }
+  draws.notes.push_back(
+      fmt::format("the names of the columns, such as {}, number {} chains, so they were read as such",
+                  excerpt(draws.variables[0].name), chains.size()));
+  draws.variables = std::move(stacked);
+  draws.chains = chains.size();
+  part.lengths.assign(chains.size(), std::size_t{part.lengths[0]});
+  draws.origins.clear();
+  for (const std::string& chain : chains) draws.origins.push_back("the columns of chain " + chain);
 }
 
 }  // namespace mixwell

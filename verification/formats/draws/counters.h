@@ -1,6 +1,6 @@
 #pragma once
 
-// Columns that number the draws or the chains, known by their values.
+// Columns that number the draws or the chains, known by their values or names.
 
 #include <optional>
 #include <span>
@@ -19,6 +19,9 @@ namespace mixwell {
 /// Leaves out, with a note, the variables that go in even steps in every chain. With `chain_labels`, also
 /// those that do so from one chain to the next.
 void drop_counters(DrawsPart& part, bool chain_labels = false);
+
+/// Where every variable's name holds the number of a chain, as chain1 and chain:2.mu do, makes them chains.
+void stack_chain_columns(DrawsPart& part);
 
 /// Whether these numbers go in even steps, but for a few gaps.
 [[nodiscard]] bool counts_evenly(std::span<const double> values);

@@ -70,6 +70,29 @@ TEST(DrawsDialects, AVariableIsKeptWhateverItsName) {
   EXPECT_THAT(read({"# stan_version_major = 2\nlp__,k\n" + rows("{a},{n}")}), HasSubstr("k: 1 2 3"));
 }
 
+TEST(DrawsDialects, ColumnsThatAreNamedAsChainsAreChains) {
+  const auto wide = [](std::string text, bool indexed) {
+    for (int t = 0; t < 12; ++t)
+      text += fmt::format("{}{},{},{},{}\n", indexed ? fmt::format("{},", t) : "", a_at(t), a_at(12 + t),
+                          b_at(t), b_at(12 + t));
+    return text;
+  };
+  for (const std::string& text : {wide("chain:1.a,chain:2.a,chain:1.b,chain:2.b\n", false),
+                                  wide("a_Chain_0,a_Chain_1,b_Chain_0,b_Chain_1\n", false),
+                                  wide(",a,a,b,b\nchain,0,1,0,1\ndraw,,,,\n", true)})
+    EXPECT_EQ(read({text}), expected(2)) << text;
+  EXPECT_THAT(read({wide("chain1,chain2,chain3,chain4\n", false)}), ::testing::StartsWith("4 chains; x: "));
+  EXPECT_THAT(read({wide("chain1,chain2,a,b\n", false)}), ::testing::StartsWith("1 chains; chain1: "));
+  EXPECT_THAT(read({wide("a.chain1,a.chain2,a.chain3,b.chain1\n", false)}),
+              HasSubstr("do not have the same ones"));
+}
+
+TEST(DrawsDialects, ACounterThatGoesBackIsRefused) {
+  std::string text = "Sample\ta\n";
+  for (int t = 0; t < 120; ++t) text += fmt::format("{}\t{}\n", 1000 * (t < 70 ? t : t - 5), a_at(t));
+  EXPECT_THAT(read({text}), HasSubstr("goes back from 69000 to 65000 at draw 71"));
+}
+
 TEST(DrawsDialects, ChainsAreFoundInAnyIndex) {
   for (const std::string& text : {
            ",a,b\n" + rows("\"({c}, {t})\",{a},{b}", 3),

@@ -135,7 +135,7 @@ std::size_t join_levels(const Delimited& table, std::size_t at, Cells& names) {
   for (std::size_t c = 0; c < names.size(); ++c) {
     Cells indices;
     for (const Cells& level : levels) {
-      if (!level[c].empty()) indices.push_back(level[c]);
+      if (!level[c].empty()) indices.push_back((level[0] == "chain" ? "chain " : "") + level[c]);
     }
     if (uses[names[c]] > 1 && !indices.empty()) names[c] += fmt::format("[{}]", fmt::join(indices, ","));
   }

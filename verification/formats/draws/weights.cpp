@@ -119,7 +119,8 @@ bool find_by_name(Columns& columns, std::size_t place) {
   } else if (plainly && look_like_importance_weights(column.values)) {
     ask(column, place);
   }
-  return plainly && column.role == Role::variable;
+  return column.role == Role::variable &&
+         (plainly || (is_one_of(column.name, "w") && look_like_importance_weights(column.values)));
 }
 
 void take_as_asked(Columns& columns, const std::string& asked) {
