@@ -223,6 +223,11 @@ Finding compare_variable(const Draws& draws, const VariableDiagnosis& summary, c
   } else {
     other = match.log_density ? reference.joint.log_density.value() : reference.answers[match.other];
   }
+  if (other.kurtosis && other.statistics[1] && own.statistics[1]) {
+    // A stated kurtosis tells of a tail that the draws may never have reached.
+    const double error = other.statistics[1]->value * std::sqrt((*other.kurtosis - 1) / summary.ess_mean) / 2;
+    own.statistics[1]->error_up = std::fmax(own.statistics[1]->error_up, error);
+  }
   Finding finding = match.log_density ? compare_answers(about_mean(own), about_mean(other), z_limit)
                                       : compare_answers(own, other, z_limit);
   finding.sound = finding.sound && shared.sound;

@@ -110,6 +110,16 @@ TEST(JointLaw, RightDrawsOfEveryKindAgree) {
   }
 }
 
+// For z exp(1.5 v), with z and v standard normal, E x² = exp(9/2) and E x⁴ = 3 exp(18).
+TEST(StatedKurtosis, AllowsForATailThatNoDrawReached) {
+  Reference reference;
+  reference.answers.push_back({"x[2]", {Measured{0}, Measured{std::exp(2.25)}}, 3 * std::exp(9.0)});
+  for (std::uint64_t seed = 1; seed <= 100; ++seed)
+    EXPECT_EQ(judged(draws_from(funnel, seed, 2, 0), reference).verdict, Verdict::agrees) << seed;
+  reference.answers[0] = {"x[1]", {Measured{0}, Measured{1.15}}, 3};
+  EXPECT_EQ(judged(draws_from(funnel, 1, 2, 0), reference).verdict, Verdict::disagrees);
+}
+
 /// The last variable becomes the log density of a standard normal law, with a constant and a scale.
 Draws with_log_density(std::uint64_t seed, double constant, double scale = 1) {
   Draws draws =

@@ -1,6 +1,8 @@
 #include "verification/formats/chains/chain_file.h"
 
 #include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <unordered_map>
 
 #include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/validation.h"
@@ -12,11 +14,30 @@ namespace {
 using finite::Index;
 using finite::SparseMatrix;
 
+/// In a list that someone typed, they are likely to be one node.
+void note_near_names(ChainFile& chain) {
+  constexpr std::size_t most_typed = 10'000;
+  if (chain.names.size() > most_typed) return;
+  std::unordered_map<std::string, std::string_view> seen;
+  for (const std::string& name : chain.names) {
+    const std::string key =
+        boost::trim_right_copy_if(boost::to_lower_copy(name, std::locale::classic()), boost::is_any_of("."));
+    if (const auto [first, is_new] = seen.try_emplace(key, name); !is_new) {
+      chain.notes.push_back(fmt::format("{} and {} are read as two nodes; if they are one, spell them alike.",
+                                        excerpt(first->second), excerpt(name)));
+      return;
+    }
+  }
+}
+
 Direction read_entries(std::string& bytes, ChainFile& chain) {
   Reading reading{chain, {}};
   if (!read_matrix_market(bytes, reading)) read_chain_text(bytes, reading);
   std::string().swap(bytes);
-  if (reading.entries.states > 0) reading.entries.assemble(chain.walk);
+  if (reading.entries.states > 0) {
+    reading.entries.assemble(chain.walk);
+    note_near_names(chain);
+  }
   return reading.direction;
 }
 

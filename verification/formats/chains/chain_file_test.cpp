@@ -172,8 +172,14 @@ TEST(ChainFile, TakesNoSmallMatrixForLinks) {
   expect_refusal("0,1\n8,2\n4,6\n", "may be the header of a matrix");
   expect_refusal("  (0, 1)\t1.0\n  (1, 0)\t1.0\n  (1, 2)\t3.0\n", "mmwrite");
   expect_links({"0,1,2\n0.0,2.0,0.0\n0.0,0.0,3.0\n1.0,0.0,0.0\n", "0,1\n1,2\n2,0\n",
-                "next,current,n\n1,0,8\n2,1,2\n0,2,4\n"},
+                "next,current,n\n1,0,8\n2,1,2\n0,2,4\n0,2,1\n"},
                {{"0>1", 1}, {"1>2", 1}, {"2>0", 1}});
+}
+
+TEST(ChainFile, NotesNodesThatAreSpeltNearlyAlike) {
+  EXPECT_THAT(read("from,to\nOslo,Rome\nRome,oslo.\n").notes,
+              Contains(HasSubstr("'Oslo' and 'oslo.' are read as two")));
+  EXPECT_THAT(read("from,to\nOslo,Rome\nRome,Oslo\n").notes, ::testing::IsEmpty());
 }
 
 TEST(ChainFile, KeepsTheZerosOfAName) {

@@ -97,7 +97,7 @@ bool is_chain_label(Values values, const Lengths& lengths) {
   return is_whole(labels[0]) && counts_evenly(labels);
 }
 
-/// A run that was resumed from an earlier state leaves a counter that goes back, and some draws twice.
+/// A run that is resumed from an earlier state leaves a counter that goes back, and some draws twice.
 void refuse_resumed_counter(const Variable& variable, const Lengths& lengths) {
   constexpr std::size_t most_resumptions = 5;
   constexpr std::size_t draws_for_each = 50;
