@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "mixwell/formula/compiler/compiler.h"
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/tape/program.h"
 #include "mixwell/models/library.h"
 #include "mixwell/random/stream.h"

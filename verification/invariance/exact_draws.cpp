@@ -17,20 +17,20 @@ using formula::Value;
   formula.fail(fmt::format("no exact draws can be taken, as {}", reason));
 }
 
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, name) > 0;
-}
+using Support = formula::Support::Kind;
+
+Support support_of(const Syntax& law) { return formula::find_distribution(law.text).support(); }
 
 bool is_positive(const Syntax& law) {
-  return is_among(law.text, {"lognormal", "exponential", "gamma", "inv_gamma", "chi_square", "beta"});
+  return support_of(law) == Support::positive || support_of(law) == Support::unit_interval;
 }
 
 /// A draw can round to the edge of its law's support, where no chain can start. It is moved just inside.
 void keep_inside(ExactDraws::Statement& statement) {
   const Syntax& law = statement.term.root().children[1];
   statement.is_inside = fmt::format("abs({}) < inf", statement.log_density);
-  if (!is_positive(law) && law.text != "dirichlet") return;
-  const char* top = law.text == "beta" ? "1 - 2^-53" : "1e300";
+  if (!is_positive(law) && support_of(law) != Support::simplex) return;
+  const char* top = support_of(law) == Support::unit_interval ? "1 - 2^-53" : "1e300";
   statement.draw = fmt::format("min(max({}, 1e-300), {})", statement.draw, top);
   statement.is_inside += fmt::format(" && all({0} > 1e-300 && {0} < {1})", statement.name, top);
 }
@@ -44,10 +44,8 @@ std::string arguments_of(const Formula& term) {
 
 std::string log_density_of(const Formula& term) {
   const Syntax& law = term.root().children[1];
-  const auto families = formula::families();
-  const auto family = std::ranges::find(families, law.text, &formula::Distribution::Definition::name);
   return fmt::format("sum({}_{}({}{}{}))", law.text,
-                     family->kind == formula::Distribution::Definition::discrete ? "lpmf" : "lpdf",
+                     support_of(law) == Support::whole_numbers ? "lpmf" : "lpdf",
                      term.root().children[0].text, law.children.empty() ? "" : ", ", arguments_of(term));
 }
 
@@ -55,17 +53,17 @@ std::string log_density_of(const Formula& term) {
 bool is_centred(const Formula& term, formula::Scope& scope) {
   const Syntax& law = term.root().children[1];
   if (law.text == "std_normal") return true;
-  return is_among(law.text, {"normal", "student_t", "cauchy", "double_exponential", "logistic"}) &&
-         compile(term, law.children[law.text == "student_t" ? 1 : 0], scope)->is(0);
+  const auto centre = formula::find_distribution(law.text).centre();
+  return centre && compile(term, law.children[*centre], scope)->is(0);
 }
 
 /// Whether every value of the law is of the type.
 bool fits(const Formula& term, const Formula& type, const Syntax& base, formula::Scope& scope) {
   const Syntax& law = term.root().children[1];
   if (base.text == "real") return true;
-  if (base.text == "simplex") return law.text == "dirichlet";
-  if (base.text == "cholesky_factor_corr") return law.text == "lkj_corr_cholesky";
-  if (base.text == "integer") return log_density_of(term).starts_with("sum(" + law.text + "_lpmf");
+  if (base.text == "simplex") return support_of(law) == Support::simplex;
+  if (base.text == "cholesky_factor_corr") return support_of(law) == Support::correlation_factor;
+  if (base.text == "integer") return support_of(law) == Support::whole_numbers;
   const bool uniform = law.text == "uniform";
   const auto law_end = [&](std::size_t i) {
     return uniform ? compile(term, law.children[i], scope) : scope.graph().constant(static_cast<double>(i));
@@ -77,7 +75,7 @@ bool fits(const Formula& term, const Formula& type, const Syntax& base, formula:
   if (base.text == "positive") {
     return uniform ? at_most(scope.graph().constant(0.0), law_end(0)) : is_positive(law);
   }
-  return base.text == "interval" && (uniform || law.text == "beta") &&
+  return base.text == "interval" && (uniform || support_of(law) == Support::unit_interval) &&
          at_most(compile(type, base.children[0], scope), law_end(0)) &&
          at_most(law_end(1), compile(type, base.children[1], scope));
 }

@@ -5,8 +5,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/formula/textbook_testing.h"
 
@@ -105,14 +105,14 @@ std::vector<Subject> of_families() {
   for (const auto& family : families()) {
     if (!family.outcome.empty()) continue;
     Subject subject{.names = family.parameters,
-                    .domain = "(" + family.valid + ") && (" + family.support + ")"};
+                    .domain = "(" + family.valid + ") && (" + family.support.condition + ")"};
     subject.draw = fmt::format("{}_rng({})", family.name, fmt::join(subject.names, ", "));
     subject.names.insert(subject.names.begin(), "y");
     // Past this the standardised value is not a double.
     if (family.valid.ends_with("sigma > 0") && std::ranges::count(subject.names, "mu") > 0)
       subject.domain += " && abs(y - mu) < 1e300 * sigma";
     if (family.name == "von_mises") subject.domain += " && abs(y - mu) < 1e9";  // an angle has digits left
-    const bool discrete = family.kind == family.discrete;
+    const bool discrete = family.discrete();
     if (discrete) subject.whole = "y N l u";
     for (const std::string suffix : {discrete ? "_lpmf" : "_lpdf", "_lcdf", "_lccdf", "_cdf"}) {
       subject.source = fmt::format("{}{}({})", family.name, suffix, fmt::join(subject.names, ", "));

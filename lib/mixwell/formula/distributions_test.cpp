@@ -21,7 +21,7 @@
 #include <boost/math/quadrature/gauss.hpp>
 #include <numeric>
 
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/random/testing.h"
 

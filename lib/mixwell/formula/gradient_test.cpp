@@ -1,4 +1,4 @@
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/gradient.h"
 
 #include <cmath>
 #include <set>
@@ -127,6 +127,21 @@ struct Differentiated : Bench {
   Value x = graph.input({input_size});
   Value weighted, summed;
 };
+
+TEST(Operations, HaveNamesOfTheirOwn) {
+  // These are kinds with a member for each variate, side of a division, or body.
+  const std::set<std::string> kinds{"a random draw", "a triangular division", "a loop"};
+  std::map<std::string, const Operation*> named;
+  for (const std::string& source : formulas) {
+    Differentiated bench(source);
+    for (const Value node : dependencies({bench.summed, gradient(bench.weighted, {bench.x})[0]})) {
+      if (node->operation == nullptr || kinds.contains(node->operation->name)) continue;
+      EXPECT_EQ(named.emplace(node->operation->name, node->operation).first->second, node->operation)
+          << node->operation->name;
+    }
+  }
+  EXPECT_GT(named.size(), 50);
+}
 
 void expect_finite_differences(Differentiated& bench, Value scalar, std::size_t chains) {
   Numbers point(input_size * chains);

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/testing.h"
 
 namespace mixwell::formula {
@@ -87,15 +87,15 @@ TEST(Tiles, KeepNoLongTemporary) {
   EXPECT_LT(Program(bench.graph, {{bench.x}}, {{total}}).scratch_size(), 5 * tile_length);
 }
 
-/// The same loop, with each turn written out.
-std::string written_out(const std::string& body, std::size_t turns) {
+/// The same loop, with each iteration written out.
+std::string written_out(const std::string& body, std::size_t iterations) {
   std::string list;
-  for (std::size_t t = 1; t <= turns; ++t)
+  for (std::size_t t = 1; t <= iterations; ++t)
     list += fmt::format("{}[{} for t in [{}]][1]", t > 1 ? ", " : "", body, t);
   return "[" + list + "]";
 }
 
-TEST(Turns, GiveWhatEachTurnGivesAlone) {
+TEST(Loops, GiveWhatEachIterationGivesAlone) {
   constexpr std::size_t n = 40;
   for (const auto& [body, at_once] : std::vector<std::pair<std::string, bool>>{
            {"x[t] * b[2] + t", true},
@@ -135,7 +135,7 @@ TEST(Turns, GiveWhatEachTurnGivesAlone) {
   }
 }
 
-TEST(Turns, TakeNoMoreNodesForMoreRowsAndMemoryInProportion) {
+TEST(Loops, TakeNoMoreNodesForMoreRowsAndMemoryInProportion) {
   struct Cost {
     std::size_t nodes, scratch;
   };
@@ -154,17 +154,17 @@ TEST(Turns, TakeNoMoreNodesForMoreRowsAndMemoryInProportion) {
   }
 }
 
-TEST(Turns, ThatWouldPassALimitAreRefusedBeforeTheWork) {
+TEST(Loops, ThatWouldPassALimitAreRefusedBeforeTheWork) {
   for (const auto& [source, message] : std::vector<std::pair<std::string, std::string>>{
            {"[sum([max([i, j, 2]) for j in 1:1e6]) for i in 1:1e6]", "this loop would work out about"},
-           {"[sum(i + (1:i)) for i in 1:1e5]", "are needed for the 100000 turns"}}) {
+           {"[sum(i + (1:i)) for i in 1:1e5]", "are needed for the 100000 iterations"}}) {
     Bench bench;
     EXPECT_THAT(error_of([&, &source = source] { bench(source); }), HasSubstr(message));
     EXPECT_LT(bench.graph.constant_elements(), Graph::most_constant_elements / 10) << source;
   }
 }
 
-TEST(Turns, AreNotWidenedIfEachIsWideAlready) {
+TEST(Loops, AreNotVectorisedIfEachIsWideAlready) {
   Arrays bench(3000);
   const Value counts = bench("[sum(x < q) for q in 1:100]");
   EXPECT_EQ(Program(bench.graph, {{bench.x}}, {{counts}}).widest(), 3000);
@@ -176,7 +176,7 @@ TEST(Gradient, IgnoresMissingRowsThatAGuardLeavesOut) {
   EXPECT_EQ(bench.run({bench.x}, gradient(total, {bench.x}), point(3)), (Numbers{1, 2, 3}));
 }
 
-TEST(Turns, StillRefuseAConstantOutOfRangeAndDrawAfresh) {
+TEST(Loops, StillRefuseAConstantOutOfRangeAndDrawAfresh) {
   Arrays bench(40);
   EXPECT_THAT(error_of([&] { bench("[x[t + 1] for t in 1:n]"); }), HasSubstr("index 41 is out of range"));
   EXPECT_THAT(error_of([&] { bench("[normal_lpdf(x[t], 0, t - 1) for t in 1:n]"); }),

@@ -6,8 +6,8 @@
 
 #include <cmath>
 
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/simd/testing.h"
 

@@ -29,7 +29,7 @@ class Textbook {
       std::string head = "(y";
       for (const std::string& parameter : family.parameters) head += ", " + parameter;
       head += ")";
-      define(family.name + (family.kind == family.discrete ? "_lpmf" : "_lpdf") + head, family.log_density);
+      define(family.name + (family.discrete() ? "_lpmf" : "_lpdf") + head, family.log_density);
       if (family.lcdf.empty()) continue;
       define(family.name + "_lcdf" + head, family.lcdf);
       define(family.name + "_lccdf" + head, family.lccdf);

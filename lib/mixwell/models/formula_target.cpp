@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/models/charges.h"
 
 namespace mixwell::models {

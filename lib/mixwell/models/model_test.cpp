@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/testing.h"
 #include "mixwell/models/library.h"
 

@@ -95,8 +95,8 @@ void add_kinks(Resampler& resampler, Sample& sample) {
            (node->random && is_named(node, {"sort_indices_asc", "%", "fmod", "floor", "ceil", "round"}));
   });
   const bool has_corner = std::ranges::any_of(nodes, [](Value node) {
-    return node->random && is_named(node, {"abs", "sqrt", "pow", "fmin", "fmax", "max", "argmax", "argmin",
-                                           "median", "quantile"});
+    return node->random &&
+           is_named(node, {"abs", "sqrt", "pow", "fmin", "fmax", "argmax", "argmin", "median", "quantile"});
   });
   const std::vector<double> whole = resampler.evaluate([&](std::size_t i) { return resampler.means()[i]; });
   const std::vector<Bends> bends = bends_of(resampler, whole);

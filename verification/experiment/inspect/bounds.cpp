@@ -184,7 +184,7 @@ Range roughly(Value node, const Arguments& in) {
     return count_of(node->arguments[1]->shape[0]) * hulls[0] * hulls[1];
   if (is_by_element(node)) return element();
   if (node->is(operations::view) || node->is(operations::gathering) ||
-      is_named(node, {"mean", "quantile", "median", "running_mean"}))
+      is_named(node, {"mean", "spread", "quantile", "median", "running_mean"}))
     return hulls[0];
   if (is_named(node, {"mean_lag_product"})) return hulls[0] * hulls[0];
   return is_named(node, {"autocorrelation"}) ? Range{-1, 1} : Range{};
@@ -198,7 +198,7 @@ Bounds computed(Value node, const Arguments& in, std::size_t most_elements) {
   if (is_by_element(node)) return by_element(node, in);
   if (node->is(operations::matrix_product)) return multiplied(node, in);
   const bool accumulates = is_named(node, {"recur"}) && is_exact(in[0]) && hull(*in[0]).low >= 0;
-  if (rearranges(node) || accumulates || is_named(node, {"mean"}) ||
+  if (rearranges(node) || accumulates || is_named(node, {"mean", "spread"}) ||
       (node->is(operations::gathering) && is_exact(in[1])))
     return at_both_ends(node, in);
   // An operation may refuse numbers that only stand in for a replicate's.

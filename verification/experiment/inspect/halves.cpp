@@ -269,7 +269,7 @@ class Divider {
     if (op == Op::divide) return !in[1]->random;
     if (op == Op::select || is_named(node, {"recur"})) return !in[0]->random;
     return op == Op::add || op == Op::subtract || op == Op::copy || op == Op::sum || rearranges(node) ||
-           is_named(node, {"mean"});
+           is_named(node, {"mean", "spread"});
   }
 
   void rebuild(Value node) {

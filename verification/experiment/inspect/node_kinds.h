@@ -32,7 +32,7 @@ inline bool is_by_element(formula::Value node) {
 
 /// Each of its elements is the sum of one run of neighbours in its argument, or in the product of its two.
 inline bool sums_runs(formula::Value node) {
-  return loop_of(node) >= simd::Op::sum ||
+  return formula::reduces(loop_of(node)) ||
          (is_named(node, {"mean"}) && node->size < node->arguments[0]->size);
 }
 

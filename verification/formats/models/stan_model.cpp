@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arrays.h"
+#include "mixwell/formula/operations/gradient.h"
 
 namespace mixwell {
 namespace {

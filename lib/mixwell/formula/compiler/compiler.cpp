@@ -7,7 +7,7 @@
 #include "mixwell/formula/compiler/slips.h"
 #include "mixwell/formula/distributions/distributions.h"
 #include "mixwell/formula/operations/arithmetic.h"
-#include "mixwell/formula/rewrites/turns.h"
+#include "mixwell/formula/rewrites/loops.h"
 #include "mixwell/formula/syntax/unknown_name.h"
 #include "mixwell/spelling.h"
 
@@ -16,7 +16,8 @@ namespace {
 
 using Kind = Syntax::Kind;
 
-// The depth counts nesting within formulas and through the names that they use; it guards the stack.
+/// How deep the compiler is in this thread's stack, within formulas and through the names that they use.
+thread_local std::size_t nesting = 0;
 constexpr std::size_t deepest = 600;
 constexpr std::size_t longest_loop = 1'000'000;
 
@@ -42,11 +43,10 @@ class Compiler {
   template <class Work>
   auto at(const Syntax& syntax, Work work) {
     const Scoped origin(graph_.origin, built_in() ? graph_.origin : Origin{&formula_, syntax.offset});
-    const Scoped depth(graph_.depth, graph_.depth + 1);
+    const Scoped deeper(nesting, nesting + 1);
     try {
-      if (graph_.depth > deepest)
-        fail("formulas and the names in them nest more than {} deep; simplify", deepest);
-      if (++graph_.steps > Graph::most_steps) fail("the loops are too long to unroll; work on whole arrays");
+      if (nesting > deepest) fail("formulas and the names in them nest more than {} deep; simplify", deepest);
+      graph_.count_step();
       return work();
     } catch (const FormulaError&) {
       throw;
@@ -222,8 +222,8 @@ class Compiler {
     // In a loop, the branch not taken may well index out of range.
     if (condition->constant && condition->scalar()) return value(parts[condition->is(0) ? 2 : 1], scope);
     const Values branches = values(parts.subspan(1), scope);
-    if (graph_.widening != nullptr && condition->scalar() && branches[0]->shape != branches[1]->shape)
-      fail("the shape of this choice may depend on the turn");
+    if (is_vectorising() && condition->scalar() && branches[0]->shape != branches[1]->shape)
+      fail("the shape of this choice may depend on the iteration");
     const Values all{condition, branches[0], branches[1]};
     return with_axes_of_call(with_marks_of_call(select(all[0], all[1], all[2]), "?:", all), "?:", all);
   }
@@ -232,19 +232,19 @@ class Compiler {
     const Value rows = value(syntax.children[1], scope);
     if (rows->scalar()) fail("'for' needs a range such as 1:n or an array, not a scalar");
     if (rows->shape[0] > longest_loop)
-      fail("a loop may have at most {} turns; work on whole arrays", longest_loop);
+      fail("a loop may have at most {} iterations; work on whole arrays", longest_loop);
     Scope inner(&scope);
     const std::vector<Axis> axes = axes_of(rows);
     Loop here{syntax.text, rows.meaning().axes != 0 ? std::optional(axes[0]) : std::nullopt, loop_};
     const Scoped current(loop_, &here);
-    Values last_turn;
+    Values last_iteration;
     const auto body = [&](Value row) {
       inner.bind(syntax.text, with_axes(with_marks_of_row(row, rows), {axes.begin() + 1, axes.end()}));
-      last_turn = {value(syntax.children[0], inner)};
-      return last_turn[0];
+      last_iteration = {value(syntax.children[0], inner)};
+      return last_iteration[0];
     };
     const Value result = loop(rows, body);
-    return with_axes_of_stack(with_marks_of_stack(result, last_turn), last_turn, here.axis);
+    return with_axes_of_stack(with_marks_of_stack(result, last_iteration), last_iteration, here.axis);
   }
 
   const Formula& formula_;
@@ -254,6 +254,12 @@ class Compiler {
 };
 
 }  // namespace
+
+void Scope::define(const NamedFormulas& definitions) {
+  for (const NamedFormula& each : definitions) {
+    bind(each.name, [this, formula = each.formula] { return compile(formula, *this); });
+  }
+}
 
 Value compile(const Formula& formula, Scope& scope) { return compile(formula, formula.root(), scope); }
 

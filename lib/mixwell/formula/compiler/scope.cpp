@@ -1,19 +1,11 @@
 #include "mixwell/formula/compiler/scope.h"
 
-#include "mixwell/formula/compiler/compiler.h"
-
 namespace mixwell::formula {
 
 void Scope::bind(const std::string& name, Value value) { entries_[name] = {.value = value}; }
 
 void Scope::bind(const std::string& name, std::function<Value()> make) {
   entries_[name] = {.make = std::move(make)};
-}
-
-void Scope::define(const NamedFormulas& definitions) {
-  for (const NamedFormula& each : definitions) {
-    bind(each.name, [this, formula = each.formula] { return compile(formula, *this); });
-  }
 }
 
 Value Scope::find(std::string_view name) {

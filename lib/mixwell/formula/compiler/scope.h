@@ -24,7 +24,7 @@ class Scope {
   void bind(const std::string& name, Value value);
   /// The value is made when it is first asked for, so names may be given in any order. A cycle is an error.
   void bind(const std::string& name, std::function<Value()> make);
-  /// Binds each name to its formula, compiled in this scope.
+  /// Binds each name to its formula, compiled in this scope. It is part of the compiler, in compiler.cpp.
   void define(const NamedFormulas& definitions);
 
   /// Empty if there is no such name.

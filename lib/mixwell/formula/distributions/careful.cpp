@@ -1,6 +1,5 @@
 #include "mixwell/formula/distributions/careful.h"
 
-#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/operations/arithmetic.h"
 
 namespace mixwell::formula {
@@ -67,7 +66,7 @@ const Operation by_elements{.name = "a special function",
                             .batched = true,
                             .tiling = tiling_by_element,
                             .partial = slope};
-const Operation in_total{.name = "a special function",
+const Operation in_total{.name = "the sum of a special function",
                          .prepare = stateless(compute_total),
                          .batched = true,
                          .adjoint = [](const Backward& at) {
@@ -85,12 +84,23 @@ Value slope(const Backward& at) {
   return summed ? graph.add(in_total, {}, arguments) : by_element(by_elements, arguments);
 }
 
-// The gradient passes into both branches as it is, so the fast one is regrouped as if it stood alone. What
-// comes out of it is stopped at its arguments.
-const Operation fallback{.name = "?:", .loop = simd::Op::select, .partial = [](const Backward& at) {
-                           return at.index == 0 ? Value() : at.result->graph->constant(1.0);
-                         }};
-const Operation stop{.name = "?:", .loop = simd::Op::select, .adjoint = [](const Backward& at) {
+/// Sums the fast branch as any density is summed, and the careful one without an array of its terms.
+Value sum_with_fallback(Value terms, const std::function<Value(Value)>& sum_of_fast) {
+  const Values& parts = terms->arguments;
+  if (!parts[0]->scalar() || !parts[2]->is(by_elements) || parts[2]->scalar()) return {};
+  return by_element(*terms->operation,
+                    {parts[0], sum_of_fast(parts[1]), terms->graph->add(in_total, {}, parts[2]->arguments)});
+}
+
+// An ordinary choice would multiply the gradient of each branch by its condition, which would keep the fast
+// branch's products from being regrouped. So `fallback` passes the gradient into both branches unchanged, and
+// `stop`, around each argument of the fast branch, discards that branch's gradient where it was not taken.
+const Operation fallback{
+    .name = "fallback",
+    .loop = simd::Op::select,
+    .partial = [](const Backward& at) { return at.index == 0 ? Value() : at.result->graph->constant(1.0); },
+    .sum_of_terms = sum_with_fallback};
+const Operation stop{.name = "stop_gradient", .loop = simd::Op::select, .adjoint = [](const Backward& at) {
                        if (at.index != 1) return Value();
                        const Value passed = multiply_or_zero(at[0], at.adjoint);
                        return at[1]->scalar() ? sum(passed) : passed;
@@ -117,7 +127,7 @@ GuardedFormula::GuardedFormula(std::vector<std::string> names, std::string fast,
 Value GuardedFormula::from_condition(std::size_t first, const Values& arguments) const {
   Graph& graph = *arguments[0]->graph;
   const auto value_of = [&](const BuiltIn& formula) {
-    return expand(graph, formula.get(), names_, arguments);
+    return callbacks.expand(graph, formula.get(), names_, arguments);
   };
   if (first == conditions_.size()) return value_of(fast_);
   if (std::ranges::all_of(arguments, [](Value each) { return each->constant; })) return value_of(careful_);
@@ -145,14 +155,6 @@ void define_guarded(Functions& functions, const std::string& name, const std::ve
                     std::string fast, const std::string& condition, std::string careful) {
   const GuardedFormula formula(parameters, std::move(fast), {.shapes = condition}, std::move(careful));
   functions.add(name, parameters.size(), [formula](const Call& x) { return formula(x.arguments); });
-}
-
-Value sum_with_fallback(Value terms, const std::function<Value(Value)>& sum_of_fast) {
-  if (!terms->is(fallback)) return {};
-  const Values& parts = terms->arguments;
-  if (!parts[0]->scalar() || !parts[2]->is(by_elements) || parts[2]->scalar()) return {};
-  return by_element(fallback,
-                    {parts[0], sum_of_fast(parts[1]), terms->graph->add(in_total, {}, parts[2]->arguments)});
 }
 
 void add_careful_functions(Functions& functions) {

@@ -24,7 +24,7 @@ struct CarefulFunction {
 
 /// The conditions under which a formula keeps its digits. Either may be empty.
 struct Ordinary {
-  std::string data;    // of what is usually constant, if only once a loop has been widened
+  std::string data;    // of what is usually constant, if only once a loop has been vectorised
   std::string shapes;  // of what a sampler usually moves
 };
 
@@ -53,8 +53,5 @@ class GuardedFormula {
 
 void define_guarded(Functions& functions, const std::string& name, const std::vector<std::string>& parameters,
                     std::string fast, const std::string& condition, std::string careful);
-
-/// The sum of what a GuardedFormula gave, from that of its fast part. Empty for any other terms.
-[[nodiscard]] Value sum_with_fallback(Value terms, const std::function<Value(Value)>& sum_of_fast);
 
 }  // namespace mixwell::formula

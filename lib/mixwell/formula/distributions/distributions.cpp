@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/operations/arithmetic.h"
+#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -41,9 +41,10 @@ Distribution::Distribution(const Definition& definition)
     : name_(definition.name),
       by_logit_(definition.by_logit),
       names_(after_y(definition.parameters)),
-      discrete_(definition.kind == Definition::discrete),
+      support_kind_(definition.support.kind),
+      centre_(definition.centre),
       valid_(definition.valid),
-      support_(definition.support),
+      support_(definition.support.condition),
       log_density_(names_, definition.log_density, definition.ordinary, definition.careful),
       draw_(optional_formula(definition.draw)),
       cdf_(optional_formula(definition.cdf)),
@@ -62,7 +63,7 @@ Values Distribution::arguments(Value y, const Values& parameters) const {
 }
 
 Value Distribution::evaluate(const BuiltIn& formula, Value y, const Values& parameters) const {
-  return expand(*y->graph, formula.get(), names_, arguments(y, parameters));
+  return callbacks.expand(*y->graph, formula.get(), names_, arguments(y, parameters));
 }
 
 Value Distribution::validity(const Values& parameters) const {
@@ -113,7 +114,7 @@ Value Distribution::draw(Graph& graph, const Values& parameters, const Shape& sh
 
 void Distribution::add_to(Functions& functions) const {
   const auto rest = [](const Call& x) { return Values(x.arguments.begin() + 1, x.arguments.end()); };
-  functions.add(name_ + (discrete_ ? "_lpmf" : "_lpdf"), names_.size(),
+  functions.add(name_ + (support() == Support::Kind::whole_numbers ? "_lpmf" : "_lpdf"), names_.size(),
                 [this, rest](const Call& x) { return log_density(x[0], rest(x)); });
   functions.add(name_ + "_rng", names_.size() - 1,
                 [this](const Call& x) { return draw(x.graph, x.arguments, {}); });

@@ -4,14 +4,22 @@
 
 namespace mixwell::formula {
 
+/// Where a family's values lie.
+struct Support {
+  /// In each element, for the first three. Ends are ignored, and `other` has ends that are parameters.
+  enum class Kind { real, positive, unit_interval, simplex, correlation_factor, whole_numbers, other } kind;
+  const char* condition;  // of y and the parameters
+};
+
 /// A family of distributions, written in the formula language. Its formulas see the parameters, and y.
 class Distribution {
  public:
   struct Definition {
     std::string name;
     std::vector<std::string> parameters;
-    std::string valid;    // of the parameters
-    std::string support;  // of y
+    std::string valid;  // of the parameters
+    Support support;
+    std::optional<std::size_t> centre;  // the parameter about which a law on the real line is symmetric
     std::string log_density;
     /// Where that formula keeps its digits, and the call of a careful function that takes its place
     /// elsewhere.
@@ -22,14 +30,17 @@ class Distribution {
     std::string cdf, lcdf, lccdf;
     /// The family that takes the logit of the last parameter, and is used if that is at hand.
     std::string by_logit;
-    enum Kind { continuous, discrete } kind = continuous;
     /// For a family over vectors, or with a vector as its parameter: the shape of a draw, as zeros.
     std::string outcome;
+
+    [[nodiscard]] bool discrete() const { return support.kind == Support::Kind::whole_numbers; }
   };
 
   explicit Distribution(const Definition& definition);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Support::Kind support() const { return support_kind_; }
+  [[nodiscard]] std::optional<std::size_t> centre() const { return centre_; }
 
   /// By element, unless the family is over vectors. It is -infinity outside the support, and wherever the
   /// parameters are invalid; constant parameters that are invalid are an error.
@@ -51,7 +62,8 @@ class Distribution {
 
   std::string name_, by_logit_;
   std::vector<std::string> names_;  // y, then the parameters
-  bool discrete_;
+  Support::Kind support_kind_;
+  std::optional<std::size_t> centre_;
   BuiltIn valid_, support_;
   GuardedFormula log_density_;
   std::optional<BuiltIn> draw_, cdf_, lcdf_, lccdf_, outcome_;

@@ -6,11 +6,15 @@
 namespace mixwell::formula {
 namespace {
 
+/// Constants between these can be squared and multiplied together without leaving the range of doubles.
+constexpr double least_tame = 1e-30;
+constexpr double greatest_tame = 1e30;
+
 /// Whether it is a constant whose square might overflow or vanish, once regrouped.
 bool is_wild(Value value) {
   double largest = 0;
   for (const double x : value->values) largest = std::max(largest, std::abs(x));
-  return largest > 1e30 || (largest > 0 && largest < 1e-30);
+  return largest > greatest_tame || (largest > 0 && largest < least_tame);
 }
 
 /// (y - mu) / sigma
@@ -18,7 +22,7 @@ Value standardised(const Call& x) {
   const Value deviation = x[0] - x[1];
   const Value sigma = x[2];
   const bool wild_element =
-      !sigma->scalar() && std::ranges::any_of(sigma->values, [](double each) { return each < 1e-30; });
+      !sigma->scalar() && std::ranges::any_of(sigma->values, [](double each) { return each < least_tame; });
   const Scoped regrouping(x.graph.regrouping,
                           x.graph.regrouping && !wild_element && std::ranges::none_of(x.arguments, is_wild));
   return deviation / sigma;

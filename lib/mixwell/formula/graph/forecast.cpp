@@ -15,7 +15,7 @@ struct Use {
 std::array<Use, 3> uses_of(const Graph& graph) {
   return {{{"operations", graph.size(), Graph::most_nodes},
            {"numbers in constants", graph.constant_elements(), Graph::most_constant_elements},
-           {"steps of the compiler", graph.steps, Graph::most_steps}}};
+           {"steps of the compiler", graph.steps(), Graph::most_steps}}};
 }
 
 }  // namespace
@@ -23,6 +23,9 @@ std::array<Use, 3> uses_of(const Graph& graph) {
 void within_limits(const Graph& graph, std::size_t count, Excess excess,
                    const std::function<void(std::size_t)>& compile) {
   constexpr std::size_t fewest_to_forecast = 1024;
+  constexpr std::size_t first_sample = 16;
+  constexpr std::size_t items_for_each_sampled = 16;  // at least
+  constexpr double margin = 64;  // a sample of n must forecast 1 + margin / n times a limit to be believed
   std::vector<bool> done(count);
   std::size_t left = count;
   const auto take = [&](std::size_t i) {
@@ -38,13 +41,14 @@ void within_limits(const Graph& graph, std::size_t count, Excess excess,
          position = std::fmod(position + std::numbers::phi, 1))
       take(static_cast<std::size_t>(position * static_cast<double>(count)));
   };
-  // What the items share is paid for by the first few, so each round looks only at its own. A small sample is
-  // believed only if it is far past the limit.
-  if (count >= fewest_to_forecast) sample(16);
-  for (std::size_t size = 16; count >= fewest_to_forecast && size <= count / 16; size *= 2) {
+  // The first items also pay for what all of them share, so they are compiled before anything is measured.
+  // Each sample is then twice as large as the last, and forecasts from its own cost alone.
+  if (count >= fewest_to_forecast) sample(first_sample);
+  for (std::size_t size = first_sample; count >= fewest_to_forecast && size <= count / items_for_each_sampled;
+       size *= 2) {
     const auto before = uses_of(graph);
     sample(size);
-    const double doubt = 1 + 64 / static_cast<double>(size);
+    const double doubt = 1 + margin / static_cast<double>(size);
     for (std::size_t i = 0; const auto& [what, amount, limit] : uses_of(graph)) {
       const double each = static_cast<double>(amount - before[i++].amount) / static_cast<double>(size);
       const double total = static_cast<double>(amount) + each * static_cast<double>(left);

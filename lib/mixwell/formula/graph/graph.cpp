@@ -24,6 +24,8 @@ bool is_logical(const Operation& operation, const Values& arguments) {
 
 }  // namespace
 
+bool Node::draws() const { return operation != nullptr && operation->random; }
+
 void Node::fail(std::string_view message) const {
   if (origin.formula == nullptr) throw Error(std::string(message));
   origin.formula->fail_at(origin.offset, message);
@@ -111,6 +113,10 @@ Value Graph::add(const Operation& operation, Shape shape, Values arguments) {
   return result;
 }
 
+void Graph::count_step() {
+  if (++steps_ > most_steps) fail("the loops are too long to unroll; work on whole arrays");
+}
+
 bool Graph::has_since(const Operation& operation, Value first) const {
   return std::any_of(nodes_.begin() + static_cast<std::ptrdiff_t>(first->id), nodes_.end(),
                      [&](const Node& node) { return node.is(operation); });
@@ -153,6 +159,11 @@ Values dependencies(const Values& roots, std::size_t first_id) {
   return found;
 }
 
+bool draws_since(Value value, Value first) {
+  return value->random &&
+         std::ranges::any_of(dependencies({value}, first->id), [](Value node) { return node->draws(); });
+}
+
 Values substitute(const Values& roots, const Values& inputs, const Values& replacements) {
   std::unordered_map<std::size_t, Value> replaced;
   for (std::size_t i = 0; i < inputs.size(); ++i) replaced[inputs[i]->id] = replacements[i];
@@ -173,8 +184,7 @@ Values substitute(const Values& roots, const Values& inputs, const Values& repla
 }
 
 Tiling tiling_of_loop(simd::Op op, std::size_t size, const Values& arguments) {
-  const bool reduces = op >= simd::Op::sum;
-  Tiling tiling{reduces ? arguments[0]->size : size, 0, reduces};
+  Tiling tiling{reduces(op) ? arguments[0]->size : size, 0, reduces(op)};
   for (std::size_t i = 0; i < arguments.size(); ++i) tiling.along |= arguments[i]->scalar() ? 0 : 1U << i;
   return tiling;
 }

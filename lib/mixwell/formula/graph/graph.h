@@ -20,7 +20,6 @@ namespace mixwell::formula {
 
 class Graph;
 struct Node;
-struct OpenLoop;
 struct Operation;
 
 /// A handle to a node. It may be empty, and is valid as long as its graph.
@@ -71,6 +70,9 @@ struct Node {
   [[nodiscard]] bool is(const Operation& kind) const { return operation == &kind; }
   [[nodiscard]] bool is(double number) const { return constant && scalar() && values[0] == number; }
 
+  /// Whether it draws variates itself.
+  [[nodiscard]] bool draws() const;
+
   /// Throws an Error that points at the origin.
   [[noreturn]] void fail(std::string_view message) const;
 };
@@ -110,6 +112,11 @@ struct Tiling {
 };
 [[nodiscard]] Tiling tiling_by_element(const Node& node);
 
+/// Whether a vector loop gives one number for all the elements, rather than one for each.
+[[nodiscard]] constexpr bool reduces(std::optional<simd::Op> op) {
+  return op == simd::Op::sum || op == simd::Op::dot;
+}
+
 using Step = std::function<void(const Frame&)>;
 
 /// What an operation's adjoint is given.
@@ -121,7 +128,8 @@ struct Backward {
   [[nodiscard]] Value operator[](std::size_t i) const { return result->arguments[i]; }
 };
 
-/// The function that adds a node works out its shape; its value and its derivative are given here.
+/// The function that adds a node works out its shape; its value and its derivative are given here. A node
+/// is recognised by the address of its operation, or by the name, which no other kind of operation has.
 struct Operation {
   enum class Truth { never, always, as_first_argument, as_all_arguments };
 
@@ -137,6 +145,10 @@ struct Operation {
   /// of the graph. An empty Value is zero. With neither, the operation has no gradient.
   std::function<Value(const Backward&)> partial;
   std::function<Value(const Backward&)> adjoint;
+
+  /// For a log density that ends in this operation: its sum, given a way to sum a part of it. It may be
+  /// empty.
+  Value (*sum_of_terms)(Value terms, const std::function<Value(Value)>& sum_of_part) = nullptr;
 
   /// Bit i is set if argument i has a row for each row of the result, and no row bears on another.
   unsigned by_rows = 0;
@@ -175,6 +187,11 @@ class Graph {
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] std::size_t constant_elements() const { return constant_elements_; }
 
+  /// Work can go into a graph without adding to it, since equal nodes are shared. Whoever builds it counts
+  /// such steps here, and this throws past `most_steps`.
+  void count_step();
+  [[nodiscard]] std::size_t steps() const { return steps_; }
+
   /// Whether this operation has been added since the node `first`.
   [[nodiscard]] bool has_since(const Operation& operation, Value first) const;
 
@@ -193,13 +210,8 @@ class Graph {
   /// While set, products may be regrouped and divisions become products, which changes rounding. It is set
   /// for built-in densities and for gradients, never for arithmetic that a user wrote.
   bool regrouping = false;
-  /// The innermost loop whose body is being compiled for all of its turns at once, or null.
-  OpenLoop* widening = nullptr;
   /// Given to new nodes.
   Origin origin;
-  /// The compiler's depth of recursion and count of steps, which it keeps within limits.
-  std::size_t depth = 0;
-  std::size_t steps = 0;
 
  private:
   using Key = std::vector<std::size_t>;
@@ -215,6 +227,7 @@ class Graph {
   std::unordered_map<Key, Value, KeyHash> results_;
   std::unordered_multimap<std::size_t, Value> constants_;
   std::size_t constant_elements_ = 0;
+  std::size_t steps_ = 0;
   std::vector<std::shared_ptr<const void>> kept_;
   std::vector<std::string> remarks_;
 };
@@ -235,6 +248,9 @@ class [[nodiscard]] Scoped {
 
 /// `roots` and all that they depend on, arguments first. Nodes older than `first_id` are left out.
 [[nodiscard]] Values dependencies(const Values& roots, std::size_t first_id = 0);
+
+/// Whether `value` depends on a variate that was added after `first`.
+[[nodiscard]] bool draws_since(Value value, Value first);
 
 /// `roots` with each of `inputs` replaced. Variates are kept, so both versions see the same ones; it throws
 /// if the law of one would change.

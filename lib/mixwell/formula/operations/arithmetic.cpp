@@ -3,9 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "mixwell/formula/distributions/careful.h"
 #include "mixwell/formula/operations/functions.h"
-#include "mixwell/formula/rewrites/regression.h"
 
 namespace mixwell::formula {
 namespace {
@@ -40,9 +38,9 @@ const Operation subtraction{.name = "-", .loop = Op::subtract, .partial = [](con
 // `gradient` takes the adjoint of a divisor itself.
 const Operation division{
     .name = "/", .loop = Op::divide, .partial = [](const Backward& at) { return 1 / at[1]; }};
-const Operation guarded_product{.name = "*", .loop = Op::multiply_or_zero, .partial = [](const Backward& at) {
-                                  return at[1 - at.index];
-                                }};
+const Operation guarded_product{.name = "multiply_or_zero",
+                                .loop = Op::multiply_or_zero,
+                                .partial = [](const Backward& at) { return at[1 - at.index]; }};
 const Operation exponential{
     .name = "exp", .loop = Op::exp, .partial = [](const Backward& at) { return at.result; }};
 const Operation logarithm{
@@ -61,13 +59,14 @@ const Operation choice{.name = "?:",
                        .gates = true,
                        .truth = Truth::as_all_arguments};
 const Operation summation{.name = "sum", .loop = Op::sum, .partial = one};
-const Operation dot{.name = "sum", .loop = Op::dot, .partial = other_factor};
+const Operation dot{.name = "dot", .loop = Op::dot, .partial = other_factor};
 
 /// Scaling by such a constant is exact, so it can be regrouped without changing any result.
 bool is_power_of_two(Value value) {
+  constexpr int largest_exponent = 64;  // further out, a regrouped product could overflow
   int exponent = 0;
   return value->constant && value->scalar() && std::abs(std::frexp(value->values[0], &exponent)) == 0.5 &&
-         std::abs(exponent) < 64;
+         std::abs(exponent) < largest_exponent;
 }
 
 /// A product keeps its cheaper factor first: scalars before arrays, and constants before the rest.
@@ -93,14 +92,6 @@ Value regroup(Value a, Value b) {
   return is_scaled_array(b) ? b->arguments[0] * (a * b->arguments[1]) : Value();
 }
 
-/// Empty if the terms have no form that is faster to sum.
-Value fast_sum(Value terms) {
-  if (terms->operation == nullptr) return {};
-  if (terms->operation->loop == Op::log1p_exp) return fused_sum_log1p_exp(terms->arguments[0]);
-  const bool squares = terms->is(operations::multiply) && terms->arguments[0] == terms->arguments[1];
-  return squares ? reduced_sum_of_squares(terms->arguments[0]) : Value();
-}
-
 Value multiply_log(const Call& x) {
   const Value a = x[0];
   const Value b = x[1];
@@ -112,6 +103,8 @@ Value multiply_log(const Call& x) {
   return multiply_or_zero(a, log(b));
 }
 
+/// The sum of `count` terms. It is taken inside sums and scalings, so that a scalar among them is multiplied
+/// by the count rather than added to each element.
 Value sum_as(Value terms, std::size_t count, std::size_t depth) {
   if (terms->scalar()) return static_cast<double>(count) * terms;
   constexpr std::size_t deepest = 8;
@@ -120,8 +113,10 @@ Value sum_as(Value terms, std::size_t count, std::size_t depth) {
   if (terms->is(operations::add)) return part(0) + part(1);
   if (terms->is(subtraction)) return part(0) - part(1);
   if (is_scaled_array(terms)) return terms->arguments[0] * part(1);
-  if (const Value total = sum_with_fallback(terms, [&](Value fast) { return sum_as(fast, count, depth); }))
-    return total;
+  if (terms->operation != nullptr && terms->operation->sum_of_terms != nullptr) {
+    const auto sum_of_part = [&](Value each) { return sum_as(each, count, depth); };
+    if (const Value total = terms->operation->sum_of_terms(terms, sum_of_part)) return total;
+  }
   if (!terms->is(support)) return sum(terms);
   const Value condition = terms->arguments[0];
   const Value all = terms->graph->constant(static_cast<double>(count));
@@ -246,7 +241,7 @@ Value sum(Value a) {
   if (a->scalar()) return a;
   if (a->size == 0) return a->graph->constant(0.0);
   return factor_out(a, [](Value terms) {
-    if (const Value fast = terms->graph->regrouping ? fast_sum(terms) : Value()) return fast;
+    if (const Value fast = terms->graph->regrouping ? callbacks.faster_sum(terms) : Value()) return fast;
     const bool product = terms->is(operations::multiply) && !terms->arguments[0]->scalar();
     return product ? terms->graph->add(dot, {}, terms->arguments) : terms->graph->add(summation, {}, {terms});
   });

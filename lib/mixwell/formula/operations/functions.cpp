@@ -2,9 +2,7 @@
 
 #include <cmath>
 
-#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/operations/built_in.h"
-#include "mixwell/formula/rewrites/turns.h"
 #include "mixwell/spelling.h"
 
 namespace mixwell::formula {
@@ -30,7 +28,7 @@ std::size_t Call::count(std::size_t i) const {
 }
 
 std::size_t to_count(Value value, std::string_view what, std::size_t least) {
-  value = same_at_every_turn(value);
+  value = callbacks.loop_invariant(value);
   if (!value->scalar()) fail("{} must be a whole number, not {}", what, describe(value->shape));
   if (!value->constant) fail("{} must be a constant: it may not depend on draws or on anything random", what);
   const double number = value->values[0];
@@ -48,7 +46,7 @@ void Functions::add(const std::string& name, Function function) {
 void Functions::define(const std::string& name, const std::vector<std::string>& parameters,
                        const std::string& body) {
   add(name, parameters.size(), [parameters, formula = BuiltIn(body)](const Call& call) {
-    return expand(call.graph, formula.get(), parameters, call.arguments);
+    return callbacks.expand(call.graph, formula.get(), parameters, call.arguments);
   });
 }
 
@@ -64,36 +62,6 @@ std::vector<std::string> Functions::names() const {
   std::vector<std::string> names = parent_ != nullptr ? parent_->names() : std::vector<std::string>{};
   for (const auto& [name, function] : table_) names.push_back(name);
   return names;
-}
-
-// The parts of `standard_functions()`, each in the file of its name.
-void add_arithmetic(Functions& functions);
-void add_elementary(Functions& functions);
-void add_careful_functions(Functions& functions);
-void add_arrays(Functions& functions);
-void add_statistics(Functions& functions);
-void add_linear_algebra(Functions& functions);
-void add_matrix_exponential(Functions& functions);
-void add_triangular(Functions& functions);
-void add_correlation_factors(Functions& functions);
-void add_series(Functions& functions);
-void add_hidden_markov(Functions& functions);
-void add_variates(Functions& functions);
-void add_ingredients(Functions& functions);
-void add_distributions(Functions& functions);
-
-const Functions& standard_functions() {
-  static const Functions standard = [] {
-    Functions functions;
-    for (const auto add :
-         {add_arithmetic, add_elementary, add_careful_functions, add_arrays, add_statistics,
-          add_linear_algebra, add_matrix_exponential, add_triangular, add_correlation_factors, add_series,
-          add_hidden_markov, add_variates, add_ingredients, add_distributions}) {
-      add(functions);
-    }
-    return functions;
-  }();
-  return standard;
 }
 
 Value call(std::string_view name, Values arguments) {

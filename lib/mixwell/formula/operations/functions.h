@@ -70,6 +70,19 @@ class Functions {
   std::map<std::string, Function, std::less<>> table_;
 };
 
+// The language is partly written in itself, so the operations need a little of what is built on them. All of
+// that is declared here, and put together in library/standard_functions.cpp.
+
+struct Callbacks {
+  /// As in compiler.h.
+  Value (*expand)(Graph&, const Formula& body, const std::vector<std::string>& parameters, const Values&);
+  /// As in regression.h.
+  Value (*faster_sum)(Value terms);
+  /// As in loops.h.
+  Value (*loop_invariant)(Value);
+};
+extern const Callbacks callbacks;
+
 /// The functions that the language has without the rest of the library.
 [[nodiscard]] const Functions& standard_functions();
 

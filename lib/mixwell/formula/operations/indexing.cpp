@@ -5,7 +5,6 @@
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/operations/functions.h"
-#include "mixwell/formula/rewrites/turns.h"
 
 namespace mixwell::formula {
 namespace {
@@ -124,13 +123,13 @@ void compute_replace(const Frame& frame) {
     frame.out[checked_position(frame.in[1](i))] = frame.in[2](i);
 }
 
-const Operation locating{.name = "index",
+const Operation locating{.name = "positions",
                          .prepare = stateless(compute_positions),
                          .batched = true,
                          .partial = [](const Backward&) { return Value(); }};
 
 const Operation offset_along{
-    .name = "index", .loop = simd::Op::offset, .partial = [](const Backward&) { return Value(); }};
+    .name = "offset", .loop = simd::Op::offset, .partial = [](const Backward&) { return Value(); }};
 
 const Operation scattering{
     .name = "scatter",
@@ -162,13 +161,13 @@ Value count_from(Graph& graph, double first, std::size_t count) {
   return graph.constant({count}, [&](std::size_t i) { return first + static_cast<double>(i); });
 }
 
-/// A range whose ends depend on the turn of a loop, for the turns at which it has one length. Otherwise
-/// empty.
+/// A range whose ends depend on the iteration of a loop, for the iterations at which it has one length.
+/// Otherwise empty.
 Value moving_range(Value first, Value last) {
-  if (first->graph->widening == nullptr || !first->scalar() || !last->scalar()) return {};
+  if (!first->scalar() || !last->scalar()) return {};
   if (first->constant && last->constant) return {};
-  const auto is_whole = [](Value end) { return same_at_every_turn(end - call("floor", {end}))->is(0); };
-  const Value span = same_at_every_turn(call("fmax", {last - first, first->graph->constant(-1.0)}));
+  const auto is_whole = [](Value end) { return callbacks.loop_invariant(end - call("floor", {end}))->is(0); };
+  const Value span = callbacks.loop_invariant(call("fmax", {last - first, first->graph->constant(-1.0)}));
   if (!span->constant || !is_whole(first) || !is_whole(last)) return {};
   return first + count_from(*first->graph, 0, static_cast<std::size_t>(range_end(span) + 1));
 }
@@ -194,10 +193,11 @@ Selection select_along(const Subscript& subscript, std::size_t extent) {
       return {{}, static_cast<std::size_t>(indices->values[0]) - 1, 1};
     return {indices, 0, indices->size, indices->shape};
   }
-  if (const Value end = subscript.first ? subscript.first : subscript.last;
-      end && end->graph->widening != nullptr) {
+  const auto moves = [](Value end) { return end && !end->constant; };
+  if (moves(subscript.first) || moves(subscript.last)) {
+    Graph& graph = *(subscript.first ? subscript.first : subscript.last)->graph;
     const auto or_else = [&](Value given, std::size_t bound) {
-      return given ? given : end->graph->constant(static_cast<double>(bound));
+      return given ? given : graph.constant(static_cast<double>(bound));
     };
     if (const Value indices = moving_range(or_else(subscript.first, 1), or_else(subscript.last, extent)))
       return indices->size == 0 ? Selection{.shape = {0}} : select_along({indices}, extent);
@@ -248,7 +248,7 @@ std::optional<std::size_t> contiguous_offset(const Shape& shape, const Selection
 }  // namespace
 
 const Operation operations::gathering{
-    .name = "index",
+    .name = "gather",
     .prepare = prepare_gather,
     .batched = true,
     .tiling =

@@ -44,7 +44,7 @@ Value pooled_sum(Value x) {
   return rest.empty() ? sum(x) : x->graph->add(run_sums, rest, {x});
 }
 
-const Operation spreading{.name = "mean",
+const Operation spreading{.name = "spread",
                           .prepare = stateless(compute_spread),
                           .adjoint = [](const Backward& at) { return pooled_sum(at.adjoint); }};
 
@@ -85,7 +85,7 @@ std::size_t find_extreme(std::span<const double> values) {
 }
 
 template <class Before>
-const Operation extreme_position{.name = "max",
+const Operation extreme_position{.name = std::is_same_v<Before, std::less<>> ? "argmin" : "argmax",
                                  .prepare = stateless([](const Frame& frame) {
                                    *frame.out = static_cast<double>(find_extreme<Before>(frame.in[0].span()));
                                  }),

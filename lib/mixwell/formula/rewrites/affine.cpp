@@ -7,6 +7,8 @@ namespace mixwell::formula {
 namespace {
 
 constexpr std::size_t most_coefficients = 256;
+/// Shared nodes are visited once for each path to them, so a search without a bound could take for ever.
+constexpr std::size_t most_visits = 4 * most_coefficients;
 
 class Collector {
  public:
@@ -14,7 +16,7 @@ class Collector {
 
   /// Adds weight * scale * value, where the weight is a constant and the scale a scalar. False if it cannot.
   bool add(Value value, Value weight, Value scale) {
-    if (++visits_ > 4 * most_coefficients) return false;
+    if (++visits_ > most_visits) return false;
     if (value->constant && scale == one_) {
       found_.offset = found_.offset + weight * value;
       return true;

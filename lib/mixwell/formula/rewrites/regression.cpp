@@ -3,10 +3,10 @@
 #include <cmath>
 #include <limits>
 
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/operations/functions.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/rewrites/affine.h"
 #include "mixwell/simd/logistic.h"
 
@@ -27,7 +27,8 @@ class Reduction {
   [[nodiscard]] bool is_tame() {
     for (std::size_t j = 0; j < columns_; ++j) {
       const double square = dot(j, j);
-      if (!(square < 1e200) || (square < 1e-200 && std::any_of(column(j), column(j + 1), std::identity())))
+      if (!(square < greatest_square) ||
+          (square < least_square && std::any_of(column(j), column(j + 1), std::identity())))
         return false;
     }
     return true;
@@ -73,6 +74,8 @@ class Reduction {
 
  private:
   static constexpr int passes = 2;  // the second takes out the rounding of the first's long sums
+  static constexpr double least_square = 1e-200;
+  static constexpr double greatest_square = 1e200;
   static constexpr double negligible = 1e-280;
 
   double dot(std::size_t i, std::size_t j) {
@@ -132,12 +135,11 @@ Step prepare_logistic(const Node& node) {
 }
 
 // As operations on constants, the first two are carried out once however often a density is compiled.
-const Operation reduction{.name = "sum", .prepare = prepare_reduction};
-const Operation packing{.name = "sum", .prepare = prepare_packing};
-const Operation logistic{.name = "sum", .prepare = prepare_logistic};
+const Operation reduction{.name = "the QR reduction of a regression", .prepare = prepare_reduction};
+const Operation packing{.name = "the packing of predictors", .prepare = prepare_packing};
+const Operation logistic{.name = "the gradient of a logistic regression", .prepare = prepare_logistic};
 
-}  // namespace
-
+/// The sum of squares of an affine array, at a cost that does not depend on its length.
 Value reduced_sum_of_squares(Value array) {
   constexpr std::size_t shortest = 32;
   const auto affine = array->size >= shortest && !array->constant ? as_affine(array) : std::nullopt;
@@ -169,14 +171,14 @@ Value reduced_sum_of_squares(Value array) {
   return sum(reduced * reduced);
 }
 
+/// The sum of log1p_exp(array), found together with its gradient.
 Value fused_sum_log1p_exp(Value array) {
   constexpr std::size_t shortest = 128;
+  constexpr std::size_t most_packed = Graph::most_constant_elements / 8;  // as packing copies the predictors
   if (array->size < shortest) return {};
   Graph& graph = *array->graph;
   auto affine = as_affine(array);
-  // Packing copies the predictors.
-  if (!affine || affine->groups ||
-      array->size * affine->coefficients->size > Graph::most_constant_elements / 8)
+  if (!affine || affine->groups || array->size * affine->coefficients->size > most_packed)
     affine = {.offset = array, .coefficients = join(graph, {})};
   Values design{graph.constant(static_cast<double>(array->size))};
   design.insert(design.end(), affine->design.begin(), affine->design.end());
@@ -186,6 +188,15 @@ Value fused_sum_log1p_exp(Value array) {
   return with_gradient(graph.add(logistic, {array->size + simd::logistic_block + width},
                                  {offset, affine->coefficients, packed}),
                        {offset, affine->coefficients});
+}
+
+}  // namespace
+
+Value faster_sum(Value terms) {
+  if (terms->operation == nullptr) return {};
+  if (terms->operation->loop == Op::log1p_exp) return fused_sum_log1p_exp(terms->arguments[0]);
+  const bool squares = terms->is(operations::multiply) && terms->arguments[0] == terms->arguments[1];
+  return squares ? reduced_sum_of_squares(terms->arguments[0]) : Value();
 }
 
 }  // namespace mixwell::formula

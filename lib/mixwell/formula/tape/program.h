@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/formula/graph/instruction.h"
+#include "mixwell/formula/tape/instruction.h"
 
 namespace mixwell::formula {
 

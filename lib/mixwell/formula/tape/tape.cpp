@@ -25,7 +25,7 @@ Step one_chain_at_a_time(Step step, const Node& node) {
 
 }  // namespace
 
-/// Runs a stretch of instructions on one tile after another. It is the step of a call whose frame holds the
+/// Runs a group of instructions on one tile after another. It is the step of a call whose frame holds the
 /// start of each of their arrays.
 class Tape::Tiles {
  public:
@@ -91,23 +91,21 @@ class Tape::Tiles {
 
 Tape::Tape(const Program& program, std::size_t chains)
     : scratch_(program.scratch_size_ * chains), uses_(program.caller_arrays_) {
-  const auto stretches = stretches_of(program.instructions_);
-  actions_.reserve(stretches.size());
-  for (const std::span<const Instruction> stretch : stretches) {
+  const auto groups = groups_of(program.instructions_);
+  actions_.reserve(groups.size());
+  for (const std::span<const Instruction> group : groups) {
     std::vector<const double**> pointers;
-    if (stretch[0].tiling.length == 0) {
-      pointers = actions_.emplace_back(prepare(stretch[0], chains)).pointers(stretch[0].in.size());
+    if (group[0].tiling.length == 0) {
+      pointers = actions_.emplace_back(prepare(group[0], chains)).pointers(group[0].in.size());
     } else {
-      Step step = [tiles = std::make_shared<Tiles>(stretch, chains)](const Frame& frame) {
-        tiles->run(frame);
-      };
-      actions_.push_back({.call = std::make_unique<Call>(Call{stretch[0].node, std::move(step)})});
+      Step step = [tiles = std::make_shared<Tiles>(group, chains)](const Frame& frame) { tiles->run(frame); };
+      actions_.push_back({.call = std::make_unique<Call>(Call{group[0].node, std::move(step)})});
       std::vector<Argument>& starts = actions_.back().call->frame.in;
-      for (const Instruction& instruction : stretch) starts.resize(starts.size() + 1 + instruction.in.size());
+      for (const Instruction& instruction : group) starts.resize(starts.size() + 1 + instruction.in.size());
       for (Argument& start : starts) pointers.push_back(&start.data);
     }
     auto pointer = pointers.begin();
-    for (const Instruction& instruction : stretch) {
+    for (const Instruction& instruction : group) {
       for (std::size_t i = 0; i <= instruction.in.size(); ++i)
         attach(*pointer++, instruction.place(i), instruction.value(i), chains);
     }

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "mixwell/formula/graph/instruction.h"
+#include "mixwell/formula/tape/instruction.h"
 
 namespace mixwell::formula {
 namespace {
@@ -45,9 +45,9 @@ std::size_t share_scratch(std::vector<Instruction>& instructions,
   std::vector<std::optional<std::size_t>> starts(temporary_sizes.size());
   std::map<std::size_t, std::vector<std::size_t>> vacant;  // by size
   std::vector<std::size_t> vacant_tiles;
-  std::vector<std::pair<std::size_t, std::size_t>> left;  // needed for as long as their stretch repeats
-  for (const std::span<Instruction> stretch : stretches_of(instructions)) {
-    for_temporaries(stretch, [&](Place& place) {
+  std::vector<std::pair<std::size_t, std::size_t>> left;  // needed for as long as their group repeats
+  for (const std::span<Instruction> group : groups_of(instructions)) {
+    for_temporaries(group, [&](Place& place) {
       const bool tile = place.kind == Place::Kind::tile;
       const std::size_t size = temporary_sizes[place.array];
       auto& start = starts[place.array];

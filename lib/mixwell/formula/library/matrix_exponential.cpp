@@ -66,7 +66,8 @@ void compute_adjoint(const Frame& frame) {
   write(scale * exponential_of(blocks).topRightCorner(n, n), frame);
 }
 
-const Operation adjoint_of_exponential{.name = "matrix_exp", .prepare = stateless(compute_adjoint)};
+const Operation adjoint_of_exponential{.name = "the gradient of matrix_exp",
+                                       .prepare = stateless(compute_adjoint)};
 
 const Operation matrix_exponential{
     .name = "matrix_exp",

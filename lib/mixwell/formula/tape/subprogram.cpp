@@ -1,27 +1,27 @@
-#include "mixwell/formula/rewrites/each_turn.h"
+#include "mixwell/formula/tape/subprogram.h"
 
 #include <map>
 
-#include "mixwell/formula/graph/gradient.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
+#include "mixwell/formula/operations/gradient.h"
 #include "mixwell/formula/tape/program.h"
 
 namespace mixwell::formula {
 namespace {
 
-/// An input or an output of one turn. The turns share an input that is not their own, and add up such an
-/// output.
+/// An input or an output of one iteration. The iterations share an input that is not their own, and add up
+/// such an output.
 struct Port {
   Value value;
   bool own;
 };
 using Ports = std::vector<Port>;
 
-struct Turn {
+struct Body {
   Ports inputs, outputs;
   std::size_t count;
-  bool backward = false;  // the last input is an adjoint, so a turn at which it is 0 has no bearing
+  bool backward = false;  // the last input is an adjoint, so an iteration at which it is 0 has no bearing
 
   [[nodiscard]] std::size_t size_of(const Port& port) const {
     return port.value->size * (port.own ? count : 1);
@@ -36,41 +36,42 @@ std::vector<Values> each_alone(const Ports& ports) {
 
 class Runner {
  public:
-  Runner(const Turn& turn, const Program& program) : turn_(turn), tape_(program, 1) {
-    for (const auto& [value, own] : turn.inputs)
+  Runner(const Body& iteration, const Program& program) : iteration_(iteration), tape_(program, 1) {
+    for (const auto& [value, own] : iteration.inputs)
       in_.push_back(given_.emplace_back(own ? value->size : 0).data());
-    for (const Port& port : turn.outputs) out_.push_back(results_.emplace_back(port.value->size).data());
+    for (const Port& port : iteration.outputs) out_.push_back(results_.emplace_back(port.value->size).data());
   }
 
   void run(const Frame& frame) {
     std::fill_n(frame.out, frame.grid.elements, 0);
     for (std::size_t i = 0; i < in_.size(); ++i) {
-      if (!turn_.inputs[i].own) in_[i] = frame.in[i].data;
+      if (!iteration_.inputs[i].own) in_[i] = frame.in[i].data;
     }
-    for (std::size_t turn = 0; turn < turn_.count; ++turn) {
+    for (std::size_t iteration = 0; iteration < iteration_.count; ++iteration) {
       for (std::size_t i = 0; i < given_.size(); ++i) {
         for (std::size_t j = 0; j < given_[i].size(); ++j)
-          given_[i][j] = frame.in[i].data[turn + j * turn_.count];
+          given_[i][j] = frame.in[i].data[iteration + j * iteration_.count];
       }
-      if (turn_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; })) continue;
+      if (iteration_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; }))
+        continue;
       tape_.run(in_, out_);
-      store(turn, frame.out);
+      store(iteration, frame.out);
     }
   }
 
  private:
-  void store(std::size_t turn, double* out) const {
-    for (std::size_t i = 0; i < results_.size(); out += turn_.size_of(turn_.outputs[i++])) {
+  void store(std::size_t iteration, double* out) const {
+    for (std::size_t i = 0; i < results_.size(); out += iteration_.size_of(iteration_.outputs[i++])) {
       const simd::Buffer& result = results_[i];
-      if (turn_.outputs[i].own) {
-        for (std::size_t j = 0; j < result.size(); ++j) out[turn + j * turn_.count] = result[j];
+      if (iteration_.outputs[i].own) {
+        for (std::size_t j = 0; j < result.size(); ++j) out[iteration + j * iteration_.count] = result[j];
       } else {
         simd::Loop(simd::Op::add, {result.size(), 1}, out, simd::each(out), simd::each(result.data()))();
       }
     }
   }
 
-  const Turn& turn_;
+  const Body& iteration_;
   Tape tape_;
   std::vector<simd::Buffer> given_, results_;
   std::vector<const double*> in_;
@@ -78,22 +79,23 @@ class Runner {
 };
 
 /// Its result holds the outputs one after another.
-Operation operation_of(const Turn& turn) {
+Operation operation_of(const Body& iteration) {
   constexpr double most_work = 1e11;
-  Graph& graph = *turn.outputs[0].value->graph;
+  Graph& graph = *iteration.outputs[0].value->graph;
   Values outputs;
-  for (const Port& port : turn.outputs) outputs.push_back(port.value);
+  for (const Port& port : iteration.outputs) outputs.push_back(port.value);
   double work = 0;
   for (const Value node : dependencies(outputs)) {
     if (node->operation != nullptr && !node->is(operations::view))
-      work +=
-          std::max(static_cast<double>(node->size), node->operation->work) * static_cast<double>(turn.count);
+      work += std::max(static_cast<double>(node->size), node->operation->work) *
+              static_cast<double>(iteration.count);
   }
-  if (work > most_work && !turn.backward) throw TooMuchWork{work, most_work};
-  const Program& program = graph.keep(Program(graph, each_alone(turn.inputs), each_alone(turn.outputs)));
+  if (work > most_work && !iteration.backward) throw TooMuchWork{work, most_work};
+  const Program& program =
+      graph.keep(Program(graph, each_alone(iteration.inputs), each_alone(iteration.outputs)));
   return {.name = "a loop",
-          .prepare = [&turn, &program](const Node&) -> Step {
-            return [runner = std::make_shared<Runner>(turn, program)](const Frame& frame) {
+          .prepare = [&iteration, &program](const Node&) -> Step {
+            return [runner = std::make_shared<Runner>(iteration, program)](const Frame& frame) {
               runner->run(frame);
             };
           },
@@ -104,7 +106,7 @@ Operation operation_of(const Turn& turn) {
 /// Gives the adjoints of a loop's arguments.
 class Adjoints {
  public:
-  explicit Adjoints(const Turn& forward) : forward_(forward) {}
+  explicit Adjoints(const Body& forward) : forward_(forward) {}
 
   Value operator()(const Backward& at) {
     if (!passes_.contains(at.index)) add_pass_for(at);
@@ -144,7 +146,7 @@ class Adjoints {
     const Value bearing = result->scalar() ? result : select(adjoint, result, graph.constant(0.0));
     const Values slopes = gradient(sum(adjoint * bearing), inputs);
 
-    Turn backward{forward_.inputs, {}, forward_.count, true};
+    Body backward{forward_.inputs, {}, forward_.count, true};
     backward.inputs.push_back({adjoint, true});
     std::map<std::size_t, std::size_t> offsets;
     std::size_t size = 0;
@@ -160,15 +162,16 @@ class Adjoints {
     for (const auto& [i, offset] : offsets) passes_[i] = {&operation, size, offset};
   }
 
-  const Turn& forward_;
+  const Body& forward_;
   std::map<std::size_t, Pass> passes_;  // by argument
 };
 
 }  // namespace
 
-Value at_each_turn(const Values& nodes, std::size_t turns, const std::function<Value(Value)>& all_turns) {
+Value at_each_iteration(const Values& nodes, std::size_t iterations,
+                        const std::function<Value(Value)>& all_iterations) {
   Graph& graph = *nodes.back()->graph;
-  Turn turn{.count = turns};
+  Body iteration{.count = iterations};
   Values arguments;
   // The nodes are copied onto inputs of their own, at which a program stops.
   std::unordered_map<std::size_t, Value> copies;
@@ -176,10 +179,10 @@ Value at_each_turn(const Values& nodes, std::size_t turns, const std::function<V
     if (argument->constant) return argument;
     Value& copy = copies[argument->id];
     if (copy) return copy;
-    const Value all = all_turns(argument);
+    const Value all = all_iterations(argument);
     arguments.push_back(all ? all : argument);
     copy = graph.input(argument->shape, {.logical = argument->logical});
-    turn.inputs.push_back({copy, static_cast<bool>(all)});
+    iteration.inputs.push_back({copy, static_cast<bool>(all)});
     return copy;
   };
   for (const Value node : nodes) {
@@ -189,14 +192,14 @@ Value at_each_turn(const Values& nodes, std::size_t turns, const std::function<V
     copies[node->id] = graph.add(*node->operation, node->shape, std::move(own));
   }
   const Value result = nodes.back();
-  turn.outputs = {{copies[result->id], true}};
+  iteration.outputs = {{copies[result->id], true}};
 
-  const Turn& kept = graph.keep(std::move(turn));
+  const Body& kept = graph.keep(std::move(iteration));
   Operation operation = operation_of(kept);
   operation.adjoint = Adjoints(kept);
   if (result->logical) operation.truth = Operation::Truth::always;
   Shape shape = result->shape;
-  shape.insert(shape.begin(), turns);
+  shape.insert(shape.begin(), iterations);
   return graph.add(graph.keep(std::move(operation)), shape, arguments);
 }
 

@@ -1,4 +1,4 @@
-#include "mixwell/formula/graph/gradient.h"
+#include "mixwell/formula/operations/gradient.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -8,6 +8,9 @@
 
 namespace mixwell::formula {
 namespace {
+
+/// Gathers that each read less than one in this many elements of an array share one scatter in the gradient.
+constexpr std::size_t sparse_gather = 4;
 
 /// The adjoint of one node, as it is collected from the node's users.
 struct Adjoint {
@@ -100,7 +103,7 @@ class ReversePass {
           .pieces.push_back({offset_of_view(*node), broadcast(adjoint.whole, node->shape)});
       return;
     }
-    if (node->is(operations::gathering) && 4 * node->size < node->arguments[0]->size) {
+    if (node->is(operations::gathering) && sparse_gather * node->size < node->arguments[0]->size) {
       Adjoint& source = adjoint_of(node->arguments[0], true);
       source.scattered.push_back(broadcast(adjoint.whole, node->shape));
       source.positions.push_back(node->arguments[1]);

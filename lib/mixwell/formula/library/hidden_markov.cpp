@@ -222,7 +222,7 @@ class BackwardPass {
 Step prepare_forward(const Node& node) { return ForwardPass(node); }
 Step prepare_backward(const Node& node) { return BackwardPass(node); }
 
-const Operation forward{.name = "hmm_marginal", .prepare = prepare_forward};
+const Operation forward{.name = "the forward pass of hmm_marginal", .prepare = prepare_forward};
 const Operation backward{.name = "the gradient of hmm_marginal", .prepare = prepare_backward};
 
 /// Its arguments are log_omega, Gamma, rho and their forward pass, which value and gradient thus share.

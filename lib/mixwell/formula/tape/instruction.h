@@ -41,19 +41,20 @@ struct Instruction {
   }
 };
 
-/// Each instruction with those that continue it.
+/// A group is an instruction with those that continue it. All of a group runs on one tile before the next
+/// tile.
 template <class Instructions>
-auto stretches_of(Instructions& instructions) {
-  std::vector<decltype(std::span(instructions))> stretches;
+auto groups_of(Instructions& instructions) {
+  std::vector<decltype(std::span(instructions))> groups;
   for (std::size_t first = 0, end = 1; first < instructions.size(); first = end++) {
     while (end < instructions.size() && instructions[end].continues) ++end;
-    stretches.push_back(std::span(instructions).subspan(first, end - first));
+    groups.push_back(std::span(instructions).subspan(first, end - first));
   }
-  return stretches;
+  return groups;
 }
 
 /// Brings together the instructions that can take each tile in turn, and shrinks to one tile the temporaries
-/// that never leave such a stretch. Random instructions keep their order.
+/// that never leave such a group. Random instructions keep their order.
 void arrange_tiles(std::vector<Instruction>& instructions, std::span<const std::size_t> temporary_sizes);
 
 /// Gives each temporary its offset, reusing the space of those that are no longer needed, which keeps a tape

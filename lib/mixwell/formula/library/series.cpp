@@ -32,7 +32,8 @@ Step prepare_recurrence(const Node& node) {
   };
 }
 
-const Operation backward_recurrence{.name = "recur", .prepare = prepare_recurrence<true>, .batched = true};
+const Operation backward_recurrence{
+    .name = "the gradient of recur", .prepare = prepare_recurrence<true>, .batched = true};
 
 const Operation recurrence{
     .name = "recur",

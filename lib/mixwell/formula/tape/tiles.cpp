@@ -1,25 +1,24 @@
 #include <map>
 
-#include "mixwell/formula/graph/instruction.h"
+#include "mixwell/formula/tape/instruction.h"
 
 namespace mixwell::formula {
 namespace {
 
-/// Takes instructions in order, and keeps one stretch open. What does not depend on the stretch goes before
+/// Takes instructions in order, and keeps one group open. What does not depend on the group goes before
 /// it, and small work on its results waits until it is closed.
 class Scheduler {
  public:
   void add(Instruction instruction) {
     const std::size_t length = instruction.tiling.length;
     if (length > 0) {
-      if (!stretch_.empty() && (stretch_[0].tiling.length != length || waits(instruction))) close();
-      instruction.continues = !stretch_.empty();
-      return hold(std::move(instruction), stretch_);
+      if (!group_.empty() && (group_[0].tiling.length != length || waits(instruction))) close();
+      instruction.continues = !group_.empty();
+      return hold(std::move(instruction), group_);
     }
     if (waits(instruction)) {
-      const Value node = instruction.node;
-      const bool draws = node->operation != nullptr && node->operation->random;
-      if (node->size <= longest_untiled && !draws) return hold(std::move(instruction), waiting_);
+      if (instruction.node->size <= longest_untiled && !instruction.node->draws())
+        return hold(std::move(instruction), waiting_);
       close();
     }
     done_.push_back(std::move(instruction));
@@ -37,7 +36,7 @@ class Scheduler {
   };
   using Address = std::tuple<Place::Kind, std::size_t, std::size_t>;
 
-  /// Whether it reads something of the open stretch, other than the tile that has just been written.
+  /// Whether it reads something of the open group, other than the tile that has just been written.
   [[nodiscard]] bool waits(const Instruction& instruction) const {
     for (std::size_t i = 1; i <= instruction.in.size(); ++i) {
       const auto [kind, array, offset] = instruction.place(i);
@@ -59,15 +58,15 @@ class Scheduler {
   }
 
   void close() {
-    for (std::vector<Instruction>* list : {&stretch_, &waiting_}) {
+    for (std::vector<Instruction>* list : {&group_, &waiting_}) {
       std::ranges::move(*list, std::back_inserter(done_));
       list->clear();
     }
     writes_.clear();
   }
 
-  std::vector<Instruction> done_, stretch_, waiting_;
-  std::map<Address, Write> writes_;  // of the stretch and of those that wait
+  std::vector<Instruction> done_, group_, waiting_;
+  std::map<Address, Write> writes_;  // of the group and of those that wait
 };
 
 }  // namespace
@@ -80,20 +79,20 @@ void arrange_tiles(std::vector<Instruction>& instructions, std::span<const std::
   instructions = std::move(scheduler).finish();
 
   struct Use {
-    const Instruction* stretch = nullptr;
+    const Instruction* group = nullptr;
     bool escapes = false;
     std::vector<Place*> places;
   };
   std::vector<Use> uses(temporary_sizes.size());
-  for (const std::span<Instruction> stretch : stretches_of(instructions)) {
-    for (Instruction& instruction : stretch) {
+  for (const std::span<Instruction> group : groups_of(instructions)) {
+    for (Instruction& instruction : group) {
       for (std::size_t i = 0; i <= instruction.in.size(); ++i) {
         Place& place = instruction.place(i);
         if (place.kind != Place::Kind::scratch) continue;
         Use& use = uses[place.array];
-        use.escapes = use.escapes || (use.stretch != nullptr && use.stretch != stretch.data()) ||
+        use.escapes = use.escapes || (use.group != nullptr && use.group != group.data()) ||
                       !instruction.runs_along(i) || temporary_sizes[place.array] != instruction.tiling.length;
-        use.stretch = stretch.data();
+        use.group = group.data();
         use.places.push_back(&place);
       }
     }
