@@ -4,6 +4,7 @@
 
 #include "mixwell/formula/syntax/parser.h"
 #include "mixwell/models/steps/steps.h"
+#include "verification/formats/models/model_file.h"
 
 namespace mixwell {
 namespace {
@@ -84,7 +85,7 @@ std::vector<Statement> read_statements(const SamplerRequest& request, const Fiel
 }  // namespace
 
 models::Sampler read_steps(const SamplerRequest& request) {
-  request.expect_keys({"settings", "state", "tuned", "updates"});
+  request.expect_keys({"functions", "settings", "state", "tuned", "updates"});
   const Field& keys = request.keys;
   const models::StepsDefinition definition{.place = keys.place(),
                                            .settings = keys.named_formulas("settings"),
@@ -92,7 +93,8 @@ models::Sampler read_steps(const SamplerRequest& request) {
                                            .state = keys.named_formulas("state"),
                                            .updates = read_statements(request, keys["updates"], false),
                                            .parameters = request.parameters,
-                                           .lengths = request.lengths};
+                                           .lengths = request.lengths,
+                                           .functions = read_functions(keys)};
   if (definition.updates.empty()) keys["updates"].fail("list at least one update");
   return steps(request.scope, definition);
 }

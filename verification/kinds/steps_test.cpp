@@ -44,6 +44,22 @@ Numbers combined(const Numbers& a, const Numbers& b, Function function) {
 
 const std::array all_examples{"persistent-hmc", "hmc", "elliptical-slice", "adaptive-metropolis", "stretch"};
 
+TEST(Steps, FunctionsSeeTheSettingsAndTheTargetAndAreCharged) {
+  const auto metropolis = [](const std::string& proposal, const std::string& gain,
+                             const std::string& functions) {
+    const std::string accept =
+        R"j({"if": "log(uniform_rng(0, 1)) < )j" + gain + R"j(", "then": "position = y"})j";
+    return Sampling(normal,
+                    steps_of("\"y = " + proposal + "\", " + accept, R"("settings": {"s": 2})" + functions),
+                    {.chains = 3, .draws = 20});
+  };
+  Sampling plain = metropolis("normal_rng(position, s)", "log_density(y) - log_density(position)", "");
+  Sampling written = metropolis("near(position)", "gain(y)", R"j(, "functions": {
+      "near(q)": "normal_rng(q, s)", "gain(q)": "log_density(q) - log_density(position)"})j");
+  for (const char* name : {"x", "evaluations"}) EXPECT_EQ(written[name], plain[name]) << name;
+  EXPECT_GT(mean(written["evaluations"]), 0);
+}
+
 // With u = (log a - 1) / 0.5 and v = b - 2 log a, the two are independent standard normals.
 TEST(Steps, ExamplesReachAConstrainedTarget) {
   for (const char* name : all_examples) {

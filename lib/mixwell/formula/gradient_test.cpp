@@ -130,7 +130,7 @@ struct Differentiated : Bench {
 
 TEST(Operations, HaveNamesOfTheirOwn) {
   // These are kinds with a member for each variate, side of a division, or body.
-  const std::set<std::string> kinds{"a random draw", "a triangular division", "a loop"};
+  const std::set<std::string> kinds{"a random draw", "a triangular division", "a loop", "scan"};
   std::map<std::string, const Operation*> named;
   for (const std::string& source : formulas) {
     Differentiated bench(source);

@@ -19,6 +19,7 @@ std::vector<std::string> ModelDefinition::derived_names() const {
 class Model::LazyScope final : public Scope {
  public:
   explicit LazyScope(const Model& model) : Scope(&model.constants_), model_(model) {
+    define_functions(model.definition_.functions);
     if (model.definition_.external) model.definition_.external->bind(*this);
   }
 
@@ -51,6 +52,7 @@ class Model::LazyScope final : public Scope {
 Model::Model(ModelDefinition definition, Scope& constants)
     : definition_(std::move(definition)), constants_(constants) {
   Scope scope(&constants);
+  scope.define_functions(definition_.functions);
   scope.define(definition_.let);
   for (const auto& [name, type] : definition_.parameters) {
     scope.bind(name, [&, &type = type] { return graph().input(Constraint::shape_of(type, scope)); });
@@ -126,6 +128,7 @@ void Model::declare(const std::string& name, const Shape& shape) {
 
 std::unique_ptr<Scope> Model::scope_at(const Values& state, Scope& parent) const {
   auto scope = std::make_unique<Scope>(&parent);
+  scope->define_functions(definition_.functions);
   scope->define(definition_.let);
   if (definition_.external) definition_.external->bind(*scope);
   for (std::size_t i = 0; i < state.size(); ++i) scope->bind(variables_[i].name, state[i]);

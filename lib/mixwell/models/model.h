@@ -26,6 +26,7 @@ struct ModelDefinition {
   std::vector<Formula> log_density;
   NamedFormulas record;
   std::optional<External> external;
+  formula::UserFunctions functions;
 
   /// The names that follow from the parameters: those of `let` and of `external`.
   [[nodiscard]] std::vector<std::string> derived_names() const;

@@ -144,7 +144,7 @@ ClaimDefinition read_claim(const Field& field) {
 /// What a reader needs to see how the numbers arose.
 std::string describe_setup(const Field& experiment) {
   auto setup = nlohmann::ordered_json::object();
-  for (const char* key : {"data", "let", "sweep", "targets", "runs", "measures", "summaries"}) {
+  for (const char* key : {"data", "functions", "let", "sweep", "targets", "runs", "measures", "summaries"}) {
     if (const auto found = experiment.find(key)) setup[key] = found->json();
   }
   return laid_out(setup);
@@ -202,14 +202,15 @@ void refuse_misspelt_starts(const models::Run::Definition& run, const Field& sam
 }
 
 Definition read_definition(const Field& experiment, std::string name, const Registry& registry) {
-  experiment.expect_keys({"title", "text", "data", "let", "sweep", "targets", "runs", "measures", "summaries",
-                          "claims", "figures", "tables", "replicates"});
+  experiment.expect_keys({"title", "text", "data", "functions", "let", "sweep", "targets", "runs", "measures",
+                          "summaries", "claims", "figures", "tables", "replicates"});
   Definition definition{
       .name = std::move(name),
       .file = experiment.place(),
       .title = experiment["title"].text(),
       .setup = describe_setup(experiment),
       .text = read_passages(items_of(experiment, "text")),
+      .functions = read_functions(experiment),
       .let = experiment.named_formulas("let"),
       .measures = experiment.named_formulas("measures"),
       .figures = members_of(experiment, "figures", &Field::members),

@@ -61,6 +61,7 @@ struct Definition {
   std::string title;
   std::string setup;
   std::vector<PassageDefinition> text;
+  formula::UserFunctions functions;
   NamedFormulas let, measures;
   std::vector<AxisDefinition> sweep;
   std::vector<std::pair<std::string, models::ModelDefinition>> targets;

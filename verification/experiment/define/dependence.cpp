@@ -61,7 +61,8 @@ void Dictionary::resolve(const std::string& name, std::vector<std::string>& path
     entry.dependence.axes.set(entry.axis);
   } else {
     path.push_back(name);
-    for (const std::string& used : entry.formula.free_names()) resolve(used, path, resolved);
+    for (const std::string& used : definition_.functions.free_names(entry.formula))
+      resolve(used, path, resolved);
     path.pop_back();
     entry.dependence = dependence(entry.formula);
   }
@@ -83,8 +84,8 @@ std::vector<std::string> Dictionary::names() const {
 }
 
 Dependence Dictionary::dependence(const Formula& formula) const {
-  Dependence result{.draws = formula.draws()};
-  for (const std::string& name : formula.free_names()) {
+  Dependence result{.draws = definition_.functions.draws(formula)};
+  for (const std::string& name : definition_.functions.free_names(formula)) {
     if (const Entry* entry = find(name)) result.add(entry->dependence);
     if (name.find('.') != std::string::npos) result.add({.axes = all_, .draws = true});
     // A target may use any constant.

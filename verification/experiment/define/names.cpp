@@ -26,7 +26,9 @@ class Names::View final : public formula::Scope {
         stage_(stage),
         point_(std::move(point)),
         stacked_(stacked),
-        crossed_(crossed) {}
+        crossed_(crossed) {
+    define_functions(names.definition_.functions);
+  }
 
   Value find(std::string_view name) override {
     if (name.find('.') != std::string_view::npos) return names_.draws(name, stage_, point_);
@@ -156,7 +158,7 @@ Names::Site& Names::site(const Point& point) {
 }
 
 Value Names::compile(const Formula& formula, Stage stage, const Point& point, Axes stacked, bool crossed) {
-  if (stage != Stage::replicate && formula.draws()) {
+  if (stage != Stage::replicate && definition_.functions.draws(formula)) {
     formula.fail(stage == Stage::constants
                      ? "runs and targets cannot use a random 'let'; draw in the run's 'start' or its updates"
                      : "only a measure can draw at random; put this in 'measures', and use its name here");
@@ -247,7 +249,7 @@ Value Names::draws(std::string_view name, Stage stage, const Point& point) {
   models::Run& compiled = *site(point).runs.at(run - definition_.runs.begin());
   if (const Value stored = compiled.stored(quantity)) {
     if (!draws_of_runs_.contains(stored->id))
-      draws_of_runs_[stored->id] = describe_draws(compiled, *run, quantity);
+      draws_of_runs_[stored->id] = describe_draws(compiled, *run, quantity, definition_.functions);
     return stored;
   }
   fail("the run '{}' has no '{}'; {}", run_name, quantity, suggestion(quantity, compiled.names()));

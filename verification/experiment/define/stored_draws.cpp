@@ -44,7 +44,8 @@ Value store_distance(models::Run& run) {
 
 }  // namespace
 
-DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std::string_view name) {
+DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std::string_view name,
+                          const formula::UserFunctions& functions) {
   const Value value = run.find(name);
   const models::Lengths& lengths = run.lengths();
   const bool at_each_draw = run.stored(name)->shape.size() == value->shape.size() + 2;
@@ -67,7 +68,9 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   if (at_each_draw && !draws.setting && is_statistic(value, run)) draws.distance = store_distance(run);
   // A random start of the author's may be a draw from the target, which a chain need not forget. Nor need it
   // forget state that is no parameter, such as a step that it has tuned.
-  const auto is_drawn = [](const formula::NamedFormula& start) { return start.formula.draws(); };
+  const auto is_drawn = [&](const formula::NamedFormula& start) {
+    return functions.draws(start.formula) || definition.run.model.functions.draws(start.formula);
+  };
   const bool fixed = lengths.warmup > 0 && std::ranges::none_of(definition.run.start, is_drawn);
   const Values parameters = parameters_of(run);
   const bool arbitrary = !started || (fixed && std::ranges::find_first_of(needs, parameters) != needs.end());

@@ -5,8 +5,9 @@
 
 namespace mixwell {
 
-/// What the rule must know of the array that the run offers under this name.
+/// What the rule must know of the array that the run offers under this name. `functions` are the
+/// experiment's.
 [[nodiscard]] DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition,
-                                        std::string_view name);
+                                        std::string_view name, const formula::UserFunctions& functions);
 
 }  // namespace mixwell

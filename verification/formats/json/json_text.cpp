@@ -25,6 +25,8 @@ Json json_of(const Formula& formula) {
 Json json_of(const models::ModelDefinition& model) {
   Json json;
   for (const auto& [name, type] : model.parameters) json["parameters"][name] = type.text();
+  for (const auto& function : model.functions.all())
+    json["functions"][function.signature()] = json_of(function.body);
   for (const auto& [name, formula] : model.let) json["let"][name] = json_of(formula);
   for (const Formula& term : model.log_density) json["log_density"].push_back(json_of(term));
   for (const auto& [name, formula] : model.record) json["record"][name] = json_of(formula);

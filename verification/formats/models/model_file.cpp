@@ -29,7 +29,7 @@ std::set<std::string> names_used(const ModelDefinition& model) {
   }
   std::set<std::string> names;
   for (const auto& formula : formulas) {
-    for (const std::string& name : formula.free_names()) names.insert(name);
+    for (const std::string& name : model.functions.free_names(formula)) names.insert(name);
   }
   return names;
 }
@@ -81,11 +81,12 @@ ModelDefinition read_object(const Field& target, const ModelOptions& options) {
     target.expect_keys({"title", "library", "data"});
     return read_stan_model(library->named_file().name, options.data ? options.data : own_data(), options);
   }
-  target.expect_keys({"title", "parameters", "let", "log_density", "record", "data", "library"});
+  target.expect_keys({"title", "parameters", "functions", "let", "log_density", "record", "data", "library"});
   ModelDefinition model{.parameters = target["parameters"].named_formulas(),
                         .let = target.named_formulas("let"),
                         .log_density = target["log_density"].formulas(),
-                        .record = read_records(target)};
+                        .record = read_records(target),
+                        .functions = read_functions(target)};
   if (model.parameters.empty())
     target["parameters"].fail(R"(a target needs a parameter, as in {"x": "real"})");
   if (model.log_density.empty()) target["log_density"].fail("there is no term; for a flat density, write 0");
@@ -119,6 +120,14 @@ ModelDefinition with_data(ModelDefinition model, const ModelOptions& options) {
   }
   add_data(model, *options.data, options.notes);
   return model;
+}
+
+formula::UserFunctions read_functions(const Field& owner) {
+  formula::NamedFormulas written;
+  if (const auto functions = owner.find("functions")) {
+    for (const auto& [signature, body] : functions->members()) written.push_back({signature, body.formula()});
+  }
+  return formula::UserFunctions(written);
 }
 
 formula::NamedFormulas read_records(const Field& owner) {

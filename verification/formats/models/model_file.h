@@ -22,4 +22,7 @@ struct ModelOptions {
 /// An object of formulas, or a list of names that stand for themselves.
 [[nodiscard]] formula::NamedFormulas read_records(const Field& owner);
 
+/// Those under the key "functions", if there is one.
+[[nodiscard]] formula::UserFunctions read_functions(const Field& owner);
+
 }  // namespace mixwell

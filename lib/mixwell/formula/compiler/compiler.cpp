@@ -8,6 +8,7 @@
 #include "mixwell/formula/distributions/distributions.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/rewrites/loops.h"
+#include "mixwell/formula/syntax/parser.h"
 #include "mixwell/formula/syntax/unknown_name.h"
 #include "mixwell/spelling.h"
 
@@ -112,7 +113,9 @@ class Compiler {
       case Kind::name:
         return name(syntax, scope);
       case Kind::call:
-        return function(syntax, scope);
+        if (const Scope::Callee callee = scope.find_function(syntax.text); callee.function != nullptr)
+          return call_written(callee, values(children, scope));
+        return syntax.text == "scan" ? series(syntax, scope) : function(syntax, scope);
       case Kind::chain:
         return chain(syntax, scope);
       case Kind::choice:
@@ -140,10 +143,14 @@ class Compiler {
 
   Value name(const Syntax& syntax, Scope& scope) {
     const std::string& text = syntax.text;
-    if (const Value found = scope.find(text)) return with_marks_of_name(found);
+    // An argument is still the caller's expression: passing a variate to a function does not name it.
+    if (const Value found = scope.find(text))
+      return std::ranges::count(parameters_, text) > 0 ? found : with_marks_of_name(found);
     if (const auto found = built_in_constants.find(text); found != built_in_constants.end()) {
       return graph_.constant(found->second).with({.mask = text == "true" || text == "false"});
     }
+    if (const UserFunction* function = scope.find_function(text).function)
+      fail("'{}' is a function; call it, as in {}", text, function->signature());
     std::vector<std::string> known = scope.names();
     for (const auto& [constant, number] : built_in_constants) known.push_back(constant);
     try {
@@ -154,7 +161,7 @@ class Compiler {
   }
 
   Value function(const Syntax& syntax, Scope& scope) {
-    const Function& function = scope.functions().find(syntax.text);
+    const Function& function = find_built_in(syntax.text, scope);
     const auto [least, most] = function.arity;
     std::span<const Syntax> arguments = syntax.children;
     if (arguments.size() < least || arguments.size() > most) {
@@ -172,6 +179,67 @@ class Compiler {
     }
     const Scoped summed(summed_, syntax.text == "sum" ? arguments.data() : nullptr);
     return apply(function, {graph_, syntax.text, values(arguments, scope), subject});
+  }
+
+  static const Function& find_built_in(std::string_view name, const Scope& scope) {
+    return scope.functions().find(name, [&] {
+      std::vector<std::string> names = scope.function_names();
+      names.emplace_back("scan");
+      return names;
+    });
+  }
+
+  Value call_written(Scope::Callee callee, const Values& arguments) {
+    const UserFunction& function = *callee.function;
+    const std::size_t count = function.parameters.size();
+    if (arguments.size() != count)
+      fail("{} takes {} argument{}, not {}", function.signature(), count, count == 1 ? "" : "s",
+           arguments.size());
+    Scope local(callee.home);
+    for (std::size_t i = 0; i < count; ++i) local.bind(function.parameters[i], arguments[i]);
+    Compiler body(function.body, graph_);
+    body.parameters_ = function.parameters;
+    try {
+      return body.value(function.body.root(), local);
+    } catch (const UnknownName&) {
+      throw;
+    } catch (const FormulaError& error) {
+      // The fault may lie in the arguments.
+      throw FormulaError(
+          fmt::format("{}\n    (in {}, called at {})", error.what(), function.name, formula_.place()));
+    }
+  }
+
+  /// The function that a scan applies to each state and input.
+  std::function<Value(const Values&)> step_named(const std::string& text, Scope& scope) {
+    const Scope::Callee callee = scope.find_function(text);
+    if (callee.function != nullptr && callee.function->parameters.size() == 2)
+      return [this, callee](const Values& arguments) { return call_written(callee, arguments); };
+    const Function* function = callee.function == nullptr ? &find_built_in(text, scope) : nullptr;
+    if (function == nullptr || function->takes_name || function->arity.least > 2 || function->arity.most < 2)
+      fail("scan needs a function of two arguments, the last state and the next input, and {} is not one",
+           text);
+    return [this, function, &text](const Values& arguments) {
+      return apply(*function, {graph_, text, arguments});
+    };
+  }
+
+  Value series(const Syntax& syntax, Scope& scope) {
+    const Syntax* function = scanned_function(syntax);
+    if (function == nullptr)
+      fail("scan takes the name of a function, a first state and the inputs, as in scan(advance, 0, 1:n)");
+    const auto step = at(*function, [&] { return step_named(function->text, scope); });
+    const Value first = value(syntax.children[1], scope);
+    const Value rows = value(syntax.children[2], scope);
+    if (rows->scalar()) fail("the inputs of scan must be a range such as 1:n or an array, not a scalar");
+    const std::vector<Axis> axes = axes_of(rows);
+    Values last{first};
+    const Value result = scan(first, rows, [&](Value state, Value row) {
+      return last[0] = step({with_axes(state, axes_of(first)),
+                             with_axes(with_marks_of_row(row, rows), {axes.begin() + 1, axes.end()})});
+    });
+    return with_axes_of_stack(with_marks_of_stack(result, last), last,
+                              rows.meaning().axes != 0 ? std::optional(axes[0]) : std::nullopt);
   }
 
   Value apply(const Function& function, Call call) const {
@@ -251,6 +319,7 @@ class Compiler {
   Graph& graph_;
   const Syntax* summed_ = nullptr;  // the argument of the innermost call, if that is sum
   Loop* loop_ = nullptr;
+  std::span<const std::string> parameters_;  // if the formula is the body of a user's function
 };
 
 }  // namespace

@@ -26,4 +26,16 @@ std::vector<std::string> Scope::names() const {
   return names;
 }
 
+Scope::Callee Scope::find_function(std::string_view name) {
+  if (const UserFunction* function = own_functions_.find(name)) return {function, this};
+  return parent_ != nullptr ? parent_->find_function(name) : Callee{};
+}
+
+std::vector<std::string> Scope::function_names() const {
+  std::vector<std::string> names =
+      parent_ != nullptr ? parent_->function_names() : std::vector<std::string>{};
+  for (const UserFunction& function : own_functions_.all()) names.push_back(function.name);
+  return names;
+}
+
 }  // namespace mixwell::formula

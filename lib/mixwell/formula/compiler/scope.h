@@ -3,6 +3,7 @@
 #include <map>
 
 #include "mixwell/formula/operations/functions.h"
+#include "mixwell/formula/syntax/user_functions.h"
 
 namespace mixwell::formula {
 
@@ -32,6 +33,18 @@ class Scope {
   /// For suggestions.
   [[nodiscard]] virtual std::vector<std::string> names() const;
 
+  /// Gives the scope its own functions, which hide its parent's and the built-in ones.
+  void define_functions(UserFunctions functions) { own_functions_ = std::move(functions); }
+
+  /// A user's function sees the names of the scope that defined it, not those of its caller.
+  struct Callee {
+    const UserFunction* function = nullptr;  // null if there is none of this name
+    Scope* home = nullptr;
+  };
+  [[nodiscard]] virtual Callee find_function(std::string_view name);
+  /// Those of users' functions, for suggestions.
+  [[nodiscard]] std::vector<std::string> function_names() const;
+
  private:
   struct Entry {
     Value value;
@@ -43,6 +56,7 @@ class Scope {
   const Functions& functions_;
   Scope* parent_ = nullptr;
   std::map<std::string, Entry, std::less<>> entries_;
+  UserFunctions own_functions_;
 };
 
 }  // namespace mixwell::formula

@@ -50,12 +50,15 @@ void Functions::define(const std::string& name, const std::vector<std::string>& 
   });
 }
 
-const Function& Functions::find(std::string_view name) const {
+const Function& Functions::find(std::string_view name,
+                                const std::function<std::vector<std::string>()>& others) const {
   for (const Functions* functions = this; functions != nullptr; functions = functions->parent_) {
     if (const auto found = functions->table_.find(name); found != functions->table_.end())
       return found->second;
   }
-  fail("unknown function '{}'; {}", name, function_suggestion(name, names()));
+  std::vector<std::string> known = others ? others() : std::vector<std::string>{};
+  std::ranges::move(names(), std::back_inserter(known));
+  fail("unknown function '{}'; {}", name, function_suggestion(name, known));
 }
 
 std::vector<std::string> Functions::names() const {

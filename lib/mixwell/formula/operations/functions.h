@@ -61,8 +61,9 @@ class Functions {
   /// Declares a function of this table to be a statistic.
   void pool(const std::string& name, Pools pools) { table_.at(name).pools = pools; }
 
-  /// Throws with a suggestion if there is none of this name.
-  [[nodiscard]] const Function& find(std::string_view name) const;
+  /// Throws with a suggestion if there is none of this name. `others` gives more names to suggest.
+  [[nodiscard]] const Function& find(std::string_view name,
+                                     const std::function<std::vector<std::string>()>& others = {}) const;
   [[nodiscard]] std::vector<std::string> names() const;
 
  private:

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <unordered_set>
 
 #include "mixwell/formula/graph/forecast.h"
 #include "mixwell/formula/operations/arithmetic.h"
@@ -141,18 +142,75 @@ Value compile_loop(Value rows, const LoopBody& body, bool splits_at_choices) {
   return keys.empty() ? unrolled(rows, body) : in_groups(rows, body, splits_at_choices, keys);
 }
 
-}  // namespace
+/// `next` was compiled for the inputs `state` and `row`. What depends on neither is worked out once, outside.
+Value series_of(Value next, Carried carried, Value row, Value rows) {
+  std::unordered_set<std::size_t> on_state{carried.state->id};
+  std::unordered_set<std::size_t> varying{carried.state->id, row->id};
+  std::unordered_map<std::size_t, Value> known{{row->id, rows}};  // in all iterations, before the first runs
+  Values nodes;
+  for (const Value node : dependencies({next}, carried.state->id)) {
+    const auto follows = [&](const std::unordered_set<std::size_t>& ids) {
+      return std::ranges::any_of(node->arguments, [&](Value each) { return ids.contains(each->id); });
+    };
+    if (!follows(varying)) continue;
+    varying.insert(node->id);
+    if (follows(on_state)) on_state.insert(node->id);
+    // The adjoint of z[t] fills the whole of z, so inside the scan its cost would be quadratic in the length.
+    const bool looks_up = node->is(operations::gathering) && !on_state.contains(node->id) &&
+                          !node->arguments[0]->constant && !varying.contains(node->arguments[0]->id);
+    const auto all =
+        looks_up && rows->shape[0] >= fewest_iterations ? vectorise(node, row, rows) : std::nullopt;
+    if (all) {
+      known[node->id] = all->value;
+    } else {
+      nodes.push_back(node);
+    }
+  }
+  return at_each_iteration(
+      nodes, next, rows->shape[0], [&](Value each) { return known[each->id]; }, carried);
+}
 
-bool is_vectorising() { return innermost_loop != nullptr; }
-
-Value loop(Value rows, const LoopBody& body) {
+/// The outermost loop turns TooMuchWork into an Error.
+Value unless_too_long(const std::function<Value()>& compile) {
   try {
-    return compile_loop(rows, body, false);
+    return compile();
   } catch (const TooMuchWork& work) {
     if (is_vectorising()) throw;
     fail("this loop would work out about {:.2g} numbers, and the limit is {:g}; make it shorter",
          work.numbers, work.limit);
   }
+}
+
+}  // namespace
+
+bool is_vectorising() { return innermost_loop != nullptr; }
+
+Value loop(Value rows, const LoopBody& body) {
+  return unless_too_long([&] { return compile_loop(rows, body, false); });
+}
+
+Value scan(Value first, Value rows, const std::function<Value(Value state, Value row)>& body) {
+  Graph& graph = *rows->graph;
+  Value state;
+  Value input;
+  const auto compile = [&] {
+    state = graph.input(first->shape, {.random = first->random || rows->random});
+    input = graph.input({rows->shape.begin() + 1, rows->shape.end()}, {rows->random, rows->logical});
+    return body(state, input);
+  };
+  Value next = compile();
+  // As in a loop, only the second time tells the body's own variates from those of a name that it uses.
+  if (draws_since(next, state)) next = compile();
+  if (draws_since(next, state)) {
+    fail(
+        "the function of a scan cannot draw; give it its noise as the inputs, as in "
+        "scan(advance, 0, normal_rng(zeros_vector(n), 1))");
+  }
+  if (next->shape != first->shape) {
+    fail("mismatched shapes: the first state of this scan is {}, but its function gives {}; make them agree",
+         describe(first->shape), describe(next->shape));
+  }
+  return unless_too_long([&] { return series_of(next, {state, first}, input, rows); });
 }
 
 Value loop_invariant(Value value) {

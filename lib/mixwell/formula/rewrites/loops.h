@@ -11,6 +11,10 @@ namespace mixwell::formula {
 /// cannot be vectorised, are unrolled.
 [[nodiscard]] Value loop(Value rows, const std::function<Value(Value row)>& body);
 
+/// The series y[t] = body(y[t - 1], rows[t]), where y[0] = first is not part of the result. The body is
+/// compiled once, and may not draw.
+[[nodiscard]] Value scan(Value first, Value rows, const std::function<Value(Value state, Value row)>& body);
+
 /// Whether the body of a loop is being compiled for an unknown row.
 [[nodiscard]] bool is_vectorising();
 

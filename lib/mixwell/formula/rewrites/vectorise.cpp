@@ -92,8 +92,8 @@ class Vectoriser {
 
   /// The last of `nodes`, worked out an iteration at a time.
   Value one_at_a_time(const Values& nodes) {
-    const Value result =
-        at_each_iteration(nodes, iterations_, [&](Value each) { return varies(each) ? all(each) : Value(); });
+    const Value result = at_each_iteration(nodes, nodes.back(), iterations_,
+                                           [&](Value each) { return varies(each) ? all(each) : Value(); });
     mark(result, [](double x) { return std::isnan(x); });
     return result;
   }

@@ -35,7 +35,9 @@ struct NameCollector {
     const bool free =
         syntax.kind == Syntax::Kind::name && std::ranges::find(bound, syntax.text) == bound.end();
     if (free && seen.insert(syntax.text).second) found.push_back(syntax.text);
-    for (const Syntax& child : syntax.children) visit(child);
+    for (const Syntax& child : syntax.children) {
+      if (&child != scanned_function(syntax)) visit(child);
+    }
   }
 };
 

@@ -223,6 +223,12 @@ Syntax parse(std::string_view source) {
   return std::move(builder.open[0].children.at(0));
 }
 
+const Syntax* scanned_function(const Syntax& syntax) {
+  const bool scans =
+      syntax.kind == Syntax::Kind::call && syntax.text == "scan" && syntax.children.size() == 3;
+  return scans && syntax.children[0].kind == Syntax::Kind::name ? syntax.children.data() : nullptr;
+}
+
 bool is_plain_name(std::string_view text) {
   return tao::pegtl::parse<tao::pegtl::seq<grammar::Word, tao::pegtl::eof>>(Input(text, ""));
 }

@@ -10,21 +10,27 @@
 namespace mixwell::formula {
 namespace {
 
-/// An input or an output of one iteration. The iterations share an input that is not their own, and add up
-/// such an output.
+/// An input or an output of one iteration.
 struct Port {
+  enum Role {
+    own,      // each iteration has a row of it
+    shared,   // all iterations read such an input, and add up such an output
+    carried,  // the state of a scan, or its adjoint, which passes from one iteration to the next
+  };
   Value value;
-  bool own;
+  Role role;
 };
 using Ports = std::vector<Port>;
 
+/// What one iteration does. A carried port is the first of its list.
 struct Body {
   Ports inputs, outputs;
   std::size_t count;
-  bool backward = false;  // the last input is an adjoint, so an iteration at which it is 0 has no bearing
+  bool backward = false;  // it works out a gradient, and its last input is the adjoint of the forward result
 
+  [[nodiscard]] bool carries() const { return !inputs.empty() && inputs[0].role == Port::carried; }
   [[nodiscard]] std::size_t size_of(const Port& port) const {
-    return port.value->size * (port.own ? count : 1);
+    return port.value->size * (port.role == Port::own ? count : 1);
   }
 };
 
@@ -34,44 +40,79 @@ std::vector<Values> each_alone(const Ports& ports) {
   return arrays;
 }
 
+/// Its frame has an argument for each input. The gradient of a scan has one more, the forward result: it goes
+/// through the iterations from last to first, and works out each again from the state that went into it.
 class Runner {
  public:
-  Runner(const Body& iteration, const Program& program) : iteration_(iteration), tape_(program, 1) {
-    for (const auto& [value, own] : iteration.inputs)
-      in_.push_back(given_.emplace_back(own ? value->size : 0).data());
-    for (const Port& port : iteration.outputs) out_.push_back(results_.emplace_back(port.value->size).data());
+  Runner(const Body& body, const Program& program, std::size_t chains)
+      : body_(body), chains_(chains), tape_(program, chains) {
+    for (const Port& port : body.inputs)
+      in_.push_back(given_.emplace_back(is_read_in_place(port) ? 0 : port.value->size * chains).data());
+    for (const Port& port : body.outputs)
+      out_.push_back(results_.emplace_back(port.value->size * chains).data());
   }
 
   void run(const Frame& frame) {
-    std::fill_n(frame.out, frame.grid.elements, 0);
+    std::fill_n(frame.out, frame.grid.size(), 0);
     for (std::size_t i = 0; i < in_.size(); ++i) {
-      if (!iteration_.inputs[i].own) in_[i] = frame.in[i].data;
+      if (is_read_in_place(body_.inputs[i])) in_[i] = frame.in[i].data;
+      if (body_.inputs[i].role == Port::shared) load(i, frame.in[i], 0, 1);
     }
-    for (std::size_t iteration = 0; iteration < iteration_.count; ++iteration) {
-      for (std::size_t i = 0; i < given_.size(); ++i) {
-        for (std::size_t j = 0; j < given_[i].size(); ++j)
-          given_[i][j] = frame.in[i].data[iteration + j * iteration_.count];
+    const bool carries = body_.carries();
+    for (std::size_t done = 0; done < body_.count; ++done) {
+      const std::size_t iteration = carries && body_.backward ? body_.count - 1 - done : done;
+      for (std::size_t i = 0; i < in_.size(); ++i) {
+        if (body_.inputs[i].role == Port::own) load(i, frame.in[i], iteration, body_.count);
       }
-      if (iteration_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; }))
+      if (carries) carry(frame, iteration);
+      if (body_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; })) {
+        std::ranges::fill(results_[0], 0);  // this iteration has no bearing, and hands none on
         continue;
+      }
       tape_.run(in_, out_);
       store(iteration, frame.out);
     }
   }
 
  private:
+  /// In a batch the argument may be a constant, of which the program expects a copy for each chain.
+  [[nodiscard]] bool is_read_in_place(const Port& port) const {
+    return port.role == Port::shared && chains_ == 1;
+  }
+
+  void load(std::size_t input, const Argument& from, std::size_t first, std::size_t stride) {
+    simd::Buffer& to = given_[input];
+    for (std::size_t j = 0, element = first; j < to.size(); j += chains_, element += stride) {
+      for (std::size_t chain = 0; chain < chains_; ++chain) to[j + chain] = from(element, chain);
+    }
+  }
+
+  void carry(const Frame& frame, std::size_t iteration) {
+    const Argument series =
+        body_.backward ? frame.in.back() : Argument{frame.out, frame.grid.elements, chains_, 1};
+    iteration == 0 ? load(0, frame.in[0], 0, 1) : load(0, series, iteration - 1, body_.count);
+    // A state bears on the result both directly and through the next iteration.
+    if (body_.backward && iteration + 1 < body_.count) add(results_[0], given_.back().data());
+  }
+
+  static void add(const simd::Buffer& terms, double* totals) {
+    for (std::size_t j = 0; j < terms.size(); ++j) totals[j] += terms[j];
+  }
+
   void store(std::size_t iteration, double* out) const {
-    for (std::size_t i = 0; i < results_.size(); out += iteration_.size_of(iteration_.outputs[i++])) {
+    for (std::size_t i = 0; i < results_.size(); out += body_.size_of(body_.outputs[i++]) * chains_) {
       const simd::Buffer& result = results_[i];
-      if (iteration_.outputs[i].own) {
-        for (std::size_t j = 0; j < result.size(); ++j) out[iteration + j * iteration_.count] = result[j];
-      } else {
-        simd::Loop(simd::Op::add, {result.size(), 1}, out, simd::each(out), simd::each(result.data()))();
+      const Port::Role role = body_.outputs[i].role;
+      if (role == Port::shared || (role == Port::carried && iteration == 0)) add(result, out);
+      for (std::size_t j = 0; role == Port::own && j < result.size(); j += chains_) {
+        double* to = out + iteration * chains_ + j * body_.count;
+        for (std::size_t chain = 0; chain < chains_; ++chain) to[chain] = result[j + chain];
       }
     }
   }
 
-  const Body& iteration_;
+  const Body& body_;
+  std::size_t chains_;
   Tape tape_;
   std::vector<simd::Buffer> given_, results_;
   std::vector<const double*> in_;
@@ -79,26 +120,28 @@ class Runner {
 };
 
 /// Its result holds the outputs one after another.
-Operation operation_of(const Body& iteration) {
+Operation operation_of(const Body& body) {
   constexpr double most_work = 1e11;
-  Graph& graph = *iteration.outputs[0].value->graph;
+  Graph& graph = *body.outputs[0].value->graph;
   Values outputs;
-  for (const Port& port : iteration.outputs) outputs.push_back(port.value);
+  for (const Port& port : body.outputs) outputs.push_back(port.value);
   double work = 0;
   for (const Value node : dependencies(outputs)) {
     if (node->operation != nullptr && !node->is(operations::view))
-      work += std::max(static_cast<double>(node->size), node->operation->work) *
-              static_cast<double>(iteration.count);
+      work +=
+          std::max(static_cast<double>(node->size), node->operation->work) * static_cast<double>(body.count);
   }
-  if (work > most_work && !iteration.backward) throw TooMuchWork{work, most_work};
-  const Program& program =
-      graph.keep(Program(graph, each_alone(iteration.inputs), each_alone(iteration.outputs)));
-  return {.name = "a loop",
-          .prepare = [&iteration, &program](const Node&) -> Step {
-            return [runner = std::make_shared<Runner>(iteration, program)](const Frame& frame) {
+  if (work > most_work && !body.backward) throw TooMuchWork{work, most_work};
+  const Program& program = graph.keep(Program(graph, each_alone(body.inputs), each_alone(body.outputs)));
+  return {.name = body.carries() ? "scan" : "a loop",
+          .prepare = [&body, &program](const Node&) -> Step {
+            return [&body, &program, runner = std::shared_ptr<Runner>()](const Frame& frame) mutable {
+              if (!runner) runner = std::make_shared<Runner>(body, program, frame.grid.chains);
               runner->run(frame);
             };
           },
+          // The arrays in a scan's body are usually too short to fill the vectors without a batch.
+          .batched = body.carries(),
           .work = work,
           .gates = true};
 }
@@ -114,6 +157,7 @@ class Adjoints {
     if (operation == nullptr) return {};
     Values arguments = at.result->arguments;
     arguments.push_back(at.adjoint);
+    if (forward_.carries()) arguments.push_back(at.result);
     return view(at.result->graph->add(*operation, {size}, arguments), offset, at[at.index]->shape);
   }
 
@@ -136,26 +180,30 @@ class Adjoints {
     }
   }
 
-  void add_pass(const std::vector<std::size_t>& wanted) {
+  void add_pass(std::vector<std::size_t> wanted) {
+    // Every other adjoint of a scan comes by way of the state's.
+    if (forward_.carries() && (wanted.empty() || wanted[0] != 0)) wanted.insert(wanted.begin(), 0);
     const Value result = forward_.outputs[0].value;
     Graph& graph = *result->graph;
     const Value adjoint = graph.input(result->shape);
     Values inputs;
     for (const std::size_t i : wanted) inputs.push_back(forward_.inputs[i].value);
     // The choice keeps out of the gradient any NaN in an element that has no bearing.
-    const Value bearing = result->scalar() ? result : select(adjoint, result, graph.constant(0.0));
+    // An iteration whose whole adjoint is 0 is skipped, which for one chain's scalar does the same.
+    const Value bearing =
+        result->scalar() && !forward_.carries() ? result : select(adjoint, result, graph.constant(0.0));
     const Values slopes = gradient(sum(adjoint * bearing), inputs);
 
     Body backward{forward_.inputs, {}, forward_.count, true};
-    backward.inputs.push_back({adjoint, true});
+    backward.inputs.push_back({adjoint, Port::own});
     std::map<std::size_t, std::size_t> offsets;
     std::size_t size = 0;
     for (std::size_t i = 0; i < wanted.size(); ++i) {
       passes_[wanted[i]] = {};
-      if (slopes[i] == zeros(graph, slopes[i]->shape)) continue;
+      const Port::Role role = forward_.inputs[wanted[i]].role;
+      if (role != Port::carried && slopes[i] == zeros(graph, slopes[i]->shape)) continue;
       offsets[wanted[i]] = size;
-      size +=
-          backward.size_of(backward.outputs.emplace_back(Port{slopes[i], forward_.inputs[wanted[i]].own}));
+      size += backward.size_of(backward.outputs.emplace_back(Port{slopes[i], role}));
     }
     if (offsets.empty()) return;
     const Operation& operation = graph.keep(operation_of(graph.keep(std::move(backward))));
@@ -168,13 +216,17 @@ class Adjoints {
 
 }  // namespace
 
-Value at_each_iteration(const Values& nodes, std::size_t iterations,
-                        const std::function<Value(Value)>& all_iterations) {
-  Graph& graph = *nodes.back()->graph;
-  Body iteration{.count = iterations};
+Value at_each_iteration(const Values& nodes, Value result, std::size_t iterations,
+                        const std::function<Value(Value)>& all_iterations, Carried carried) {
+  Graph& graph = *result->graph;
+  Body body{.count = iterations};
   Values arguments;
   // The nodes are copied onto inputs of their own, at which a program stops.
   std::unordered_map<std::size_t, Value> copies;
+  if (carried.state) {
+    arguments.push_back(carried.first);
+    body.inputs.push_back({copies[carried.state->id] = graph.input(carried.state->shape), Port::carried});
+  }
   const auto copy_of = [&](Value argument) {
     if (argument->constant) return argument;
     Value& copy = copies[argument->id];
@@ -182,7 +234,7 @@ Value at_each_iteration(const Values& nodes, std::size_t iterations,
     const Value all = all_iterations(argument);
     arguments.push_back(all ? all : argument);
     copy = graph.input(argument->shape, {.logical = argument->logical});
-    iteration.inputs.push_back({copy, static_cast<bool>(all)});
+    body.inputs.push_back({copy, all ? Port::own : Port::shared});
     return copy;
   };
   for (const Value node : nodes) {
@@ -191,10 +243,9 @@ Value at_each_iteration(const Values& nodes, std::size_t iterations,
     for (const Value argument : node->arguments) own.push_back(copy_of(argument));
     copies[node->id] = graph.add(*node->operation, node->shape, std::move(own));
   }
-  const Value result = nodes.back();
-  iteration.outputs = {{copies[result->id], true}};
+  body.outputs = {{copy_of(result), Port::own}};
 
-  const Body& kept = graph.keep(std::move(iteration));
+  const Body& kept = graph.keep(std::move(body));
   Operation operation = operation_of(kept);
   operation.adjoint = Adjoints(kept);
   if (result->logical) operation.truth = Operation::Truth::always;

@@ -22,6 +22,7 @@ struct StepsDefinition {
   std::vector<Statement> updates;
   std::vector<std::size_t> parameters;  // those that make up `position`
   Lengths lengths;
+  formula::UserFunctions functions;
 };
 
 }  // namespace mixwell::models

@@ -40,6 +40,7 @@ class StepsPlanner {
   }
 
   Sampler finish() {
+    names_.define_functions(definition_.functions);
     bind_built_in_names();
     for (const auto& [name, formula] : definition_.settings) add_setting(name, formula);
     for (const auto& [name, formula] : definition_.tuned)

@@ -38,6 +38,14 @@ void note_statements(Usage& usage, const std::vector<Statement>& statements) {
 }  // namespace
 
 Usage::Usage(const StepsDefinition& definition) {
+  for (const formula::UserFunction& function : definition.functions.all()) {
+    // Its arguments are none of the file's names.
+    const std::set<std::string> before = read;
+    note_formula(*this, function.body);
+    for (const std::string& name : function.parameters) {
+      if (!before.contains(name)) read.erase(name);
+    }
+  }
   for (const NamedFormulas* group : {&definition.settings, &definition.tuned, &definition.state}) {
     for (const auto& each : *group) note_formula(*this, each.formula);
   }
