@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "mixwell/formula/syntax/parser.h"
-
 namespace mixwell::formula {
 namespace {
 
@@ -48,14 +46,10 @@ bool calls_generator(const Syntax& syntax) {
 
 }  // namespace
 
-Formula::Formula(std::string source, std::string place) {
-  parts_->source = std::move(source);
-  parts_->place = std::move(place);
-  try {
-    parts_->root = parse(parts_->source);
-  } catch (const SyntaxError& error) {
-    fail_at(error.offset, error.what());
-  }
+const Syntax* scanned_function(const Syntax& syntax) {
+  const bool scans =
+      syntax.kind == Syntax::Kind::call && syntax.text == "scan" && syntax.children.size() == 3;
+  return scans && syntax.children[0].kind == Syntax::Kind::name ? syntax.children.data() : nullptr;
 }
 
 Formula::Formula(Array literal, std::string place) {

@@ -35,6 +35,9 @@ struct Syntax {
   std::vector<Syntax> children;
 };
 
+/// The name of the function in `scan(name, first, inputs)`. Null for any other syntax.
+[[nodiscard]] const Syntax* scanned_function(const Syntax& syntax);
+
 /// An Error that already says in which formula it arose.
 class FormulaError : public Error {
  public:

@@ -223,10 +223,14 @@ Syntax parse(std::string_view source) {
   return std::move(builder.open[0].children.at(0));
 }
 
-const Syntax* scanned_function(const Syntax& syntax) {
-  const bool scans =
-      syntax.kind == Syntax::Kind::call && syntax.text == "scan" && syntax.children.size() == 3;
-  return scans && syntax.children[0].kind == Syntax::Kind::name ? syntax.children.data() : nullptr;
+Formula::Formula(std::string source, std::string place) {
+  parts_->source = std::move(source);
+  parts_->place = std::move(place);
+  try {
+    parts_->root = parse(parts_->source);
+  } catch (const SyntaxError& error) {
+    fail_at(error.offset, error.what());
+  }
 }
 
 bool is_plain_name(std::string_view text) {

@@ -17,9 +17,6 @@ struct SyntaxError : Error {
 /// Parses an expression, `a ~ distribution(...)` or `a = b`.
 [[nodiscard]] Syntax parse(std::string_view source);
 
-/// The name of the function in `scan(name, first, inputs)`. Null for any other syntax.
-[[nodiscard]] const Syntax* scanned_function(const Syntax& syntax);
-
 /// Whether a formula can refer to this without a dot.
 [[nodiscard]] bool is_plain_name(std::string_view text);
 
