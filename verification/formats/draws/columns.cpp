@@ -58,10 +58,6 @@ std::vector<std::string> items_of(std::string_view tuple) {
   return items;
 }
 
-bool Column::holds_no_number() const {
-  return std::ranges::all_of(values, [](double x) { return std::isnan(x); });
-}
-
 std::vector<Column> columns_named(const std::vector<std::string>& header, bool from_stan) {
   std::vector<std::string> names;
   std::vector<bool> of_the_sampler;

@@ -8,29 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "verification/formats/draws/column.h"
+
 namespace mixwell {
-
-struct Column {
-  enum class Role {
-    variable,
-    chain,
-    iteration,
-    row_label,  // has no name
-    weight,     // how many draws the row stands for
-    warmup,     // 1 in the rows of the warm-up
-    divergent,
-    tree_depth,
-    energy,
-    record,  // of the sampler, such as its step size, under a name that a variable could have
-    unused,
-  };
-  std::string name;
-  Role role = Role::variable;
-  std::vector<double> values;
-  bool is_text = false;
-
-  [[nodiscard]] bool holds_no_number() const;
-};
 
 /// `from_stan` says that comments have shown the file to be Stan's, where only names in `__` are special.
 [[nodiscard]] std::vector<Column> columns_named(const std::vector<std::string>& header, bool from_stan);

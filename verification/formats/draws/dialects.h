@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "verification/formats/draws/columns.h"
+#include "verification/formats/draws/column.h"
 
 namespace mixwell {
 

@@ -2,7 +2,11 @@
 
 // What Delimited rests on, and what dialect.cpp tries each dialect with.
 
-#include "verification/formats/text/delimited.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "verification/formats/text/line.h"
 
 namespace mixwell {
 

@@ -10,19 +10,10 @@
 #include <string_view>
 #include <vector>
 
+#include "verification/formats/text/line.h"
 #include "verification/formats/text/words.h"
 
 namespace mixwell {
-
-struct Line {
-  std::string_view text;  // without its line end
-  std::size_t number;     // from 1, as an editor counts
-};
-
-struct Dialect {
-  char separator = ',';  // ' ' stands for any run of spaces and tabs
-  char decimal_mark = '.';
-};
 
 /// The cells of one row after another, without copies where they can be had.
 struct CellViews {

@@ -4,6 +4,7 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/text/cells.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {

@@ -1,11 +1,12 @@
 // Cuts a row into cells and reads their numbers, for Delimited.
 
-#include "verification/formats/text/cells.h"
-
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <bit>
+
+#include "verification/formats/text/cells.h"
+#include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {
