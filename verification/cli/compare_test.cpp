@@ -3,9 +3,13 @@
 
 #include <atomic>
 #include <nlohmann/json.hpp>
+#include <numbers>
 
 #include "verification/cli/testing.h"
+#include "verification/comparison/comparison.h"
+#include "verification/experiment/execute/saved_work.h"
 #include "verification/kinds/registry.h"
+#include "verification/report/comparison/outputs.h"
 
 namespace mixwell {
 namespace {
@@ -28,14 +32,38 @@ class Compare : public ::testing::Test {
 
   /// What it says of the one target.
   Json compare(Texts arguments, int status = 0) {
-    arguments.insert(arguments.begin(), {"compare", "--json", "--warmup", "10", "--budget", "4000",
+    arguments.insert(arguments.begin(), {"compare", "--json", "--warmup", warmup, "--budget", "4000",
                                          "--target", target, "--sampler"});
     outcome = run_mixwell_with(registry, arguments);
     EXPECT_EQ(outcome.status, status) << outcome.err;
     return Json::parse(outcome.out)["targets"][0];
   }
 
+  /// Replays the report in "out", which must give the same ratios. Returns the number of wins that it claims.
+  std::size_t expect_replay(const Json& found, const std::string& seed) {
+    const Outcome replay = run_mixwell_with(
+        registry, {"run", scratch.path("out/experiments"), "--seed", seed, "--json", "--only", "*"});
+    EXPECT_EQ(replay.status, 0) << replay.err;
+    std::map<std::string, double> claimed;
+    const Json results = Json::parse(replay.out);
+    for (const Json& claim : results["claims"]) claimed[claim["id"]] = claim["cases"][0]["estimate"];
+    std::size_t wins = 0;
+    for (const Json& ratio : found["ratios"]) {
+      const bool better = ratio["verdict"] == "better";
+      if (!better && ratio["verdict"] != "worse") continue;
+      const std::string id = fmt::format("{}/{}-beats-{}.{}", found["target"].get<std::string>(),
+                                         ratio[better ? "sampler" : "against"].get<std::string>(),
+                                         ratio[better ? "against" : "sampler"].get<std::string>(),
+                                         ratio["measure"].get<std::string>());
+      if (!claimed.contains(id)) continue;
+      EXPECT_NEAR(claimed.at(id), std::abs(std::log(ratio["estimate"].get<double>())), 1e-9) << id;
+      ++wins;
+    }
+    return wins;
+  }
+
   Scratch scratch;
+  std::string warmup = "10";
   Registry registry;
   Outcome outcome;
   std::string target =
@@ -51,25 +79,45 @@ Json item(const Json& list, const std::string& sampler, const std::string& measu
   throw std::runtime_error("there is nothing on " + sampler);
 }
 
-void expect_covers(const Json& interval, double truth, double widest) {
-  EXPECT_LE(interval["low"].get<double>(), truth) << interval;
-  EXPECT_GE(interval["high"].get<double>(), truth) << interval;
-  EXPECT_LT(interval["high"].get<double>() - interval["low"].get<double>(), widest) << interval;
+/// An ESS from 16000 draws has a bias of its own, about -1% for independent ones, which no interval covers.
+void expect_near_theory(const Json& measure, double truth) {
+  EXPECT_NEAR(measure["estimate"].get<double>() / truth, 1, 0.02);
+}
+
+/// For 256 replicates, where Student's 97.5% quantile is 1.96931.
+void expect_log_interval(const Json& measure) {
+  double sum = 0;
+  double squares = 0;
+  for (const double value : measure["values"].get<std::vector<double>>()) {
+    sum += std::log(value);
+    squares += std::log(value) * std::log(value);
+  }
+  const double arm = 1.96931 * std::sqrt((squares - sum * sum / 256) / 255 / 256);
+  EXPECT_NEAR(std::log(measure["low"].get<double>()), sum / 256 - arm, 1e-7);
+  EXPECT_NEAR(std::log(measure["high"].get<double>()), sum / 256 + arm, 1e-7);
 }
 
 TEST_F(Compare, MeasuresWhatTheoryGivesForAnAutoregression) {
   const Json found = compare({series("slow", 0.5), series("independent", 0), "--replicates", "256"});
   const Json slow = item(found["samplers"], "slow")["measures"];
   const double after_warmup = 4000.0 / 4010;
-  expect_covers(slow["ess_bulk_per_gradient"], after_warmup / 3, 0.05);
-  expect_covers(slow["ess_square_per_gradient"], after_warmup * 0.75 / 1.25, 0.1);
+  expect_near_theory(slow["ess_bulk_per_gradient"], after_warmup / 3);
+  expect_near_theory(slow["ess_square_per_gradient"], after_warmup * 0.75 / 1.25);
+  expect_log_interval(slow["ess_per_gradient"]);
   EXPECT_EQ(slow["warmup_gradients"]["estimate"], 40);
   EXPECT_EQ(slow["sampling_gradients"]["estimate"], 16000);
-  // The error of n independent draws is 1 / n.
-  expect_covers(item(found["samplers"], "independent")["measures"]["gradients_to_small_error"], 40 + 100,
-                400);
+  // Each of the two errors of n independent draws is a chi-squared over n, and the larger has the mean
+  // (1 + 2 / pi) / n.
+  const Json independent = item(found["samplers"], "independent")["measures"];
+  const Json& error = independent["final_error"];
+  EXPECT_NEAR(error["estimate"].get<double>() * 16000, 1 + 2 / std::numbers::pi, 0.4);
+  // Both stay below 0.01 from n on if two Brownian motions stay within sqrt(n) / 10 until time 1. That has
+  // the chance 1/2 at n = 210; at the checkpoints alone it comes sooner, but not before the n = 111 at which
+  // both are below it half the time.
+  EXPECT_GT(independent["gradients_to_small_error"]["high"].get<double>(), 40 + 111);
+  EXPECT_LT(independent["gradients_to_small_error"]["low"].get<double>(), 40 + 210);
   const Json ratio = item(found["ratios"], "slow", "ess_bulk_per_gradient");
-  expect_covers(ratio, 1.0 / 3, 0.06);
+  expect_near_theory(ratio, 1.0 / 3);
   EXPECT_EQ(ratio["verdict"], "worse");
   EXPECT_EQ(found["samplers"][0]["sampler"], "independent");
   EXPECT_EQ(found["samplers"][1]["rank"], 2);
@@ -84,6 +132,14 @@ TEST_F(Compare, ShowsNoDifferenceBetweenTwins) {
   EXPECT_GT(found["samplers"][0]["measures"]["ess_per_second"]["estimate"].get<double>(), 0);
 }
 
+TEST_F(Compare, ShowsASlightDifferenceAndStillReplays) {
+  // Their ESS of the mean differ by 8%, which is little more than the standard deviation of a replicate's
+  // ratio.
+  const Json found = compare({series("a", 0.5), series("b", 0.53), "--out", scratch.path("out")});
+  EXPECT_EQ(item(found["ratios"], "a", "ess_bulk_per_gradient")["verdict"], "better");
+  expect_replay(found, "1");
+}
+
 TEST_F(Compare, NeverLetsABiasedOrUnconvergedSamplerWin) {
   const Texts samplers{series("wide", 0, 1.05), series("stuck", 0.995), series("slow", 0.7),
                        series("frozen", 0.9999)};
@@ -92,14 +148,21 @@ TEST_F(Compare, NeverLetsABiasedOrUnconvergedSamplerWin) {
   EXPECT_EQ(found["samplers"][0]["rank"], 1);
   const Json wide = item(found["samplers"], "wide");
   EXPECT_EQ(wide["status"], "biased");
-  expect_covers(wide["measures"]["bias"], (1.05 * 1.05 - 1) / std::sqrt(2), 0.05);
+  // A replicate's standard error is 1.1 / sqrt(16000).
+  EXPECT_NEAR(wide["measures"]["bias"]["estimate"].get<double>(), (1.05 * 1.05 - 1) / std::sqrt(2),
+              4 * 0.0087 / std::sqrt(32));
   EXPECT_EQ(item(found["samplers"], "stuck")["converged"], false);
   for (const char* name : {"wide", "stuck"}) EXPECT_TRUE(item(found["samplers"], name)["rank"].is_null());
   for (const Json& ratio : found["ratios"]) {
-    if (!ratio["measure"].get<std::string>().starts_with("ess") || ratio["verdict"] == "no difference shown")
+    if (!ratio["measure"].get<std::string>().starts_with("ess") ||
+        (ratio["verdict"] != "better" && ratio["verdict"] != "worse"))
       continue;
     EXPECT_EQ(ratio[ratio["verdict"] == "better" ? "sampler" : "against"], "slow") << ratio;
   }
+  EXPECT_EQ(item(found["ratios"], "stuck", "ess_per_gradient")["verdict"], "worse");
+  EXPECT_EQ(item(found["ratios"], "wide", "ess_per_gradient")["verdict"], "not comparable");
+  EXPECT_EQ(item(compare({samplers[1], samplers[3]})["ratios"], "stuck", "ess_per_gradient")["verdict"],
+            "neither converged");
 
   std::filesystem::remove(reference);
   const Json blind = compare(samplers);
@@ -153,11 +216,143 @@ TEST_F(Compare, SavesExperimentsThatReplayItsFindingsWithoutItsFiles) {
   EXPECT_EQ(compare(on_one_thread), found);
   for (const char* name : {"data.json", "normal.json", "fast.json", "slow.json"})
     std::filesystem::remove(scratch.path(name));
-  const Outcome replay = run_mixwell({"run", scratch.path("out/experiments"), "--seed", "7", "--json",
-                                      "--only", "normal/fast-beats-slow.ess_per_gradient"});
-  ASSERT_EQ(replay.status, 0) << replay.err;
-  EXPECT_EQ(std::exp(Json::parse(replay.out)["claims"][0]["cases"][0]["low"].get<double>()),
-            item(found["ratios"], "fast", "ess_per_gradient")["low"].get<double>());
+  EXPECT_GE(expect_replay(found, "7"), 5);  // every kind of ESS
+}
+
+TEST_F(Compare, ReplaysSamplersThatTookTheCommonMetric) {
+  target = "isotropic-normal";
+  warmup = "100";
+  EXPECT_GT(expect_replay(compare({"nuts", "mala", "--out", scratch.path("out")}), "1"), 0);
+}
+
+TEST_F(Compare, SeesAWrongCorrelationBehindRightMarginals) {
+  target = "correlated-normal";
+  const Json alone = compare({series("independent", 0)})["samplers"][0];
+  EXPECT_EQ(alone["status"], "biased");
+  EXPECT_EQ(alone["bias_of"], "the mean log density");
+
+  target = scratch.write("pair.json", R"j({"parameters": {"x": "real[2]"},
+    "log_density": ["x[1] ~ normal(0, 1)", "x[2] ~ normal(0.6 * x[1], 0.8)"]})j");
+  const std::string marginals =
+      R"({"parameters": {"x[1]": {"mean": 0, "sd": 1}, "x[2]": {"mean": 0, "sd": 1}})";
+  const std::string gibbs = scratch.write("gibbs.json", R"j({"kind": "gibbs",
+    "updates": ["x[1] ~ normal(0.6 * x[2], 0.8)", "x[2] ~ normal(0.6 * x[1], 0.8)"]})j");
+  scratch.write("pair.reference.json", marginals + R"(, "correlations": [[1, 0.6], [0.6, 1]]})");
+  const Json found = compare({series("independent", 0), gibbs});
+  const Json wrong = item(found["samplers"], "independent");
+  EXPECT_EQ(wrong["bias_of"], "the cross-moment of x[1] and x[2]");
+  EXPECT_NEAR(wrong["measures"]["bias"]["estimate"].get<double>(), -0.6 / std::hypot(1, 0.6), 0.005);
+  EXPECT_EQ(item(found["samplers"], "gibbs")["status"], "sound");
+  for (const Json& ratio : found["ratios"]) EXPECT_NE(ratio["verdict"], "better") << ratio;
+
+  // Without the truth, the two still contradict each other.
+  scratch.write("pair.reference.json", marginals + "}");
+  EXPECT_EQ(compare({series("independent", 0), gibbs})["samplers"][0]["status"], "disputed");
+}
+
+TEST_F(Compare, CountsTheErrorOfChainsThatStayInOneMode) {
+  target = scratch.write("far.json", R"j({"parameters": {"x": "real"},
+    "log_density": "log_sum_exp(-2 * (x + 5)^2, -2 * (x - 5)^2)"})j");
+  scratch.write("far.reference.json",
+                R"({"parameters": {"x": {"mean": 0, "sd": 5.024938, "kurtosis": 1.03941}}})");
+  const std::string stuck =
+      scratch.write("stuck.json", R"j({"kind": "steps", "updates": "x ~ normal(x > 0 ? 5 : -5, 0.5)"})j");
+  const Json found = compare({stuck, "random_walk:step=10", "--chains", "2", "--replicates", "64"});
+  const Json measures = item(found["samplers"], "stuck")["measures"];
+  // Half the time the two chains are in the same mode. Four standard errors.
+  EXPECT_NEAR(measures["final_error"]["estimate"].get<double>(), 0.5, 0.25);
+  EXPECT_TRUE(measures["gradients_to_small_error"]["estimate"].is_null());
+  EXPECT_NE(item(found["ratios"], "stuck", "gradients_to_small_error")["verdict"], "better");
+  EXPECT_LT(item(found["samplers"], "random_walk step=10")["measures"]["final_error"]["high"].get<double>(),
+            0.05);
+}
+
+TEST_F(Compare, GivesLikeMetricsUnlessAskedNotToAndStatesThem) {
+  warmup = "30";
+  const auto settings = [&](const Texts& arguments, const std::string& sampler) {
+    return item(compare(arguments)["samplers"], sampler)["settings"];
+  };
+  const Json found =
+      compare({"mala", "random_walk", "stan_nuts", "mala:metric=unit", "mala:step=1"})["samplers"];
+  EXPECT_EQ(item(found, "mala")["settings"],
+            Json::parse(R"({"kind": "mala", "metric": "diagonal", "step": "tuned",
+    "target_acceptance": "0.574", "adaptation": "fisher"})"));
+  EXPECT_EQ(item(found, "stan_nuts")["settings"],
+            Json::parse(R"({"kind": "nuts", "metric": "diagonal", "step": "tuned",
+    "target_acceptance": "0.8", "adaptation": "stan", "max_depth": "10"})"));
+  EXPECT_EQ(item(found, "random_walk")["settings"]["metric"], "diagonal");
+  EXPECT_EQ(item(found, "random_walk")["settings"]["target_acceptance"], "0.44");
+  for (const char* own : {"mala metric=unit", "mala step=1"})
+    EXPECT_EQ(item(found, own)["settings"]["metric"], "unit");
+  EXPECT_EQ(settings({"mala", "--metric", "own"}, "mala")["metric"], "unit");
+}
+
+/// Every walker takes the same independent draw, so all of them are worth one.
+class Herd : public Kernel {
+ public:
+  explicit Herd(Batch& batch) : batch_(batch) {}
+  void step(Stream& stream) override { std::ranges::fill(batch_.state, stream.normal()); }
+
+ private:
+  Batch& batch_;
+};
+
+TEST_F(Compare, TakesNoWalkerForAnIndependentChain) {
+  registry.add("herd", [](const SamplerRequest&) {
+    return models::Sampler{.make = [](Batch& batch) { return std::make_unique<Herd>(batch); },
+                           .population = true};
+  });
+  const Json found = compare({"herd", series("apart", 0), "--walkers", "8", "--out", scratch.path("out")});
+  const Json herd = item(found["samplers"], "herd");
+  EXPECT_EQ(herd["chains"], 8);
+  EXPECT_EQ(herd["status"], "sound");
+  EXPECT_EQ(herd["measures"]["sampling_gradients"]["estimate"], 16000);
+  for (const char* key : {"ess_bulk_per_gradient", "ess_square_per_gradient"})
+    EXPECT_NEAR(herd["measures"][key]["estimate"].get<double>(), 1.0 / 8, 0.01) << key;
+  EXPECT_GE(expect_replay(found, "1"), 5);
+}
+
+TEST_F(Compare, ResumesAfterItIsCancelled) {
+  comparison::Options options{comparison::read_entrants({"mala"}),
+                              comparison::read_problems({target}, {}, {}),
+                              {.warmup = 10, .budget = 500}};
+  const std::string whole = json_of(comparison::compare(options, registry));
+  std::atomic<bool> cancel = false;
+  const Monitor monitor{[&](const Progress& progress) {
+                          if (progress.done >= 5) cancel = true;
+                        },
+                        &cancel};
+  std::optional<SavedWork> saved(std::in_place, scratch.path("out"), std::chrono::milliseconds(-1000));
+  options.saved = &*saved;
+  EXPECT_THROW(std::ignore = comparison::compare(options, registry, monitor), Cancelled);
+  options.saved = &saved.emplace(scratch.path("out"));
+  EXPECT_EQ(json_of(comparison::compare(options, registry)), whole);
+  EXPECT_THAT(saved->finish(), HasSubstr("Resumed"));
+}
+
+TEST_F(Compare, WritesTablesThatLatexCompiles) {
+  if (std::system("kpsewhich booktabs.sty >/dev/null 2>&1") != 0)
+    GTEST_SKIP() << "LaTeX with booktabs is not installed";
+  compare({series("fast_&_100%", 0), series("[slow]#$", 0.9), "hmc", "absent", "--time", "--out",
+           scratch.path("out")},
+          1);
+  const Files files = files_in(scratch.path("out"));
+  EXPECT_THAT(files.at("target-normal/ranking.tex"), HasSubstr("\\toprule"));
+  EXPECT_THAT(files.at("target-normal/ranking.tex"), HasSubstr(R"(1 & \textbf{fast)"));
+  EXPECT_THAT(files.at("target-normal/error.gp"), HasSubstr("absent: failed"));
+  std::string tables;
+  for (const auto& [path, bytes] : files) {
+    if (path.ends_with(".tex")) tables += "\\noindent\\input{out/" + path + "}\n\n";
+  }
+  for (const std::string packages : {"booktabs", "booktabs,graphicx"}) {
+    scratch.write("all.tex", "\\documentclass{article}\\usepackage{" + packages + "}\\begin{document}\n" +
+                                 tables + "\\end{document}\n");
+    const Outcome latex = run_shell("pdflatex -draftmode -interaction=nonstopmode all.tex", scratch);
+    EXPECT_EQ(latex.status, 0) << latex.out;
+    if (packages != "booktabs") {
+      EXPECT_THAT(latex.out, Not(HasSubstr("Overfull")));
+    }
+  }
 }
 
 TEST_F(Compare, FindsNutsBiasedOnlyWhereItIsKnownToBe) {
@@ -190,7 +385,8 @@ TEST_F(Compare, TakesJsonTextAndParametersOfAnyShape) {
                                             "log_density": ["a ~ normal(0, 1)", "z ~ normal(0, 1)"]})j");
   const Json found = compare({R"({"kind": "hmc", "step": 0.5}:leapfrogs=2,3)"});
   for (const char* label : {"hmc step=0.5 leapfrogs=2", "hmc step=0.5 leapfrogs=3"})
-    EXPECT_EQ(item(found["samplers"], label)["status"], "sound");
+    EXPECT_EQ(item(found["samplers"], label)["status"], "unverified");
+  EXPECT_THAT(outcome.err, Not(HasSubstr("sound")));
 }
 
 TEST_F(Compare, BlamesTheReferenceForANameThatTheModelLacks) {
@@ -213,12 +409,17 @@ TEST_F(Compare, BlamesTheReferenceForANameThatTheModelLacks) {
 
 TEST_F(Compare, RefusesWhatItCannotCompare) {
   const std::string partial = scratch.write("partial.json", R"({"parameters": {"x": {"mean": 0}}})");
-  const std::map<std::string, Texts> cases{{"'banana'", {"--target", "bananna"}},
-                                           {"follows none", {"nuts"}},
-                                           {"no sampler could run", {"--target", target, "--sampler", "ula"}},
-                                           {"an 'sd' above 0", {"--target", target, "--reference", partial}},
-                                           {"one --reference for each", {"--reference", reference}},
-                                           {"32, 64", {"--replicates", "50"}}};
+  const std::string skewed =
+      scratch.write("skewed.json", R"({"parameters": {"x": {"mean": 0, "sd": 1}}, "correlations": [[0.5]]})");
+  const std::map<std::string, Texts> cases{
+      {"ones on its diagonal", {"--target", target, "--reference", skewed}},
+      {"'diagonal'", {"--metric", "diagonl"}},
+      {"'banana'", {"--target", "bananna"}},
+      {"follows none", {"nuts"}},
+      {"no sampler could run", {"--target", target, "--sampler", "ula"}},
+      {"an 'sd' above 0", {"--target", target, "--reference", partial}},
+      {"one --reference for each", {"--reference", reference}},
+      {"32, 64", {"--replicates", "50"}}};
   for (auto [message, arguments] : cases) {
     arguments.insert(arguments.begin(), "compare");
     outcome = run_mixwell(arguments);

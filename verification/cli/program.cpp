@@ -15,6 +15,7 @@
 #include "mixwell/spelling.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/streams.h"
+#include "verification/comparison/sampler_run.h"
 #include "verification/experiment/execute/cluster.h"
 
 namespace mixwell::cli {
@@ -179,7 +180,7 @@ int mixwell::main(int argc, char** argv, const Registry& registry) {
   cli::prepare_streams();
   const Ranks ranks;
   if (ranks.own() > 0) {
-    serve(ranks, registry, cli::choose_instruction_set);
+    serve(ranks, registry, cli::choose_instruction_set, comparison::unpack_sampler_run);
     return cli::holds;
   }
   const auto cluster = ranks.count() > 1 ? std::make_unique<Cluster>(ranks) : nullptr;

@@ -9,13 +9,26 @@
 #include "verification/kinds/sampler_argument.h"
 
 namespace mixwell::comparison {
+namespace {
+
+Field with_alias_resolved(const Field& keys) {
+  if (keys.text("kind", "") != stan_nuts) return keys;
+  nlohmann::ordered_json json = keys.json();
+  json["kind"] = "nuts";
+  json.emplace("adaptation", "stan");
+  if (!json.contains("inverse_metric")) json.emplace("metric", "diagonal");
+  return Field::of(std::move(json), keys.place());
+}
+
+}  // namespace
 
 std::vector<Entrant> read_entrants(const std::vector<std::string>& arguments) {
   std::vector<Entrant> entrants;
-  for (const std::string& argument : arguments) {
+  const std::vector<std::string> usual{"random_walk", "mala", "hmc", "nuts", stan_nuts};
+  for (const std::string& argument : arguments.empty() ? usual : arguments) {
     try {
       for (const auto& [label, keys] : read_samplers(argument, "--sampler"))
-        entrants.push_back({.label = label, .json = keys.json().dump()});
+        entrants.push_back({.label = label, .keys = with_alias_resolved(keys)});
     } catch (const std::exception& error) {
       entrants.push_back({.label = argument, .error = error.what()});
     }

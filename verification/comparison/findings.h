@@ -4,54 +4,78 @@
 
 #include <map>
 
-#include "verification/comparison/design.h"
-#include "verification/experiment/define/results.h"
+#include "verification/comparison/criteria.h"
+#include "verification/comparison/moments.h"
+#include "verification/comparison/sampler_run.h"
 
 namespace mixwell::comparison {
 
-struct Standing {
-  Entry entry;
-  /// By key, with 95% intervals. "bias", where the truth is known, has the interval that judged it.
-  std::map<std::string, Estimate> measures;
-  std::map<std::string, Estimate> judged;  // the same, with the verdict rule's intervals
-  bool converged = false;
-  bool biased = false;
-  bool disputed = false;  // the truth is not known, and another sampler's moments differ from its own
-  std::string moment;     // the one that "bias" is of
-  std::size_t rank = 0;   // 0 if it has none
+/// A sampler on one target, as it was run.
+struct Entry {
+  std::size_t sampler = 0;  // its place among the comparison's
+  models::Lengths lengths;
+  SamplerFacts facts;
+  Observations replicates;
+  std::string error;  // if so, it takes no part
 
-  [[nodiscard]] bool failed() const { return !entry.error.empty(); }
-  [[nodiscard]] bool sound() const { return !failed() && converged && !biased && !disputed; }
+  [[nodiscard]] bool failed() const { return !error.empty(); }
+};
+
+struct Score {
+  Estimate estimate;
+  std::vector<double> values;  // of each replicate
+  bool best = false;           // it may win by this criterion, and no other is shown to be better
+};
+
+struct Standing : Entry {
+  std::map<const Criterion*, Score> scores;
+  std::vector<Estimate> spent, errors;  // the curve of error against cost
+  std::optional<Bias> bias;             // if there is a reference
+  bool converged = false;
+  std::string disputed;  // a moment of unknown truth on which another sampler differs from it
+  std::size_t rank = 0;  // 0 if it has none
+
+  [[nodiscard]] bool biased() const { return bias && bias->shown; }
+  /// Nothing is known against it.
+  [[nodiscard]] bool ranked() const { return !failed() && converged && !biased() && disputed.empty(); }
+  [[nodiscard]] bool sound() const { return ranked() && bias; }
   [[nodiscard]] std::string status() const;
 };
 
-enum class Outcome { better, worse, no_difference_shown };
+enum class Outcome { better, worse, no_difference_shown, not_comparable, neither_converged, neither_reached };
 [[nodiscard]] const char* name_of(Outcome outcome);
 
 struct Ratio {
-  const Entrant *first, *second;
-  const Measure* measure;
-  Estimate estimate;  // with the interval that gave the outcome
-  Outcome outcome;    // for the first
+  std::size_t first, second;  // samplers
+  const Criterion* criterion;
+  Estimate estimate;
+  Outcome outcome;         // for the first
+  bool confirmed = false;  // it is a win that the verdict rule confirms too
 };
 
+struct Win {
+  std::size_t winner, loser;
+  const Criterion* criterion;
+  bool confirmed;
+};
+
+/// Those on one target.
 struct Findings {
-  const Problem* target;
-  std::size_t budget;
+  Problem target;
+  std::size_t budget = 0;           // gradients for each chain, after warm-up
   std::vector<Standing> standings;  // best first
   std::vector<Ratio> ratios;
-  std::vector<Figure> figures;
 
-  /// Those that a claim on the ratio confirms.
   [[nodiscard]] std::vector<Win> wins() const;
+  [[nodiscard]] const Standing& of(std::size_t sampler) const;
+  [[nodiscard]] bool all_failed() const;
 };
 
-/// `result` is that of the contest's experiment. It may be null if every entry has an error.
-[[nodiscard]] Findings findings_of(const Contest& contest, const ExperimentResult* result);
+[[nodiscard]] Findings findings_of(const Problem& target, std::size_t budget, std::vector<Entry> entries);
 
 /// A sampler's record over all targets.
 struct Overall {
-  const Entrant* sampler;
+  std::size_t sampler = 0;
   std::size_t first = 0;  // targets on which it has rank 1
   std::size_t wins = 0;   // samplers that it beats, summed over targets
   std::size_t sound = 0;
@@ -59,6 +83,6 @@ struct Overall {
 };
 
 /// Best first.
-[[nodiscard]] std::vector<Overall> ranking_of(const std::vector<Findings>& findings);
+[[nodiscard]] std::vector<Overall> ranking_of(const std::vector<Findings>& findings, std::size_t samplers);
 
 }  // namespace mixwell::comparison

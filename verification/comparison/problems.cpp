@@ -6,8 +6,8 @@
 
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/library.h"
+#include "mixwell/random/stream.h"
 #include "mixwell/spelling.h"
-#include "verification/formats/json/json_text.h"
 #include "verification/formats/models/model_file.h"
 #include "verification/formats/models/stan_library.h"
 #include "verification/formats/text/stems.h"
@@ -18,17 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
-
-/// A compiled model cannot be copied in, and reads its data itself.
-Json with_absolute_paths(const Field& written, std::optional<DataSource> data) {
-  Json json = written.json();
-  if (!data && written.find("data")) data.emplace(written["data"]);
-  json["library"] = fs::absolute(written["library"].named_file().name).string();
-  if (data)
-    json["data"] =
-        data->in_place() ? Json::parse(data->json().bytes) : Json(fs::absolute(data->json().name).string());
-  return json;
-}
 
 std::vector<Answer> read_reference(const Input& file, const models::Model& model) {
   const auto scope = model.scope_at(model.inputs(), model.constants());
@@ -48,27 +37,17 @@ std::vector<Answer> read_reference(const Input& file, const models::Model& model
   return answers;
 }
 
-Problem read_problem(const Input& target, std::optional<Input> reference, const std::string& data) {
-  const Field written = Field::parse(target.bytes, target.name);
-  ModelOptions options;
-  if (!data.empty()) {
-    options.data.emplace(read_file(data));
-  } else if (const auto own = reference ? parse_reference(*reference).find("data") : std::nullopt) {
-    options.data.emplace(*own);
+std::vector<std::string> elements_of_parameters(const models::Model& model) {
+  std::vector<std::string> names;
+  for (const models::StateVariable& variable : model.variables()) {
+    const formula::Shape& shape = variable.input->shape;
+    for (std::size_t i = 0; i < variable.input->size; ++i) {
+      names.push_back(shape.empty() ? variable.name
+                                    : fmt::format("{}[{}]", variable.name,
+                                                  fmt::join(formula::indices_of(shape, i), ",")));
+    }
   }
-  const models::ModelDefinition model = read_model(written, options);
-  // A fault of the target or of its reference must not be laid at the samplers' door.
-  formula::Graph graph;
-  formula::Scope constants(graph, models::library_functions());
-  const models::Model checked(model, constants);
-  const Json json = model.external ? with_absolute_paths(written, options.data) : mixwell::json_of(model);
-  Problem problem{.name = fs::path(target.name).stem(), .json = json.dump()};
-  problem.title = written.text("title", printable(problem.name));
-  if (data.empty() && options.data && options.data->in_place())
-    problem.title += ": " + options.data->json().bytes;
-  for (const auto& parameter : model.parameters) problem.parameters.push_back(parameter.name);
-  if (reference) problem.reference = read_reference(*reference, checked);
-  return problem;
+  return names;
 }
 
 /// A target, and the reference that comes with it.
@@ -89,6 +68,36 @@ std::pair<Input, std::optional<Input>> find_target(const std::string& name) {
 
 }  // namespace
 
+std::optional<DataSource> data_for(const ProblemFiles& files) {
+  if (files.data) return DataSource(*files.data);
+  const auto own = files.reference ? parse_reference(*files.reference).find("data") : std::nullopt;
+  return own ? std::optional<DataSource>(*own) : std::nullopt;
+}
+
+Problem read_problem(const ProblemFiles& files) {
+  const Field written = Field::parse(files.model.bytes, files.model.name);
+  const ModelOptions options{.data = data_for(files)};
+  Problem problem{
+      .name = fs::path(files.model.name).stem(), .files = files, .model = read_model(written, options)};
+  const std::size_t data_hash = options.data ? std::hash<std::string>{}(options.data->json().bytes) : 0;
+  problem.hash = Seed(written.named_files_hash()).derive(data_hash).key();
+  problem.title = written.text("title", printable(problem.name));
+  if (options.data && options.data->in_place()) problem.title += ": " + options.data->json().bytes;
+  // A fault of the target or of its reference must not be laid at the samplers' door.
+  formula::Graph graph;
+  formula::Scope constants(graph, models::library_functions());
+  const models::Model checked(problem.model, constants);
+  problem.state_size = checked.state_size();
+  if (!files.reference) {
+    problem.variables = elements_of_parameters(checked);
+    return problem;
+  }
+  problem.reference = read_reference(*files.reference, checked);
+  problem.joint = read_joint_answers(*files.reference);
+  for (const Answer& answer : problem.reference) problem.variables.push_back(answer.name);
+  return problem;
+}
+
 std::vector<Problem> read_problems(std::vector<std::string> targets, const std::vector<std::string>& data,
                                    const std::vector<std::string>& references) {
   // A pattern such as targets/*.json takes in the references as well.
@@ -102,7 +111,7 @@ std::vector<Problem> read_problems(std::vector<std::string> targets, const std::
   std::vector<Problem> problems;
   for (const auto& [name, model, reference] :
        targets.empty() ? built_in_targets() : std::vector<BuiltInTarget>{})
-    problems.push_back(read_problem({name, model}, Input{name, reference}, ""));
+    problems.push_back(read_problem({{name, model}, std::nullopt, Input{name, reference}}));
   for (std::size_t i = 0; i < targets.size(); ++i) {
     auto [target, reference] = find_target(targets[i]);
     if (!references.empty()) {
@@ -110,7 +119,8 @@ std::vector<Problem> read_problems(std::vector<std::string> targets, const std::
     } else if (!data.empty()) {
       reference.reset();  // it holds for other data
     }
-    problems.push_back(read_problem(target, reference, data.empty() ? "" : data[i]));
+    problems.push_back(
+        read_problem({target, data.empty() ? std::nullopt : std::optional(read_file(data[i])), reference}));
   }
   Stems names;
   for (Problem& problem : problems) problem.name = names.unique(problem.name);

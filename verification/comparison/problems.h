@@ -1,24 +1,48 @@
 #pragma once
 
-// The targets of a comparison, as JSON that names no other file but a compiled model's.
+// The targets of a comparison, and what is known of them.
 
+#include "mixwell/models/model.h"
 #include "verification/formats/json/reference.h"
+#include "verification/formats/models/data_file.h"
 
 namespace mixwell::comparison {
+
+/// What a target was read from.
+struct ProblemFiles {
+  Input model;
+  std::optional<Input> data, reference;
+};
 
 struct Problem {
   std::string name;  // unique in a comparison, and fit for a file
   std::string title;
-  std::string json;
-  std::vector<std::string> parameters;
-  std::vector<Answer> reference;  // each with a mean and an sd; empty if the truth is not known
+  ProblemFiles files;
+  std::uint64_t hash = 0;  // of those, and of the files that they name
+  models::ModelDefinition model;
+  std::size_t state_size = 0;
+  std::vector<std::string> variables;  // that are compared: those of the reference, or else the parameters'
+  std::vector<Answer> reference;       // each with a mean and an sd; empty if the truth is not known
+  JointAnswers joint;
+
+  [[nodiscard]] bool has_reference() const { return !reference.empty(); }
 };
+
+[[nodiscard]] inline Measured mean_in(const Answer& answer) { return answer.statistics[0].value(); }
+[[nodiscard]] inline Measured sd_in(const Answer& answer) { return answer.statistics[1].value(); }
+/// A normal's, unless it is given.
+[[nodiscard]] inline double kurtosis_of(const Answer& answer) { return answer.kurtosis.value_or(3); }
+
+[[nodiscard]] Problem read_problem(const ProblemFiles& files);
 
 /// `targets` are files, or names from the built-in set; none means all of that. `data` and `references` have
 /// a file for each target, or are empty. A reference is otherwise sought in NAME.reference.json.
 [[nodiscard]] std::vector<Problem> read_problems(std::vector<std::string> targets,
                                                  const std::vector<std::string>& data,
                                                  const std::vector<std::string>& references);
+
+/// The data that takes the place of the model's own: that of `--data`, or else the reference's.
+[[nodiscard]] std::optional<DataSource> data_for(const ProblemFiles& files);
 
 struct BuiltInTarget {
   const char *name, *model, *reference;

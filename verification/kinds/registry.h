@@ -8,6 +8,8 @@
 namespace mixwell {
 
 class Registry;
+struct SamplerOptions;
+struct Tunable;
 
 /// A sampler as it is written, and the model that it is to be compiled against.
 struct SamplerRequest {
@@ -46,6 +48,9 @@ class Registry {
   [[nodiscard]] models::Sampler build(const Field& sampler, models::SamplerScope& scope,
                                       models::Lengths lengths,
                                       const std::vector<std::size_t>& within = {}) const;
+
+  /// If set, it sees the options of each sampler with a step once they are read, and may add to them.
+  std::function<void(const SamplerRequest&, const Tunable&, SamplerOptions&)> on_options;
 
  private:
   std::map<std::string, Factory> factories_;

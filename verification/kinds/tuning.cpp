@@ -76,7 +76,9 @@ models::Sampler with_options(const SamplerRequest& request, const Method& method
   std::vector<std::string> known = by_default.own_keys;
   known.insert(known.end(), {"step", "metric", "inverse_metric", "adaptation"});
   if (by_default.acceptance) known.emplace_back("target_acceptance");
-  const SamplerOptions options = read_options(request, known);
+  SamplerOptions options = read_options(request, known);
+  if (const auto& observe = request.registry.on_options)
+    at_keys(request.keys, [&] { observe(request, by_default, options); });
 
   const KernelMaker make =
       at_keys(request.keys, [&] { return tuned(method(options), options, request.lengths.warmup); });

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "mixwell/diagnostics/diagnostics.h"
+#include "mixwell/diagnostics/population.h"
 
 namespace mixwell::diagnostics {
 
@@ -17,6 +18,9 @@ std::span<const Diagnostic> catalogue() {
       {"ess_bulk", ess_bulk},
       {"ess_tail", ess_tail},
       {"ess_square", ess_square},
+      {"ess_bulk_population", ess_bulk_population},
+      {"ess_tail_population", ess_tail_population},
+      {"ess_square_population", ess_square_population},
       {"ess_geyer", ess_geyer},
       {"mcse_mean", mcse_mean},
       {"mcse_sd", mcse_sd},

@@ -40,31 +40,6 @@ void check_step(const Tunable& kind, const SamplerOptions& options, std::size_t 
            "1000");
 }
 
-WarmupPlan plan_for(const Tunable& kind, const SamplerOptions& options, std::size_t warmup) {
-  const bool gradients = kind.gradient == Gradient::used;
-  const Adaptation adaptation =
-      options.adaptation.value_or(gradients ? Adaptation::fisher : Adaptation::stan);
-  const MetricKind metric = metric_to_learn(kind, options);
-  if (adaptation == Adaptation::fisher && !gradients)
-    refuse("adaptation", "'fisher' needs gradients, which this sampler does not use; choose 'stan'");
-  if (adaptation == Adaptation::stan && metric == MetricKind::low_rank)
-    refuse("metric", "only the adaptation 'fisher' learns a low-rank metric; choose 'diagonal' or 'dense'");
-  if (options.metric && options.inverse_metric)
-    refuse("inverse_metric", "'metric' learns a metric and 'inverse_metric' gives one; keep one of the two");
-  if (warmup == 0 && options.metric && metric != MetricKind::unit)
-    refuse(
-        "metric",
-        "there is no warm-up to learn a metric in; give 'inverse_metric', or the run a warm-up such as 1000");
-  return {
-      .iterations = warmup,
-      .target_acceptance = options.target_acceptance,
-      .heeds_failures = kind.heeds_failures && adaptation == Adaptation::fisher && !options.target_acceptance,
-      .metric = metric,
-      .given_metric = options.inverse_metric,
-      .adaptation = adaptation,
-      .gradients = gradients};
-}
-
 void check_dimension(const WarmupPlan& plan, std::size_t dimension) {
   if (plan.given_metric && plan.given_metric->dimension() != dimension) {
     refuse("inverse_metric",
@@ -93,6 +68,31 @@ auto always(double acceptance) {
 }
 
 }  // namespace
+
+WarmupPlan plan_for(const Tunable& kind, const SamplerOptions& options, std::size_t warmup) {
+  const bool gradients = kind.gradient == Gradient::used;
+  const Adaptation adaptation =
+      options.adaptation.value_or(gradients ? Adaptation::fisher : Adaptation::stan);
+  const MetricKind metric = metric_to_learn(kind, options);
+  if (adaptation == Adaptation::fisher && !gradients)
+    refuse("adaptation", "'fisher' needs gradients, which this sampler does not use; choose 'stan'");
+  if (adaptation == Adaptation::stan && metric == MetricKind::low_rank)
+    refuse("metric", "only the adaptation 'fisher' learns a low-rank metric; choose 'diagonal' or 'dense'");
+  if (options.metric && options.inverse_metric)
+    refuse("inverse_metric", "'metric' learns a metric and 'inverse_metric' gives one; keep one of the two");
+  if (warmup == 0 && options.metric && metric != MetricKind::unit)
+    refuse(
+        "metric",
+        "there is no warm-up to learn a metric in; give 'inverse_metric', or the run a warm-up such as 1000");
+  return {
+      .iterations = warmup,
+      .target_acceptance = options.target_acceptance,
+      .heeds_failures = kind.heeds_failures && adaptation == Adaptation::fisher && !options.target_acceptance,
+      .metric = metric,
+      .given_metric = options.inverse_metric,
+      .adaptation = adaptation,
+      .gradients = gradients};
+}
 
 KernelMaker tuned(const Tunable& kind, const SamplerOptions& options, std::size_t warmup) {
   check_step(kind, options, warmup);

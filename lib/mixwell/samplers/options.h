@@ -55,6 +55,9 @@ struct Tunable {
   bool one_chain_only = false;
 };
 
+/// What its warm-up learns, with the defaults filled in. Throws OptionError.
+[[nodiscard]] WarmupPlan plan_for(const Tunable& kind, const SamplerOptions& options, std::size_t warmup);
+
 /// The kind's kernel, with a metric and a step that are as given or else learnt in the first `warmup`
 /// transitions. It and its result throw OptionError.
 [[nodiscard]] KernelMaker tuned(const Tunable& kind, const SamplerOptions& options, std::size_t warmup);

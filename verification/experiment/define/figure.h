@@ -38,6 +38,11 @@ inline constexpr Style path{"1:2 with lines lw {line_width} dt {dash} lc rgb '#{
 inline constexpr Style bars{
     .drawn = "1:2:({bar_width}) with boxes fs transparent solid 0.4 noborder lc rgb '#{colour}'",
     .has_bars = true};
+/// A curve's intervals, shaded. The curve itself is another series.
+inline constexpr Style band{
+    .drawn = "1:2 with lines lc rgb '#{colour}'",
+    .thinning = Style::Thinning::outline,
+    .with_intervals = "1:3:4 with filledcurves fs transparent solid 0.2 noborder lc rgb '#{colour}'"};
 /// Many small dots.
 inline constexpr Style cloud{"1:2 with points pt 7 ps 0.3 lc rgb '#80{colour}'", Style::Thinning::evenly};
 /// A few values that need attention, such as divergences.
@@ -57,6 +62,8 @@ struct Axis {
   std::string label;
   bool logarithmic = false;
   std::optional<std::pair<double, double>> range;
+  bool powers_of_ten = false;      // a logarithmic axis writes every tick as one
+  std::vector<std::string> names;  // plain text for the ticks at 1, 2, ..., if it lists things
 };
 
 /// A figure as data.

@@ -40,26 +40,42 @@ struct Compiled {
   Assignment assignment;
 };
 
-/// The request's first part holds the experiment, unless this rank was given it last time.
-void follow_assignment(PacketReader& request, std::optional<Compiled>& held, const Registry& registry) {
+/// One of the two.
+struct Held {
+  std::optional<Compiled> experiment;
+  std::unique_ptr<Workload> workload;
+};
+
+/// The request's first part holds the work, unless this rank was given it last time.
+void follow_assignment(PacketReader& request, Held& held, const Registry& registry, Unpacker unpack) {
   const std::uint64_t hash = request.number();
   const std::uint64_t seed = request.number();
   const std::string file(request.text());
   const std::string text(request.text());
-  if (!text.empty()) held.emplace(file, text, seed, registry);
-  if (held.value().assignment.hash != hash)
+  if (file.empty()) {
+    held.experiment.reset();
+    if (!text.empty()) held.workload = unpack(text, registry);
+    if (held.workload->hash() != hash)
+      fail("the target's files differ from those of rank 0; put them on a shared file system");
+    return;
+  }
+  held.workload.reset();
+  if (!text.empty()) held.experiment.emplace(file, text, seed, registry);
+  if (held.experiment.value().assignment.hash != hash)
     fail("{}: the files that it names differ from those of rank 0; put them on a shared file system", file);
 }
 
 /// Fills `made` with the values of the replicates that the rest of the request asks for, in its order.
-void make_replicates(PacketReader& request, Compiled& held,
+void make_replicates(PacketReader& request, Held& held,
                      std::vector<std::optional<std::vector<double>>>& made) {
   const std::size_t workers = request.number();
   const Point point = request.all<std::size_t>();
   const auto replicates = request.all<std::size_t>();
   std::vector<std::string> measures;
   while (request.left() > 0) measures.emplace_back(request.text());
-  Job job(held.names, held.definition, point, measures);
+  std::optional<Compiled>& experiment = held.experiment;
+  Job job =
+      experiment ? Job(experiment->names, experiment->definition, point, measures) : Job(*held.workload);
   job.where.clear();  // rank 0 adds it
   std::vector<Task> list;
   for (const std::size_t replicate : replicates) list.push_back({&job, replicate});
@@ -68,7 +84,7 @@ void make_replicates(PacketReader& request, Compiled& held,
     made[std::ranges::find(replicates, task.replicate) - replicates.begin()].emplace(values.begin(),
                                                                                      values.end());
   });
-  tasks.perform(held.assignment.own_seed, workers);
+  tasks.perform(experiment ? experiment->assignment.own_seed : Seed(0), workers);
   tasks.throw_first_error();
 }
 
@@ -154,10 +170,12 @@ bool Cluster::collect() {
   Helper& helper = helpers_[message->from];
   Work& work = *std::exchange(helper.work, nullptr);
   PacketReader reply(message->bytes);
+  const std::string complaint(reply.text());
   const std::string error(reply.text());
   for (const Task& task : helper.share) {
     if (reply.left() == 0) {
-      work.tasks.fail(task, std::make_exception_ptr(Error(error)));
+      work.tasks.fail(task, complaint.empty() ? std::make_exception_ptr(Error(error))
+                                              : std::make_exception_ptr(RankError(complaint)));
       helper.compiled = 0;
       break;
     }
@@ -168,19 +186,20 @@ bool Cluster::collect() {
   return true;
 }
 
-void serve(const Ranks& ranks, const Registry& registry, void (*prepare)()) {
+void serve(const Ranks& ranks, const Registry& registry, void (*prepare)(), Unpacker unpack) {
   if (!ranks.connected()) return;
   const std::string complaint = error_of(prepare);
   ranks.send(0, Packet().put(program_hash()).put(complaint).bytes);
-  std::optional<Compiled> held;
+  Held held;
   for (std::string bytes; !(bytes = wait_for_message(ranks).bytes).empty();) {
     PacketReader request(bytes);
     std::vector<std::optional<std::vector<double>>> made;
     Packet reply;
-    reply.put(error_of([&] {
-      at_place(fmt::format("rank {}", ranks.own()), [&] { follow_assignment(request, held, registry); });
-      make_replicates(request, held.value(), made);
-    }));
+    const std::string refusal = error_of([&] {
+      at_place(fmt::format("rank {}", ranks.own()),
+               [&] { follow_assignment(request, held, registry, unpack); });
+    });
+    reply.put(refusal).put(refusal.empty() ? error_of([&] { make_replicates(request, held, made); }) : "");
     // Those before the first that failed.
     for (const auto& values : made) {
       if (!values) break;

@@ -51,6 +51,6 @@ class Cluster {
 };
 
 /// The whole life of any other rank. Rank 0 reports what `prepare` throws.
-void serve(const Ranks& ranks, const Registry& registry, void (*prepare)());
+void serve(const Ranks& ranks, const Registry& registry, void (*prepare)(), Unpacker unpack);
 
 }  // namespace mixwell

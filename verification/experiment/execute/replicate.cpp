@@ -2,6 +2,13 @@
 
 namespace mixwell {
 
+models::Seeds seeds_of_run(Seed experiment, const std::string& run, std::size_t replicate,
+                           bool shared_start) {
+  // No run can have the name of the starts.
+  return {experiment.derive(run).derive(replicate),
+          shared_start ? std::optional(experiment.derive("the starts").derive(replicate)) : std::nullopt};
+}
+
 ReplicatePlan::ReplicatePlan(Names& names, const Definition& definition, const Point& point,
                              const Values& wanted) {
   Values outputs = wanted;
@@ -52,17 +59,14 @@ void Replicator::run(Seed experiment, std::span<const std::size_t> replicates, c
       for (const Value array : run.stored) own.push_back(arrays_.emplace_back(array->size).data());
     }
   }
-  // No run can have the name of the starts or of the measures.
-  const Seed starts = experiment.derive("the starts");
+  // No run can have the name of the measures.
   const Seed measures = experiment.derive("the measures");
   std::size_t first = 0;
   for (const auto& [name, shared_start, stored, recording] : plan_.runs_) {
-    const Seed seed = experiment.derive(name);
     std::vector<models::Recording::Replicate> all;
     for (const std::size_t replicate : replicates) {
-      all.push_back(
-          {{seed.derive(replicate), shared_start ? std::optional(starts.derive(replicate)) : std::nullopt},
-           std::span(pointers_[all.size()]).subspan(first, stored.size())});
+      all.push_back({seeds_of_run(experiment, name, replicate, shared_start),
+                     std::span(pointers_[all.size()]).subspan(first, stored.size())});
     }
     recording.run_replicates(all);
     first += stored.size();

@@ -5,6 +5,10 @@
 
 namespace mixwell {
 
+/// Those of one replicate of the run that has this name.
+[[nodiscard]] models::Seeds seeds_of_run(Seed experiment, const std::string& run, std::size_t replicate,
+                                         bool shared_start);
+
 /// How to compute some values of the replicate stage at one sweep point: which runs to make, what to store of
 /// them, and the program that reduces it. Threads may share it.
 class ReplicatePlan {

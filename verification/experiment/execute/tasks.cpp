@@ -62,7 +62,10 @@ std::span<const Task> Tasks::take(std::size_t shares, std::size_t fewest) {
 std::span<const Task> Tasks::take_together(std::size_t workers) {
   const std::scoped_lock lock(mutex_);
   if (next_ == tasks_.size()) return {};
-  return take_up_to(std::min(tasks_[next_].job->plan.value().together(), (tasks_.size() - 1) / workers + 1));
+  const Job& job = *tasks_[next_].job;
+  const std::size_t together =
+      job.workload != nullptr ? job.workload->together() : job.plan.value().together();
+  return take_up_to(std::min(together, (tasks_.size() - 1) / workers + 1));
 }
 
 std::span<const Task> Tasks::take_up_to(std::size_t most) {
@@ -96,14 +99,16 @@ void Tasks::make(std::span<const Task> some, Seed seed, Workspace& workspace) {
   std::size_t done = 0;
   std::exception_ptr error;
   try {
-    if (workspace.job != &job || !workspace.replicator)
-      workspace.replicator.emplace((workspace.job = &job)->plan.value());
     std::vector<std::size_t> replicates;
     for (const Task& task : some) replicates.push_back(task.replicate);
-    return workspace.replicator->run(seed, replicates, [&](std::size_t i, std::span<const double> values) {
-      finish(some[i], values.first(job.size));
+    const auto receive = [&](std::size_t i, std::span<const double> values) {
+      finish(some[i], job.workload != nullptr ? values : values.first(job.size));
       ++done;
-    });
+    };
+    if (job.workload != nullptr) return job.workload->make(replicates, receive);
+    if (workspace.job != &job || !workspace.replicator)
+      workspace.replicator.emplace((workspace.job = &job)->plan.value());
+    return workspace.replicator->run(seed, replicates, receive);
   } catch (const std::exception&) {
     error = std::current_exception();
   } catch (...) {

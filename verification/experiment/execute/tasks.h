@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "verification/experiment/execute/replicate.h"
+#include "verification/experiment/execute/workload.h"
 
 namespace mixwell {
 
@@ -19,7 +19,7 @@ struct Assignment {
   Assignment() = default;
   Assignment(const Definition& definition, std::uint64_t users_seed, std::size_t most_at_once);
 
-  std::string file, text;
+  std::string file, text;  // a Workload has no file, and its text is what it packs
   std::uint64_t seed = 0;
   Seed own_seed{0};
   std::size_t workers = 1;
@@ -29,7 +29,9 @@ struct Assignment {
 /// Some measures at one point.
 struct Job {
   Job(Names& names, const Definition& definition, Point at, std::vector<std::string> measure_names);
+  explicit Job(const Workload& other) : workload(&other) {}
 
+  const Workload* workload = nullptr;  // if so, it makes the values, and the rest is empty
   Point point;
   std::vector<std::string> measures;
   std::vector<std::pair<double*, std::size_t>> destinations;  // each measure's replicates, and its size

@@ -17,10 +17,30 @@ std::string latex_number(std::string_view cell) {
   return latex::escape(boost::replace_all_copy(std::string(cell), "-", "−"));
 }
 
-std::string latex_row(std::vector<std::string> cells, std::size_t text_columns) {
-  for (std::size_t j = 0; j < cells.size(); ++j)
-    cells[j] = j < text_columns ? latex::escape(cells[j]) : latex_number(cells[j]);
-  return fmt::format("{} \\\\\n", fmt::join(cells, " & "));
+struct LatexRules {
+  const char *top, *middle, *bottom;
+};
+
+std::string tabular_of(const std::vector<std::string>& headings, std::vector<std::vector<std::string>> rows,
+                       std::size_t text_columns, std::string_view note, LatexRules rules,
+                       const std::set<std::pair<std::size_t, std::size_t>>& bold = {}) {
+  std::vector<std::string> head(headings.size());
+  std::ranges::transform(headings, head.begin(), latex::escape);
+  for (auto& row : rows) {
+    for (std::size_t j = 0; j < row.size(); ++j)
+      row[j] = j < text_columns ? latex::escape(row[j]) : latex_number(row[j]);
+  }
+  for (const auto& [i, j] : bold) rows[i][j] = "\\textbf{" + rows[i][j] + "}";
+  const std::string alignment =
+      std::string(text_columns, 'l') + std::string(headings.size() - text_columns, 'r');
+  std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\{}\n{} \\\\\n\\{}\n", alignment, rules.top,
+                                 fmt::join(head, " & "), rules.middle);
+  for (const auto& row : rows) text += fmt::format("{} \\\\\n", fmt::join(row, " & "));
+  text += fmt::format("\\{}\n", rules.bottom);
+  if (!note.empty())
+    text += fmt::format("\\multicolumn{{{}}}{{l}}{{\\footnotesize {}}} \\\\\n", headings.size(),
+                        latex::escape(note));
+  return text + "\\end{tabular}";
 }
 
 bool has_interval(const Estimate& estimate) { return estimate.low < estimate.high; }
@@ -47,23 +67,18 @@ bool has_intervals(const Table& table) {
 }
 
 std::string latex_of(const Table& table) {
-  return latex_of(table.columns, cells_of(table, table.rows.size()), 0,
-                  has_intervals(table) ? "Brackets hold 95% intervals." : "");
+  return tabular_of(table.columns, cells_of(table, table.rows.size()), 0,
+                    has_intervals(table) ? "Brackets hold 95% intervals." : "", {"hline", "hline", "hline"}) +
+         '\n';
 }
 
-std::string latex_of(const std::vector<std::string>& headings,
-                     const std::vector<std::vector<std::string>>& rows, std::size_t text_columns,
-                     std::string_view note) {
-  const std::string alignment =
-      std::string(text_columns, 'l') + std::string(headings.size() - text_columns, 'r');
-  std::string text = fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n", alignment,
-                                 latex_row(headings, headings.size()));
-  for (const auto& row : rows) text += latex_row(row, text_columns);
-  text += "\\hline\n";
-  if (!note.empty())
-    text += fmt::format("\\multicolumn{{{}}}{{l}}{{\\footnotesize {}}} \\\\\n", headings.size(),
-                        latex::escape(note));
-  return text + "\\end{tabular}\n";
+std::string booktabs_of(const std::vector<std::string>& headings,
+                        const std::vector<std::vector<std::string>>& rows, std::size_t text_columns,
+                        std::string_view note, const std::set<std::pair<std::size_t, std::size_t>>& bold) {
+  return "% Needs \\usepackage{booktabs}. With graphicx, it shrinks to fit the line.\n"
+         "{\\providecommand{\\resizebox}[3]{#3}%\n"
+         "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
+         tabular_of(headings, rows, text_columns, note, {"toprule", "midrule", "bottomrule"}, bold) + "}}%\n";
 }
 
 std::string csv_of(const Table& table) {

@@ -2,6 +2,7 @@
 
 // An experiment's tables, for notes and spreadsheets.
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,11 +18,14 @@ namespace mixwell::report {
 
 /// A `tabular` of those cells that needs no package.
 [[nodiscard]] std::string latex_of(const Table& table);
-/// The same for plain text. The first `text_columns` are set left, and the rest as numbers. A `note` stands
+
+/// A table of plain text for a paper. It needs booktabs, and with graphicx it shrinks to fit the line. The
+/// first `text_columns` are set left, and the rest as numbers. `bold` holds rows and columns. A `note` stands
 /// below.
-[[nodiscard]] std::string latex_of(const std::vector<std::string>& headings,
-                                   const std::vector<std::vector<std::string>>& rows,
-                                   std::size_t text_columns, std::string_view note = "");
+[[nodiscard]] std::string booktabs_of(const std::vector<std::string>& headings,
+                                      const std::vector<std::vector<std::string>>& rows,
+                                      std::size_t text_columns, std::string_view note,
+                                      const std::set<std::pair<std::size_t, std::size_t>>& bold);
 
 /// Every digit. A column with intervals is followed by their two ends. NaN is an empty cell.
 [[nodiscard]] std::string csv_of(const Table& table);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <sstream>
 #include <utility>
@@ -129,6 +130,27 @@ std::string style_of(const Series& series, bool with_intervals) {
                      fmt::arg("line_width", size > 300 ? 0.9 : 1.4));
 }
 
+std::string intervals_note(const Figure& figure) {
+  const auto first =
+      std::ranges::find_if(figure.series, [](const Series& each) { return count_bars(each) > 0; });
+  if (first == figure.series.end()) return "";
+  return first->style == styles::band ? " Bands are 95% intervals." : " Bars are 95% intervals.";
+}
+
+/// Ticks that name things, slanted on the x axis so that long names fit.
+std::string named_tics(const Axis& axis, char name) {
+  constexpr std::size_t longest = 28;
+  if (axis.names.empty()) return "";
+  std::vector<std::string> tics;
+  for (const std::string& each : axis.names) {
+    // Gnuplot reads a tick's text as a format.
+    const std::string text = boost::replace_all_copy(escaped(shortened(each, longest)), "%", "%%");
+    tics.push_back(fmt::format("\"{}\" {}", text, tics.size() + 1));
+  }
+  return fmt::format("set {}tics ({}){}\n", name, fmt::join(tics, ", "),
+                     name == 'x' ? " rotate by 35 right offset 0, 0" : "");
+}
+
 /// The page. It grows to hold the legend, which lies below the axes.
 std::string page_of(const Figure& figure, const std::vector<std::string>& legend, double& height) {
   std::size_t widest = 0;
@@ -147,14 +169,13 @@ std::string page_of(const Figure& figure, const std::vector<std::string>& legend
       "set key below Left reverse samplen 2 width 1 height 1 maxcols {}\n"
       "set title {}\nset xlabel {} offset 0, 0.7\nset ylabel {} offset -0.5, 0\n",
       columns, title, label(figure.x.label, line_length), label(figure.y.label, line_length / 2 + 8));
-  const bool has_bars =
-      std::ranges::any_of(figure.series, [](const Series& each) { return count_bars(each) > 0; });
-  if (const std::string note = figure.note + (has_bars ? " Bars are 95% intervals." : ""); !note.empty()) {
+  if (const std::string note = figure.note + intervals_note(figure); !note.empty()) {
     script += fmt::format(
         "set title offset 0, -0.6\nset x2label {} textcolor rgb '#555555' font ',10' offset 0, -0.3\n",
         label(note, line_length));
     height += line_height;
   }
+  if (!figure.x.names.empty()) height += 4 * line_height;
   if (figure.equal_scales) script += "set size ratio -1\n";
   return script;
 }
@@ -188,8 +209,9 @@ Plot plot_of(const Figure& figure) {
     ++blocks;
   }
   if (curves.empty()) curves.emplace_back("NaN notitle");
-  plot.script = fmt::format("{}{}{}plot {}\n", page_of(figure, legend, plot.height), x.settings('x'),
-                            y.settings('y'), fmt::join(curves, ", \\\n     "));
+  plot.script = fmt::format("{}{}{}{}{}plot {}\n", page_of(figure, legend, plot.height), x.settings('x'),
+                            y.settings('y'), named_tics(figure.x, 'x'), named_tics(figure.y, 'y'),
+                            fmt::join(curves, ", \\\n     "));
   return plot;
 }
 

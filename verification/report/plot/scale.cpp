@@ -29,6 +29,14 @@ std::pair<double, double> with_margins(double low, double high, bool logarithmic
   return {low - space, high + space};
 }
 
+/// "10⁻³"
+std::string power_of_ten(int exponent) {
+  constexpr std::array digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  std::string text = "10";
+  for (const char letter : std::to_string(exponent)) text += letter == '-' ? "⁻" : digits.at(letter - '0');
+  return text;
+}
+
 }  // namespace
 
 Scale::Scale(const Axis& axis, Extent extent) : axis_(axis) {
@@ -39,6 +47,11 @@ Scale::Scale(const Axis& axis, Extent extent) : axis_(axis) {
     const double low = can_show(axis, axis.range->first) ? axis.range->first : low_;
     const double high = can_show(axis, axis.range->second) ? axis.range->second : high_;
     if (has_width(low, high)) std::tie(low_, high_) = std::minmax(low, high);
+  }
+  if (axis.logarithmic && axis.powers_of_ten && high_ < 10 * low_) {
+    const double widening = std::sqrt(10 * low_ / high_);
+    low_ /= widening;
+    high_ *= widening;
   }
   digits_ = 6 + static_cast<int>(std::max(0.0, std::log10(std::max(-low_, high_) / (high_ - low_))));
 }
@@ -69,8 +82,25 @@ std::string Scale::text(double value) const {
           std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits_).ptr};
 }
 
+std::string Scale::tics_in_powers() const {
+  const double decades = std::log10(high_) - std::log10(low_);
+  const int stride = 1 + static_cast<int>(decades / 9);
+  std::string list;
+  for (auto exponent = static_cast<int>(std::floor(std::log10(low_))); exponent <= std::log10(high_);
+       ++exponent) {
+    for (const int factor : {1, 2, 5}) {
+      const double tic = factor * std::pow(10.0, exponent);
+      if (tic < low_ || tic > high_ || exponent % stride != 0 || (factor > 1 && decades > 2)) continue;
+      list += fmt::format("{}'{}{}' {}", list.empty() ? "" : ", ",
+                          factor > 1 ? fmt::format("{}×", factor) : "", power_of_ten(exponent), text(tic));
+    }
+  }
+  return "(" + list + ")";
+}
+
 /// Over a few decades or less, Gnuplot's own tics can leave an axis with one number or none.
 std::string Scale::logarithmic_tics() const {
+  if (axis_.powers_of_ten) return tics_in_powers();
   const double decades = std::log10(high_) - std::log10(low_);
   if (decades > 3) return "autofreq";
   std::vector<double> tics;

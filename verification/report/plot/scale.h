@@ -49,6 +49,7 @@ class Scale {
 
  private:
   [[nodiscard]] std::string logarithmic_tics() const;
+  [[nodiscard]] std::string tics_in_powers() const;
 
   Axis axis_;
   double least_ = 0;  // of the values

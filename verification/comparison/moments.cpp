@@ -1,0 +1,157 @@
+#include "verification/comparison/moments.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "verification/experiment/define/rule.h"
+#include "verification/experiment/judge/estimator.h"
+
+namespace mixwell::comparison {
+namespace {
+
+constexpr double negligible_bias = 0.01;  // in standard deviations of what is averaged
+constexpr double reference_errors = 5;
+
+struct Moment {
+  /// Of what is averaged, and the standard error of that mean.
+  struct Truth {
+    double mean, sd, error;
+  };
+
+  std::string name;
+  std::function<double(const Observation&)> average;
+  std::optional<Truth> truth;
+};
+
+template <class Function>
+std::vector<double> over_replicates(const Observations& seen, const Function& function) {
+  std::vector<double> values(seen.size());
+  std::ranges::transform(seen, values.begin(), function);
+  return values;
+}
+
+/// Of a standardised variable's square.
+Moment::Truth truth_of_square(const Answer& answer) {
+  return {1, std::sqrt(kurtosis_of(answer) - 1), 2 * sd_in(answer).error_up / sd_in(answer).value};
+}
+
+/// A small fault that all variables share shows best in their average.
+Moment pooled_squares(const Problem& target) {
+  const auto count = static_cast<double>(target.reference.size());
+  std::vector<double> weights;
+  double error = 0;
+  for (const Answer& answer : target.reference) {
+    const Moment::Truth truth = truth_of_square(answer);
+    weights.push_back(1 / (truth.sd * count));
+    error += weights.back() * truth.error;
+  }
+  const auto average = [weights](const Observation& seen) {
+    double total = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) total += weights[i] * (seen.squares[i] - 1);
+    return total;
+  };
+  return {"all second moments together", average, Moment::Truth{0, 1, error}};
+}
+
+/// Second moments are taken about `centre`, which is 0 where the reference has standardised the variables.
+std::vector<Moment> moments_of(const Problem& target, const std::vector<double>& centre) {
+  std::vector<Moment> moments;
+  for (std::size_t i = 0; i < target.variables.size(); ++i) {
+    const double c = centre[i];
+    Moment mean{"the mean of " + target.variables[i], [i](const Observation& seen) { return seen.means[i]; }};
+    Moment square{"the second moment of " + target.variables[i],
+                  [i, c](const Observation& seen) { return seen.squares[i] - c * (2 * seen.means[i] - c); }};
+    if (target.has_reference()) {
+      const Answer& answer = target.reference[i];
+      mean.truth = {0, 1, mean_in(answer).error_up / sd_in(answer).value};
+      square.truth = truth_of_square(answer);
+    }
+    moments.push_back(std::move(mean));
+    moments.push_back(std::move(square));
+  }
+  if (target.has_reference()) moments.push_back(pooled_squares(target));
+
+  const auto pairs = compared_pairs(target.variables.size());
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    const std::size_t i = pairs[k].first;
+    const std::size_t j = pairs[k].second;
+    moments.push_back({fmt::format("the cross-moment of {} and {}", target.variables[i], target.variables[j]),
+                       [i, j, k, a = centre[i], b = centre[j]](const Observation& seen) {
+                         return seen.products[k] - a * seen.means[j] - b * seen.means[i] + a * b;
+                       }});
+    if (target.joint.correlations.empty()) continue;
+    // The sd is that of a product of normals. Errors of the two sds move the product too.
+    const double rho = target.joint.correlations[i][j];
+    const double of_sds =
+        truth_of_square(target.reference[i]).error + truth_of_square(target.reference[j]).error;
+    moments.back().truth = {rho, std::hypot(1, rho),
+                            target.joint.correlation_error + std::abs(rho) * of_sds / 2};
+  }
+
+  moments.push_back({"the mean log density", &Observation::log_density});
+  if (const auto& known = target.joint.log_density)
+    moments.back().truth = {mean_in(*known).value, sd_in(*known).value, mean_in(*known).error_up};
+  return moments;
+}
+
+double grand_mean(const Observations& seen, std::size_t variable) {
+  double total = 0;
+  for (const Observation& each : seen) total += each.means[variable];
+  return total / static_cast<double>(seen.size());
+}
+
+}  // namespace
+
+Bias largest_bias(const Observations& seen, const Problem& target) {
+  Bias worst;
+  std::pair worst_size(false, -1.0);
+  for (const Moment& moment : moments_of(target, std::vector<double>(target.variables.size()))) {
+    if (!moment.truth) continue;
+    const Moment::Truth truth = *moment.truth;
+    std::vector<double> errors = over_replicates(
+        seen, [&](const Observation& each) { return (moment.average(each) - truth.mean) / truth.sd; });
+    const Estimate error = interval_of(errors).estimate();
+    const double mean = error.value;
+    if (!std::isfinite(mean)) continue;
+    const double tolerance = negligible_bias + reference_errors * truth.error / truth.sd;
+    const bool shown = std::max(error.low, -error.high) > tolerance;
+    if (std::pair(shown, std::abs(mean)) <= worst_size) continue;
+    worst_size = {shown, std::abs(mean)};
+    worst = {moment.name, std::move(errors), {}, shown};
+  }
+  if (worst.values.empty()) worst.values.assign(seen.size(), Observation::none);
+  worst.estimate = estimate_of(worst.values);
+  return worst;
+}
+
+std::string disputed_moment(const Observations& a, const Observations& b, const Problem& target) {
+  std::vector<double> centre(target.variables.size());
+  for (std::size_t i = 0; i < centre.size() && !target.has_reference(); ++i)
+    centre[i] = (grand_mean(a, i) + grand_mean(b, i)) / 2;
+  for (const Moment& moment : moments_of(target, centre)) {
+    if (moment.truth) continue;
+    const Estimate first = interval_of(over_replicates(a, moment.average)).estimate();
+    const Estimate second = interval_of(over_replicates(b, moment.average)).estimate();
+    if (first.low > second.high || second.low > first.high) return moment.name;
+  }
+  return "";
+}
+
+double rhat_between_replicates(const Observations& seen) {
+  const auto count = static_cast<double>(seen.size());
+  double largest = 1;
+  for (std::size_t i = 0; i < seen[0].means.size(); ++i) {
+    const double centre = grand_mean(seen, i);
+    double between = 0;
+    double within = 0;
+    for (const Observation& each : seen) {
+      between += (each.means[i] - centre) * (each.means[i] - centre) / (count - 1);
+      within += (each.squares[i] - each.means[i] * each.means[i]) / count;
+    }
+    largest = std::fmax(largest, std::sqrt(1 + between / within));
+  }
+  return largest;
+}
+
+}  // namespace mixwell::comparison

@@ -1,0 +1,215 @@
+#include "verification/comparison/sampler_run.h"
+
+#include <nlohmann/json.hpp>
+
+#include "mixwell/formula/operations/arrays.h"
+#include "mixwell/models/library.h"
+#include "verification/comparison/in_force.h"
+#include "verification/experiment/execute/packet.h"
+
+namespace mixwell::comparison {
+namespace {
+
+// No model can have a name with a space.
+constexpr const char* variables_record = "compared variables";
+constexpr double most_numbers_together = 0x1p24;
+
+/// That one replicate stores.
+double stored_numbers(const Problem& target, const models::Lengths& lengths) {
+  constexpr std::size_t statistics = 2;
+  return static_cast<double>(lengths.chains) * static_cast<double>(lengths.draws) *
+         static_cast<double>(target.variables.size() + target.state_size + statistics);
+}
+
+models::Run::Definition run_definition(const Problem& target, const models::Lengths& lengths) {
+  models::Run::Definition run{.place = target.files.model.name, .lengths = lengths, .model = target.model};
+  if (!target.has_reference()) return run;
+  std::vector<formula::Formula> named;
+  for (const Answer& answer : target.reference) named.emplace_back(answer.name, run.place);
+  run.record.push_back({variables_record, {std::move(named), run.place}});
+  return run;
+}
+
+void put_file(Packet& packet, const std::optional<Input>& file) {
+  packet.put(file ? 1U : 0U);
+  if (file) packet.put(file->name).put(file->bytes);
+}
+
+std::optional<Input> take_file(PacketReader& reader) {
+  if (reader.number() == 0) return std::nullopt;
+  return Input{std::string(reader.text()), std::string(reader.text())};
+}
+
+}  // namespace
+
+SamplerRun::Context::Context(const Problem& target)
+    : functions(&models::library_functions()), constants(graph, functions) {
+  models::add_target_functions(functions, [this, &target](std::string_view name) -> const models::Model& {
+    if (name != compared_target)
+      fail("there is no target '{}' here; leave the name out, as in log_density(position)", name);
+    return named ? *named : named.emplace(target.model, constants);
+  });
+}
+
+SamplerRun::SamplerRun(Problem target, Entrant sampler, const RunSettings& settings, const Registry& registry)
+    : target_(std::move(target)),
+      sampler_(std::move(sampler)),
+      settings_(settings),
+      registry_(registry),
+      context_(target_) {
+  run_.emplace(run_definition(target_, settings.lengths), context_.constants,
+               [&](models::SamplerScope& scope) { return build_sampler(scope); });
+  choose_what_is_stored();
+}
+
+models::Sampler SamplerRun::build_sampler(models::SamplerScope& scope) {
+  const Field& keys = sampler_.keys.value();
+  facts_.settings.emplace_back("kind", keys.text("kind", ""));
+  std::size_t parts = 0;
+  registry_.on_options = [&](const SamplerRequest& request, const Tunable& kind, SamplerOptions& options) {
+    const bool whole = &request.keys.json() == &keys.json();  // and not one update among several
+    const bool says_nothing = !options.step && !options.metric && !options.inverse_metric;
+    if (whole && says_nothing && settings_.metric && request.lengths.warmup > 0) {
+      options.metric = settings_.metric;
+      facts_.took_common_metric = true;
+    }
+    const NamedTexts tuning = tuning_in_force(request, kind, options);
+    const std::string prefix = whole ? "" : fmt::format("part {} ", ++parts);
+    facts_.metric = whole ? tuning[0].second : "by part";
+    for (const auto& [key, value] : tuning) facts_.settings.emplace_back(prefix + key, value);
+  };
+  models::Sampler built = registry_.build(keys, scope, settings_.lengths);
+  registry_.on_options = nullptr;
+  add_written_settings(facts_.settings, keys, built);
+  facts_.population = built.population;
+  return built;
+}
+
+void SamplerRun::choose_what_is_stored() {
+  models::Run& run = run_.value();
+  const models::Model& model = run.model();
+  const auto statistic = [&](const char* name, bool final) {
+    const Value value = run.statistic(name);
+    return value ? run.store(value, final) : Value();
+  };
+  Values parameters;
+  for (const std::size_t i : model.parameter_indices()) parameters.push_back(model.variables()[i].input);
+  stored_[variables] =
+      run.store(target_.has_reference() ? run.find(variables_record) : join(context_.graph, parameters));
+  stored_[state] = run.store(join(context_.graph, model.inputs()));
+  stored_[evaluations] = statistic("evaluations", false);
+  stored_[divergent] = statistic("divergent", false);
+  stored_[warmup_evaluations] = statistic("warmup_evaluations", true);
+  if (settings_.timed) {
+    stored_[warmup_seconds] = statistic("warmup_seconds", true);
+    stored_[seconds] = statistic("seconds", true);
+  }
+  facts_.can_diverge = static_cast<bool>(stored_[divergent]);
+  Values wanted(stored_.begin(), stored_.end());
+  std::erase(wanted, Value());
+  recording_.emplace(run, wanted);
+  log_density_.emplace(context_.graph, std::vector<Values>{model.inputs()},
+                       std::vector<Values>{Values{model.log_density_with_jacobians()}});
+}
+
+/// It is worked out after the run, so that no sampler's time pays for it.
+double SamplerRun::mean_log_density(std::span<const double> states) const {
+  constexpr std::size_t enough_draws = 1000;
+  const std::size_t chains = settings_.lengths.chains;
+  const std::size_t draws = settings_.lengths.draws;
+  const std::size_t size = states.size() / (chains * draws);
+  formula::Tape tape(log_density_.value(), chains);
+  simd::Buffer batch(size * chains);
+  simd::Buffer densities(chains);
+  double total = 0;
+  double count = 0;
+  for (std::size_t draw = 0; draw < draws; draw += std::max<std::size_t>(draws / enough_draws, 1)) {
+    for (std::size_t i = 0; i < size; ++i)
+      std::copy_n(&states[(i * draws + draw) * chains], chains, &batch[i * chains]);
+    tape.run({batch.data()}, {densities.data()});
+    for (const double density : densities) total += density;
+    count += static_cast<double>(chains);
+  }
+  return total / count;
+}
+
+void SamplerRun::make(std::span<const std::size_t> replicates, const Replicator::Receiver& receive) const {
+  const Seed experiment = Seed(settings_.seed).derive(target_.name);
+  std::vector<std::array<simd::Buffer, kinds>> arrays(replicates.size());
+  std::vector<std::vector<double*>> pointers(replicates.size());
+  std::vector<models::Recording::Replicate> all;
+  for (std::size_t r = 0; r < replicates.size(); ++r) {
+    for (std::size_t k = 0; k < kinds; ++k) {
+      if (!stored_[k]) continue;
+      arrays[r][k].resize(stored_[k]->size);
+      pointers[r].push_back(arrays[r][k].data());
+    }
+    all.push_back({seeds_of_run(experiment, sampler_.run, replicates[r], true), pointers[r]});
+  }
+  recording_.value().run_replicates(all);
+  for (std::size_t r = 0; r < replicates.size(); ++r) {
+    auto& own = arrays[r];
+    Observation seen = observe({own[variables], own[evaluations], own[divergent], own[warmup_evaluations],
+                                own[warmup_seconds], own[seconds]},
+                               target_, settings_.lengths, facts_.population);
+    seen.log_density = mean_log_density(own[state]);
+    receive(r, seen.flattened());
+  }
+}
+
+std::size_t SamplerRun::together() const {
+  const auto fitting =
+      static_cast<std::size_t>(most_numbers_together / stored_numbers(target_, settings_.lengths));
+  return recording_.value().together(std::max<std::size_t>(fitting, 1));
+}
+
+double SamplerRun::bytes(const Problem& target, const models::Lengths& lengths) {
+  constexpr double working_columns = 16;  // of the diagnostics
+  return sizeof(double) * (std::max(stored_numbers(target, lengths), most_numbers_together) +
+                           working_columns * static_cast<double>(lengths.chains * lengths.draws));
+}
+
+std::optional<std::size_t> SamplerRun::fewest_walkers(const Problem& target, const Entrant& sampler,
+                                                      const models::Lengths& lengths,
+                                                      const Registry& registry) {
+  Context context(target);
+  const models::Model model(target.model, context.constants);
+  models::SamplerScope scope(model);
+  const models::Sampler built = registry.build(sampler.keys.value(), scope, lengths);
+  return built.population ? std::optional(built.least_chains) : std::nullopt;
+}
+
+std::uint64_t SamplerRun::hash() const {
+  return Seed(target_.hash).derive(std::hash<std::string>{}(packed())).key();
+}
+
+std::string SamplerRun::packed() const {
+  Packet packet;
+  const auto& [model, data, reference] = target_.files;
+  put_file(packet, model);
+  put_file(packet, data);
+  put_file(packet, reference);
+  const Field& keys = sampler_.keys.value();
+  packet.put(target_.name).put(sampler_.run).put(keys.place()).put(keys.json().dump());
+  const models::Lengths& lengths = settings_.lengths;
+  packet.put(settings_.seed).put(lengths.chains).put(lengths.warmup).put(lengths.draws).put(lengths.thin);
+  packet.put(settings_.timed ? 1U : 0U).put(settings_.metric ? 1U : 0U);
+  if (settings_.metric) packet.put(static_cast<std::uint64_t>(*settings_.metric));
+  return std::move(packet.bytes);
+}
+
+std::unique_ptr<Workload> unpack_sampler_run(std::string_view packed, const Registry& registry) {
+  PacketReader reader(packed);
+  Problem target = read_problem({take_file(reader).value(), take_file(reader), take_file(reader)});
+  target.name = reader.text();
+  Entrant sampler{.run = std::string(reader.text())};
+  const std::string place(reader.text());
+  sampler.keys = Field::parse(std::string(reader.text()), place);
+  RunSettings settings{.seed = reader.number(),
+                       .lengths = {reader.number(), reader.number(), reader.number(), reader.number()},
+                       .timed = reader.number() != 0};
+  if (reader.number() != 0) settings.metric = static_cast<MetricKind>(reader.number());
+  return std::make_unique<SamplerRun>(std::move(target), std::move(sampler), settings, registry);
+}
+
+}  // namespace mixwell::comparison

@@ -1,0 +1,95 @@
+#pragma once
+
+// One sampler on one target, compiled and ready to make replicates.
+
+#include "mixwell/formula/tape/program.h"
+#include "mixwell/samplers/learner.h"
+#include "verification/comparison/entrants.h"
+#include "verification/comparison/observation.h"
+#include "verification/experiment/execute/workload.h"
+
+namespace mixwell::comparison {
+
+/// The name by which a sampler's formulas, and the saved experiment, know the target.
+inline constexpr const char* compared_target = "compared_target";
+
+struct RunSettings {
+  std::uint64_t seed = 1;
+  models::Lengths lengths;
+  std::optional<MetricKind>
+      metric;  // for a sampler that could learn one, and says nothing of it or of its step
+  bool timed = false;
+};
+
+/// What a sampler is, once its defaults are filled in.
+struct SamplerFacts {
+  std::vector<std::pair<std::string, std::string>> settings;  // all that are in force, as plain text
+  std::string metric = "none";                                // the one among them that is its metric
+  bool took_common_metric = false;
+  bool population = false;
+  bool can_diverge = false;
+};
+
+/// Its replicates are flattened Observations, with the draws of the run `sampler.run` in an experiment that
+/// has the target's name.
+class SamplerRun final : public Workload {
+ public:
+  /// Throws if the sampler is misconfigured, or its chains cannot start.
+  SamplerRun(Problem target, Entrant sampler, const RunSettings& settings, const Registry& registry);
+
+  [[nodiscard]] const SamplerFacts& facts() const { return facts_; }
+
+  [[nodiscard]] std::string packed() const override;
+  [[nodiscard]] std::uint64_t hash() const override;
+  [[nodiscard]] std::size_t together() const override;
+  void make(std::span<const std::size_t> replicates, const Replicator::Receiver& receive) const override;
+
+  /// The memory that one thread needs, roughly.
+  [[nodiscard]] static double bytes(const Problem& target, const models::Lengths& lengths);
+  /// Nothing unless the sampler is a population.
+  [[nodiscard]] static std::optional<std::size_t> fewest_walkers(const Problem& target,
+                                                                 const Entrant& sampler,
+                                                                 const models::Lengths& lengths,
+                                                                 const Registry& registry);
+
+ private:
+  /// The graph, and the names that the run's formulas see.
+  struct Context {
+    explicit Context(const Problem& target);
+
+    formula::Graph graph;
+    formula::Functions functions;
+    formula::Scope constants;
+    std::optional<models::Model> named;  // `compared_target`
+  };
+  enum Stored {
+    variables,
+    state,
+    evaluations,
+    divergent,
+    warmup_evaluations,
+    warmup_seconds,
+    seconds,
+    kinds
+  };
+
+  models::Sampler build_sampler(models::SamplerScope& scope);
+  void choose_what_is_stored();
+  [[nodiscard]] double mean_log_density(std::span<const double> states) const;
+
+  Problem target_;
+  Entrant sampler_;
+  RunSettings settings_;
+  Registry registry_;
+  SamplerFacts facts_;
+  Context context_;
+  std::optional<models::Run> run_;
+  std::array<Value, kinds> stored_;  // empty where there is nothing to store
+  std::optional<models::Recording> recording_;
+  std::optional<formula::Program> log_density_;
+};
+
+/// The inverse of `packed`.
+[[nodiscard]] std::unique_ptr<Workload> unpack_sampler_run(std::string_view packed, const Registry& registry);
+
+}  // namespace mixwell::comparison

@@ -1,0 +1,127 @@
+#include "verification/report/comparison/figures.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "verification/report/plot/figure_parts.h"
+
+namespace mixwell::comparison {
+namespace {
+
+using report::add_point;
+
+constexpr Style threshold_style{"1:2 with lines lw 1.2 dt 2 lc rgb '#555555'", Style::Thinning::outline};
+constexpr Style cross_style{"1:2 with points pt 2 ps 1.3 lw 1.2 lc rgb '#{colour}'"};
+constexpr Style star_style{"1:2 with points pt 3 ps 1 lw 1.5 lc rgb '#{colour}'"};
+
+/// The number of each sampler's colour and mark. The usual samplers keep theirs in every report, and black is
+/// left for failures.
+std::vector<std::size_t> colours_of(const Comparison& result) {
+  const std::map<std::string, std::size_t> usual{
+      {"nuts", 0}, {"hmc", 1}, {"mala", 2}, {"random_walk", 3}, {stan_nuts, 4}};
+  std::set<std::size_t> taken{report::black};
+  for (const Entrant& sampler : result.samplers) {
+    if (usual.contains(sampler.label)) taken.insert(usual.at(sampler.label));
+  }
+  std::vector<std::size_t> colours;
+  std::size_t next = 0;
+  for (const Entrant& sampler : result.samplers) {
+    while (taken.contains(next)) ++next;
+    colours.push_back(usual.contains(sampler.label) ? usual.at(sampler.label) : next++);
+  }
+  return colours;
+}
+
+void add_estimate(Series& series, double x, const Estimate& y) {
+  add_point(series, x, y.value);
+  series.low.push_back(y.low);
+  series.high.push_back(y.high);
+}
+
+Axis log_axis(std::string label) {
+  return {.label = std::move(label), .logarithmic = true, .powers_of_ten = true};
+}
+
+void add_unless_empty(Figure& figure, Series series) {
+  if (!series.x.empty()) figure.series.push_back(std::move(series));
+}
+
+}  // namespace
+
+Figure error_figure(const Comparison& result, const Findings& findings) {
+  constexpr std::size_t points_for_a_mark = 4;
+  Figure figure{.name = "error",
+                .title = "Error against cost: " + findings.target.name,
+                .x = log_axis("gradients of all chains, warm-up included"),
+                .y = log_axis("worst squared error of the moments")};
+  const std::vector<std::size_t> colours = colours_of(result);
+  std::vector<Series> curves;
+  std::vector<double> costs;
+  Series crosses{cross_style, "", report::black};
+  for (std::size_t sampler = 0; sampler < colours.size(); ++sampler) {
+    const Standing& standing = findings.of(sampler);
+    const std::string& label = result.samplers[sampler].label;
+    Series band{styles::band, "", colours[sampler]};
+    Series marks{styles::points, standing.ranked() ? label : label + ": " + standing.status(),
+                 colours[sampler]};
+    const std::size_t count = standing.errors.size();
+    for (std::size_t k = 0; k < count; ++k) {
+      add_estimate(band, standing.spent[k].value, standing.errors[k]);
+      if ((count - 1 - k) % points_for_a_mark == 0) add_point(marks, band.x[k], band.y[k]);
+    }
+    if (count > 0) {
+      if (!standing.ranked()) add_point(crosses, band.x.back(), band.y.back());
+      costs.insert(costs.end(), band.x.begin(), band.x.end());
+      curves.push_back({styles::path, "", colours[sampler], band.x, band.y});
+    }
+    curves.push_back(std::move(marks));
+    add_unless_empty(figure, std::move(band));  // beneath all curves
+  }
+  std::ranges::move(curves, std::back_inserter(figure.series));
+  if (!costs.empty()) {
+    const auto [least, most] = std::ranges::minmax(costs);
+    figure.series.push_back({threshold_style, "small error", 0, {least, most}, {small_error, small_error}});
+  }
+  add_unless_empty(figure, std::move(crosses));
+  return figure;
+}
+
+Figure summary_figure(const Comparison& result) {
+  constexpr double width_of_a_group = 0.7;
+  Figure figure{
+      .name = "summary", .title = "Efficiency on each target", .y = log_axis("least ESS per gradient")};
+  figure.x.range = {0.5, static_cast<double>(result.targets.size()) + 0.5};
+  for (const Findings& each : result.targets) figure.x.names.push_back(each.target.name);
+  const std::vector<std::size_t> colours = colours_of(result);
+  Series crosses{cross_style, "unconverged or biased", report::black};
+  std::vector<Series> missing;
+  double least = 1;
+  for (std::size_t sampler = 0; sampler < colours.size(); ++sampler) {
+    const std::string& label = result.samplers[sampler].label;
+    Series points{styles::points, label, colours[sampler]};
+    Series& stars = missing.emplace_back(Series{star_style, label + ": failed, or no ESS", colours[sampler]});
+    const double offset =
+        width_of_a_group * ((static_cast<double>(sampler) + 0.5) / static_cast<double>(colours.size()) - 0.5);
+    for (std::size_t t = 0; t < result.targets.size(); ++t) {
+      const Standing& standing = result.targets[t].of(sampler);
+      const double x = static_cast<double>(t + 1) + offset;
+      if (standing.failed() || std::isnan(standing.scores.at(main_criterion).estimate.value)) {
+        stars.x.push_back(x);
+        continue;
+      }
+      add_estimate(points, x, standing.scores.at(main_criterion).estimate);
+      least = std::min(least, points.low.back());
+      if (!standing.ranked()) add_point(crosses, x, points.y.back());
+    }
+    add_unless_empty(figure, std::move(points));
+  }
+  add_unless_empty(figure, std::move(crosses));
+  for (Series& stars : missing) {
+    stars.y.assign(stars.x.size(), least / 3);  // at the foot
+    add_unless_empty(figure, std::move(stars));
+  }
+  return figure;
+}
+
+}  // namespace mixwell::comparison
