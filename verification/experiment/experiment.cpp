@@ -152,8 +152,7 @@ ExperimentResult Experiment::run(std::size_t workers, const Monitor& monitor) {
   }
   result.text = text_.result(estimator);
   for (const FigureView& figure : figures_) result.figures.push_back(figure.result(estimator));
-  for (const TableView& table : tables_)
-    result.tables.push_back(table.result(estimator, options_.verdict_tables));
+  for (const TableView& table : tables_) result.tables.push_back(table.result(estimator));
   return result;
 }
 

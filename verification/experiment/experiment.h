@@ -21,8 +21,7 @@ class Experiment {
     /// If given, only claims that rest on the draws of such a run are checked.
     std::function<bool(const models::Run&)> resting_on;
     Sharing sharing;
-    std::set<std::string> also;   // the ids of claims to check though `only` does not match them
-    bool verdict_tables = false;  // whether tables get the verdict rule's intervals too
+    std::set<std::string> also;  // the ids of claims to check though `only` does not match them
   };
 
   /// Throws on any fault that can be found without running it.

@@ -78,8 +78,7 @@ struct ClaimResult {
 struct Table {
   std::string name;
   std::vector<std::string> columns;
-  std::vector<std::vector<Estimate>> rows;          // with 95% intervals
-  std::vector<std::vector<Estimate>> verdict_rows;  // with the verdict rule's, if those were asked for
+  std::vector<std::vector<Estimate>> rows;  // with 95% intervals
 };
 
 /// A piece of an experiment's markdown, and the values of the `{{...}}` after it, if there is one.

@@ -124,23 +124,6 @@ void Evidence::sample_groups(const std::vector<Values>& groups, Sampling samplin
   }
 }
 
-std::vector<std::vector<Estimate>> Evidence::estimates(const Values& quantities) const {
-  std::vector<Values> groups;
-  for (const Value quantity : quantities) groups.push_back({quantity});
-  std::vector<std::vector<Estimate>> estimates(quantities.size());
-  sample_groups(groups, &Evidence::pseudo_values, [&](std::size_t index, const Sample& sample) {
-    const std::optional<Range> range = natural_range(quantities[index]);
-    for (std::size_t i = 0; i < quantities[index]->size; ++i) {
-      const auto values = sample.of(0, i);
-      const bool exact = sample.replicates == 0 || sample.sources[i] == Sample::Source::fixed;
-      const auto unseen = too_few_unusual(values) ? sample.doubts[i].unseen : std::nullopt;
-      estimates[index].push_back(
-          (exact ? Interval{values[0]} : interval_of(values, range, unseen)).estimate());
-    }
-  });
-  return estimates;
-}
-
 std::vector<double> Evidence::first_replicate(const Point& point, const Values& values) const {
   const ReplicatePlan plan(names_, definition_, point, values);
   Replicator replicator(plan);

@@ -41,12 +41,6 @@ class Evidence {
   void sample_groups(const std::vector<Values>& groups, Sampling sampling,
                      const std::function<void(std::size_t, const Sample&)>& receive) const;
 
-  /// With an interval for each element, in storage order.
-  [[nodiscard]] std::vector<Estimate> estimates(Value quantity) const {
-    return estimates(Values{quantity})[0];
-  }
-  [[nodiscard]] std::vector<std::vector<Estimate>> estimates(const Values& quantities) const;
-
   /// Values of the replicate stage, as the first replicate gives them.
   [[nodiscard]] std::vector<double> first_replicate(const Point& point, const Values& values) const;
 

@@ -103,12 +103,11 @@ TableView::Cells TableView::rows_of(const Cells& estimates) const {
   return rows;
 }
 
-Table TableView::result(Estimator& estimator, bool for_verdicts) const {
+Table TableView::result(Estimator& estimator) const {
   Table table = heading_;
   Values quantities;
   add_quantities(quantities);
   table.rows = rows_of(estimator.estimates(quantities));
-  if (for_verdicts) table.verdict_rows = rows_of(estimator.evidence().estimates(quantities));
   return table;
 }
 

@@ -24,7 +24,7 @@ class TableView {
   TableView(const std::string& name, const Field& field, Names& names);
 
   void add_quantities(Values& quantities) const;
-  [[nodiscard]] Table result(Estimator& estimator, bool for_verdicts) const;
+  [[nodiscard]] Table result(Estimator& estimator) const;
 
  private:
   using Cells = std::vector<std::vector<Estimate>>;
