@@ -79,16 +79,17 @@ TEST(TestSampler, SeesAHundredthOfAnSdAndTwoPercentOfAVariance) {
                "0.005")
         .out;
   };
-  EXPECT_THAT(walk("0.01 * (proposed.x - x)"), HasSubstr("does not keep the target\n  model/x.mean"));
+  EXPECT_THAT(walk("0.01 * (proposed.x - x)"), HasSubstr("  model/x.mean: shifted by 0.0"));
   EXPECT_THAT(walk("(1 - 1 / 1.02) * (proposed.x^2 - x^2) / 2"),
-              HasSubstr("does not keep the target\n  model/x.variance"));
+              HasSubstr("  model/x.variance: shifted by 0.0"));
 }
 
 TEST(TestSampler, CallsOutASamplerThatIsStuckOrGivesNaN) {
-  EXPECT_THAT(test_on(normal_model, sampler("random_walk", R"("step": 1e-9)")).out, HasSubstr("never moves"));
+  EXPECT_THAT(test_on(normal_model, sampler("random_walk", R"("step": 1e-9)")).out,
+              HasSubstr("INCONCLUSIVE: x moves so little"));
   const Outcome forgetful = test_on(awkward, sampler("gibbs", R"j("updates": "b ~ normal(2 * a, 2)")j"));
   EXPECT_EQ(forgetful.status, 1);
-  EXPECT_THAT(forgetful.out, HasSubstr("model/a.moves"));
+  EXPECT_THAT(forgetful.out, HasSubstr("INCONCLUSIVE: it never moves a"));
   EXPECT_THAT(test_on(normal_model, sampler("steps", R"j("updates": "x = sqrt(x)")j")).out,
               HasSubstr("gives NaN"));
 }
@@ -131,21 +132,38 @@ TEST(TestSampler, CopesWithATraceOfDrawsAtTheEdge) {
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
-TEST(TestSampler, PassesASamplerThatHardlyMoves) {
-  const Outcome outcome =
-      test_on(normal_model, sampler("steps", R"j("updates": "x ~ normal(0.999 * x, sqrt(1 - 0.999^2))")j"));
-  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+TEST(TestSampler, IsInconclusiveOnASlowSamplerUntilItsAdviceIsTaken) {
+  const Scratch scratch;
+  std::vector<std::string> command{"test-sampler",
+                                   "random_walk:step=0.02",
+                                   "--tolerance",
+                                   "0.05",
+                                   "--json",
+                                   "--target",
+                                   scratch.write("model.json", normal_model)};
+  const Outcome slow = run_mixwell(command);
+  EXPECT_EQ(slow.status, 1);
+  EXPECT_THAT(slow.out, HasSubstr(R"({"passed":false,"outcome":"inconclusive")"));
+  const std::size_t advice = slow.err.find("--thin ");
+  ASSERT_NE(advice, std::string::npos) << slow.err;
+  command.insert(command.end(), {"--thin", std::to_string(std::stoi(slow.err.substr(advice + 7)))});
+  const Outcome thinned = run_mixwell(command);
+  EXPECT_EQ(thinned.status, 0) << thinned.err;
 }
 
-TEST(TestSampler, SavesAnExperimentThatReplays) {
-  const Scratch scratch;
-  const Outcome first =
-      run_mixwell({"test-sampler", sampler("mala", R"("step": 1)"), "--tolerance", "0.05", "--json",
-                   "--target", scratch.write("model.json", normal_model), "--out", scratch.path("out")});
-  const Outcome again =
-      run_mixwell({"run", scratch.path("out/experiments/model.json"), "--only", "*", "--json"});
-  ASSERT_EQ(again.status, 0) << again.err;
-  EXPECT_THAT(first.out, HasSubstr(again.out.substr(again.out.find("\"claims\""))));
+// The verdict rule judges the saved experiment, so this checks the test against other code too.
+TEST(TestSampler, SavesAnExperimentThatReplaysToTheSameVerdict) {
+  const std::string model = R"j({"parameters": {"mu": "real", "s": "positive"}, "data": {"y": [1, 2]},
+      "log_density": ["y ~ normal(-(mu - 1) * 2, [1 + s^2, 3][1:2])", "mu ~ normal(0, 1)", "s ~ normal(0, 1)"]})j";
+  for (const auto& [kind, status] : {std::pair("random_walk", 0), {"flawed_no_jacobian", 1}}) {
+    const Scratch scratch;
+    const Outcome first =
+        run_mixwell({"test-sampler", sampler(kind, R"("step": 1)"), "--tolerance", "0.05", "--target",
+                     scratch.write("model.json", model), "--out", scratch.path("out")});
+    EXPECT_EQ(first.status, status) << first.out << first.err;
+    const Outcome again = run_mixwell({"run", scratch.path("out/experiments"), "--only", "*"});
+    EXPECT_EQ(again.status, status) << again.out << again.err;
+  }
 }
 
 class Throwing final : public Kernel {

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/distributions/distributions.h"
-#include "mixwell/models/start.h"
+#include "mixwell/models/library.h"
 
-namespace mixwell {
+namespace mixwell::invariance {
 namespace {
 
 using formula::Formula;
@@ -23,30 +25,6 @@ Support support_of(const Syntax& law) { return formula::find_distribution(law.te
 
 bool is_positive(const Syntax& law) {
   return support_of(law) == Support::positive || support_of(law) == Support::unit_interval;
-}
-
-/// A draw can round to the edge of its law's support, where no chain can start. It is moved just inside.
-void keep_inside(ExactDraws::Statement& statement) {
-  const Syntax& law = statement.term.root().children[1];
-  statement.is_inside = fmt::format("abs({}) < inf", statement.log_density);
-  if (!is_positive(law) && support_of(law) != Support::simplex) return;
-  const char* top = support_of(law) == Support::unit_interval ? "1 - 2^-53" : "1e300";
-  statement.draw = fmt::format("min(max({}, 1e-300), {})", statement.draw, top);
-  statement.is_inside += fmt::format(" && all({0} > 1e-300 && {0} < {1})", statement.name, top);
-}
-
-/// What stands between the brackets of `y ~ family(...)`.
-std::string arguments_of(const Formula& term) {
-  const std::string text = term.text();
-  const std::size_t open = text.find('(', term.root().children[1].offset);
-  return text.substr(open + 1, text.rfind(')') - open - 1);
-}
-
-std::string log_density_of(const Formula& term) {
-  const Syntax& law = term.root().children[1];
-  return fmt::format("sum({}_{}({}{}{}))", law.text,
-                     support_of(law) == Support::whole_numbers ? "lpmf" : "lpdf",
-                     term.root().children[0].text, law.children.empty() ? "" : ", ", arguments_of(term));
 }
 
 /// Whether the law is its own mirror image about 0, so that its positive half is that of a draw's size.
@@ -80,97 +58,137 @@ bool fits(const Formula& term, const Formula& type, const Syntax& base, formula:
          at_most(law_end(1), compile(type, base.children[1], scope));
 }
 
-ExactDraws::Statement read_statement(const Formula& term, const models::Model& model, formula::Scope& scope) {
+Draw read_statement(const Formula& term, const models::Model& model, formula::Scope& scope) {
   const Syntax& root = term.root();
   if (root.kind != Syntax::Kind::draw || root.children[0].kind != Syntax::Kind::name)
     refuse(term, "this term is not of the form 'name ~ distribution(...)'; write each term so");
   const std::string& name = root.children[0].text;
-  ExactDraws::Statement statement{name, fmt::format("{}_rng({})", root.children[1].text, arguments_of(term)),
-                                  log_density_of(term), "", term};
-  keep_inside(statement);
+  const Syntax& law = root.children[1];
+  const Value left = compile(term, root.children[0], scope);
+  Draw draw{name, term, left->shape};
+  if (is_positive(law) || support_of(law) == Support::simplex)
+    draw.highest = support_of(law) == Support::unit_interval ? std::nextafter(1.0, 0.0) : 1 / Draw::lowest;
   const auto parameter = std::ranges::find(model.variables(), name, &models::StateVariable::name);
   if (parameter == model.variables().end()) {
-    const Value data = compile(term, root.children[0], scope);
-    if (!data->constant)
+    if (!left->constant)
       refuse(term,
              fmt::format("'{}' is a function of the parameters; put a parameter or data on the left", name));
-    statement.simulated_type =
-        data->scalar() ? "real" : fmt::format("real[{}]", fmt::join(data->shape, ", "));
-    return statement;
+    draw.is_data = true;
+    return draw;
   }
   const Formula& type = parameter->type.value();
   const Syntax& base = type.root().kind == Syntax::Kind::chain ? type.root().children[0] : type.root();
-  if (root.children[1].text == "lkj_corr_cholesky" && !parameter->input->scalar())
-    statement.draw =
-        fmt::format("lkj_corr_cholesky_rng({}, {})", parameter->input->shape[0], arguments_of(term));
-  if (base.text == "positive" && is_centred(term, scope)) {
-    statement.draw = "abs(" + statement.draw + ")";
-  } else if (!fits(term, type, base, scope)) {
+  draw.folded = base.text == "positive" && is_centred(term, scope);
+  if (!draw.folded && !fits(term, type, base, scope)) {
     refuse(term, fmt::format("the type {} may cut off part of this law; choose a law that lies within it",
                              type.text()));
   }
-  return statement;
+  return draw;
+}
+
+std::vector<Draw> read_draws(const TestTarget& target) {
+  formula::Graph graph;
+  formula::Scope constants(graph, models::library_functions());
+  const models::Model model(target.model, constants);
+  const auto scope = model.scope_at(model.inputs(), constants);
+  std::vector<Draw> draws;
+  const auto is_drawn = [&](const std::string& name) {
+    return std::ranges::count(draws, name, &Draw::name) > 0;
+  };
+  for (const auto& [name, given] : target.draws)
+    draws.push_back({name, given, model.variables()[model.variable_index(name)].input->shape});
+  for (const Formula& term : target.model.log_density) {
+    if (!target.draws.empty()) break;
+    Draw draw = read_statement(term, model, *scope);
+    if (is_drawn(draw.name))
+      refuse(term, fmt::format("'{}' is on the left of two statements; keep one", draw.name));
+    draws.push_back(std::move(draw));
+  }
+  for (const auto& [name, type] : target.model.parameters) {
+    if (!is_drawn(name)) refuse(type, fmt::format("'{0}' has no prior; add '{0} ~ distribution(...)'", name));
+  }
+  return draws;
+}
+
+Value compile_draw(const Draw& draw, formula::Scope& scope) {
+  if (!draw.is_statement()) return formula::fit(compile(draw.formula, scope), draw.shape);
+  formula::Graph& graph = scope.graph();
+  const Syntax& law = draw.formula.root().children[1];
+  formula::Values arguments;
+  for (const Syntax& argument : law.children) arguments.push_back(compile(draw.formula, argument, scope));
+  Value value =
+      formula::fit(formula::find_distribution(law.text).draw(graph, arguments, draw.shape), draw.shape);
+  if (draw.folded) value = formula::call("abs", {value});
+  if (!draw.highest) return value;
+  value = formula::call("max", {value, graph.constant(Draw::lowest)});
+  return formula::call("min", {value, graph.constant(*draw.highest)});
 }
 
 }  // namespace
 
-ExactDraws::ExactDraws(const models::Model& model) {
-  const auto scope = model.scope_at(model.inputs(), model.constants());
-  const auto is_drawn = [&](const std::string& name) {
-    return std::ranges::count(statements, name, &Statement::name) > 0;
-  };
-  for (const Formula& term : model.definition().log_density) {
-    Statement statement = read_statement(term, model, *scope);
-    if (is_drawn(statement.name))
-      refuse(term, fmt::format("'{}' is on the left of two statements; keep one", statement.name));
-    statements.push_back(std::move(statement));
-  }
-  for (const auto& [name, type] : model.definition().parameters) {
-    if (!is_drawn(name)) refuse(type, fmt::format("'{0}' has no prior; add '{0} ~ distribution(...)'", name));
+JointModel::JointModel(const TestTarget& target)
+    : place(target.place), definition(target.model), parameters(target.model.parameters.size()) {
+  if (definition.external)
+    fail("{}: no exact draws can be taken from a compiled model; write it with ~ statements in JSON", place);
+  draws = read_draws(target);
+  definition.record.clear();
+  for (const Draw& draw : draws) {
+    if (!draw.is_data) continue;
+    std::erase_if(definition.let, [&](const formula::NamedFormula& each) { return each.name == draw.name; });
+    const std::string type =
+        draw.shape.empty() ? "real" : fmt::format("real[{}]", fmt::join(draw.shape, ", "));
+    definition.parameters.push_back({draw.name, {type, place}});
   }
 }
 
-std::vector<std::vector<double>> ExactDraws::sample(models::Model& joint, std::vector<std::string> formulas,
-                                                    const std::string& place) const {
-  constexpr std::size_t chains = 64;
-  constexpr std::size_t rounds = 256;
-  const std::size_t wanted = formulas.size();
-  formula::NamedFormulas draws;
-  for (const Statement& statement : statements) {
-    draws.push_back({statement.name, {statement.draw, place}});
-    formulas.push_back(statement.is_inside);
-  }
-  const models::Start start(joint, draws, chains, place);
-  const auto scope = joint.scope_at(joint.inputs(), joint.constants());
-  formula::Values values;
-  for (const std::string& text : formulas) values.push_back(compile({text, place}, *scope));
-  formula::Tape tape(formula::Program(joint.graph(), {joint.inputs()}, {values}), chains);
+ExactDraws::ExactDraws(const JointModel& joint)
+    : joint_(joint),
+      constants_(graph_, models::library_functions()),
+      model_(joint.definition, constants_),
+      draw_(compile_draws()),
+      terms_(compile_terms()) {}
 
-  models::Batch batch(chains, joint.state_size());
-  Stream stream(Seed(0).derive("pilot"));
-  simd::Buffer row(values.size() * chains);
-  std::vector<std::vector<double>> sample(values.size());
-  std::exception_ptr refused;
-  for (std::size_t round = 0; round < rounds && !refused; ++round) {
-    try {
-      start.apply(batch, 0, stream);
-    } catch (const Error&) {
-      refused = std::current_exception();  // its message is about a start, which the user did not write
-    }
-    tape.run({batch.state.data()}, {row.data()});
-    for (std::size_t i = 0; i < row.size(); ++i) sample[i / chains].push_back(row[i]);
+formula::Program ExactDraws::compile_draws() {
+  const auto scope = model_.scope_at({}, constants_);
+  for (const Draw& draw : joint_.draws) {
+    scope->bind(draw.name, [&] { return blame(draw.formula, [&] { return compile_draw(draw, *scope); }); });
   }
-  // One such draw in 16,000 changes no statistic by as much as the finest tolerance.
-  for (std::size_t i = 0; i < statements.size(); ++i) {
-    if (std::ranges::count(sample[wanted + i], 0.0) <= (refused ? 0 : 1)) continue;
-    refuse(statements[i].term,
+  formula::Values state;
+  for (const models::StateVariable& variable : model_.variables()) {
+    // A Start finds the draw under a name that no model can have.
+    const std::string name = "exact." + variable.name;
+    constants_.bind(name, state.emplace_back(scope->find(variable.name)));
+    starts_.push_back({variable.name, {name, joint_.place}});
+  }
+  return {graph_, {}, {state}};
+}
+
+formula::Program ExactDraws::compile_terms() {
+  const auto scope = model_.scope_at(model_.inputs(), constants_);
+  formula::Values terms;
+  for (const Formula& term : joint_.definition.log_density) terms.push_back(compile_term(term, *scope));
+  terms.push_back(model_.density(model_.parameter_indices(), models::Model::Scale::declared).log_density);
+  return {graph_, {model_.inputs()}, {terms}};
+}
+
+void ExactDraws::check(std::span<const double> states, std::span<const double> terms) const {
+  const std::size_t count = states.size() / model_.state_size();
+  // So few change no statistic by as much as the finest tolerance.
+  const std::size_t trace = 1 + count / 10'000;
+  for (std::size_t i = 0; i < joint_.draws.size(); ++i) {
+    const Draw& draw = joint_.draws[i];
+    if (!draw.is_statement()) continue;
+    const models::StateVariable& variable = model_.variables()[model_.variable_index(draw.name)];
+    const auto values = states.subspan(variable.offset * count, variable.input->size * count);
+    const auto at_edge = [&](double x) { return draw.highest && (x <= Draw::lowest || x >= *draw.highest); };
+    if (std::ranges::all_of(terms.subspan(i * count, count), [](double x) { return std::isfinite(x); }) &&
+        static_cast<std::size_t>(std::ranges::count_if(values, at_edge)) <= trace * variable.input->size)
+      continue;
+    refuse(draw.formula,
            fmt::format("some draws of '{}' round to the edge of its range or overflow; test with narrower "
                        "priors, such as gamma(2, 1) in place of gamma(0.001, 0.001)",
-                       statements[i].name));
+                       draw.name));
   }
-  if (refused) std::rethrow_exception(refused);
-  sample.resize(wanted);
-  return sample;
 }
 
-}  // namespace mixwell
+}  // namespace mixwell::invariance

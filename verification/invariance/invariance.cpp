@@ -1,218 +1,321 @@
 #include "verification/invariance/invariance.h"
 
-#include <fmt/format.h>
-
+#include <bit>
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <numeric>
 
-#include "mixwell/models/library.h"
-#include "verification/experiment/define/rule.h"
-#include "verification/formats/json/json_text.h"
-#include "verification/invariance/quantities.h"
+#include "mixwell/models/batch_size.h"
+#include "verification/parallel.h"
 
-namespace mixwell {
+namespace mixwell::invariance {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr double finest_tolerance = 0.001;
+constexpr double coarsest_tolerance = 0.05;
+constexpr std::size_t longest = 1'000'000;  // of `thin` and `warmup`
 
-// Even if a sampler hardly moves, a replicate's error is then at most 2.7 tolerances. By the last look that
-// leaves a true claim undecided less than once in 10^8 runs.
-constexpr double usual_starts = 6144;
-constexpr double most_starts_in_a_chain = 192;  // fewer chains spend less on warm-up, but fill no batch
-constexpr std::size_t warmup = 200;
-constexpr double least_travel = 1e-4;
+// The shifts are judged after 32 replicates, and then whenever there are a quarter more. The last time there
+// are about 4000, which decides a correct sampler even if its draws are worth no more than its starts.
+constexpr std::size_t first_replicates = 32;
+constexpr std::size_t most_judgements = 23;
+constexpr double margin_risk = miss_rate / most_judgements;
 
-models::ModelDefinition with_simulated_data(models::ModelDefinition model, const ExactDraws& exact,
-                                            const std::string& place) {
-  model.record.clear();
-  for (const auto& statement : exact.statements) {
-    if (statement.simulated_type.empty()) continue;
-    std::erase_if(model.let, [&](const formula::NamedFormula& each) { return each.name == statement.name; });
-    model.parameters.push_back({statement.name, {statement.simulated_type, place}});
+/// The test multiplies `thin` by at most this.
+constexpr std::size_t most_thinning = 32;
+/// Transitions from a fixed start, at a `thin` of 1.
+constexpr std::size_t longest_approach = 8192;
+
+std::size_t divided_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+/// Of all the chains of one replicate.
+std::size_t starts_in_a_replicate(double tolerance) {
+  constexpr std::size_t fewest = 128;
+  return std::max(fewest, static_cast<std::size_t>(0.05 / (tolerance * tolerance)));
+}
+
+std::vector<std::size_t> variables_moved(const TestedSampler& sampler, const JointModel& joint,
+                                         const models::Model& model) {
+  std::vector<std::size_t> moved(sampler.on.empty() ? joint.parameters : 0);
+  std::iota(moved.begin(), moved.end(), 0);
+  for (const std::string& name : sampler.on) {
+    const std::string place = joint.place + ": the sampler's 'on'";
+    moved.push_back(at_place(place, [&] { return model.variable_index(name); }));
+    if (moved.back() >= joint.parameters) fail("{}: '{}' is data; list only parameters", place, name);
   }
-  return model;
+  return moved;
 }
 
-/// Keeps generic kernels away from the simulated data.
-void confine(Json& sampler, const std::vector<std::string>& parameters) {
-  if (!sampler.is_object()) return;
-  if (!sampler.contains("updates")) {
-    sampler.emplace("on", parameters);
-  } else if (Json& updates = sampler["updates"]; updates.is_array()) {
-    for (Json& update : updates) confine(update, parameters);
-  } else {
-    confine(updates, parameters);
-  }
-}
-
-std::vector<std::string> parameters_moved(const Field& sampler, const models::Model& model) {
-  std::vector<std::string> names;
-  if (const auto on = sampler.find("on"); on && !on->items().empty()) {
-    for (const Field& item : on->items())
-      names.push_back(
-          model.variables()[at_place(item.place(), [&] { return model.variable_index(item.text()); })].name);
-  } else {
-    for (const models::StateVariable& parameter : model.variables()) names.push_back(parameter.name);
-  }
-  return names;
-}
-
-/// Each replicate already holds thousands of independent starts.
-void make_identity(Json& claim) {
-  claim["always"] = true;
-  claim["trials"] = replicate_counts.front();
-}
-
-/// Builds the experiment's JSON, a quantity at a time.
-class Writer {
+/// The test on one target.
+class TargetTest {
  public:
-  Writer(const InvarianceTest& test, const std::string& name, Json model, Json sampler,
-         const ExactDraws& exact)
-      : name_(name), tolerance_(test.tolerance) {
-    constexpr std::size_t stretch = InvarianceTest::draws_after_start;
-    json_["title"] = "Does the sampler keep the target? " + name;
-    json_["text"] = fmt::format(
-        "Chains start from exact draws of the target, and take new ones after every {} transitions. If the "
-        "sampler keeps the target, each draw is then exact too, however slowly it mixes. The claims compare "
-        "statistics of these draws with those of exact ones, in units of each statistic's standard "
-        "deviation.",
-        stretch * test.thin);
-    json_["targets"]["model"] = std::move(model);
-
-    Json run;
-    run["target"] = "model";
-    run["sampler"] = std::move(sampler);
-    const double scale = InvarianceTest::usual_tolerance / test.tolerance;
-    const double starts = usual_starts * scale * scale;
-    const auto chains = static_cast<std::size_t>(std::ceil(starts / most_starts_in_a_chain));
-    const auto starts_in_a_chain = static_cast<std::size_t>(std::ceil(starts / static_cast<double>(chains)));
-    run["chains"] = chains;
-    run["warmup"] = warmup;
-    run["draws"] = starts_in_a_chain * stretch;
-    run["thin"] = test.thin;
-    run["restart"] = stretch;
-    std::vector<std::string> terms;
-    for (const auto& statement : exact.statements) {
-      run["start"][statement.name] = statement.draw;
-      terms.push_back(statement.log_density);
-    }
-    Json& runs = json_["runs"];
-    runs["tested"] = run;
-    runs["tested"]["record"]["is_supported"] = fmt::format("abs({}) < inf", fmt::join(terms, " + "));
-    run["sampler"] = {{"kind", "steps"}, {"updates", fmt::format("{0} = {0}", exact.statements[0].name)}};
-    run["chains"] = chains * stretch;
-    run["draws"] = starts_in_a_chain;
-    run["restart"] = 1;
-    run.erase("warmup");
-    run.erase("thin");
-    runs["exact"] = std::move(run);
-
-    Json& claim = add_claim(std::string(finite_suffix), "Every draw is a number inside the support.",
-                            "supported", "mean(tested.is_supported)");
-    claim["equals"] = 1;
-    claim["within"] = 0;
-    make_identity(claim);
+  /// Throws if the target cannot serve.
+  TargetTest(const Options& options, const Monitor& monitor, const Result& whole, TargetResult& result)
+      : options_(options),
+        monitor_(monitor),
+        whole_(whole),
+        result_(result),
+        seed_(Seed(options.seed).derive(result.name)),
+        exact_(result.joint),
+        moved_(variables_moved(options.sampler, result.joint, exact_.model())) {
+    result.statistics = Statistics(exact_, moved_, result.joint.place);
   }
 
-  void add(const Quantity& quantity) {
-    const std::string record = fmt::format("quantity_{}", ++count_);
-    std::string id = "/" + quantity.label;
-    if (!quantity.is_parameter) id = "/log-density-of-" + id.substr(id.rfind(' ') + 1);
-    for (const char* run : {"tested", "exact"}) json_["runs"][run]["record"][record] = quantity.formula;
-    if (quantity.is_parameter) add_travel(quantity, record, id);
+  Finding run() {
+    // Enough for two halves of a population to span the space.
+    const std::size_t population = std::max<std::size_t>(16, 2 * result_.statistics.elements + 4);
+    const models::Start start(exact_.model(), exact_.starts(), population, result_.joint.place);
+    models::SamplerScope scope(exact_.model());
+    std::vector<std::size_t> parameters(result_.joint.parameters);
+    std::iota(parameters.begin(), parameters.end(), 0);
+    const models::Sampler sampler = options_.sampler.build(
+        scope, {.chains = population, .warmup = options_.warmup, .draws = draws_after_start}, parameters);
+    if (sampler.population) result_.population = population;
+    result_.has_state = sampler.has_state;
+    // Every chain of a batch pays for a warm-up, so each should start several times.
+    const std::size_t wanted = starts_in_a_replicate(options_.tolerance) >= 1024 ? 64 : 16;
+    const Trial trial{
+        exact_,
+        result_.statistics,
+        start,
+        sampler,
+        chains_in_a_batch(sampler, start.state_size(), sampler.population ? population : wanted),
+        options_.warmup};
 
-    Json figure = frame(quantity.label);
-    for (std::size_t i = 0; i < features.size(); ++i) {
-      if (quantity.sds[i] == 0) continue;
-      const char* feature = features[i].name;
-      const auto of = [&](const char* run) {
-        return fmt::format(fmt::runtime(features[i].formula), run + record);
-      };
-      const std::string measure = fmt::format("{}_{}", feature, count_);
-      Json& claim = add_claim(
-          id + '.' + feature, fmt::format("The sampler keeps the {} of {}.", feature, quantity.label),
-          measure,
-          fmt::format("(mean({}) - mean({})) / {:.4g}", of("tested."), of("exact."), quantity.sds[i]));
-      claim["equals"] = 0;
-      claim["within"] = tolerance_;
-      figure["points"][feature] = {{"x", i + 1}, {"y", measure}};
-    }
-    json_["figures"][id.substr(1)] = std::move(figure);
+    const Finding finding = test_invariance(trial, choose_schedule(trial));
+    return finding == Finding::passed ? test_reach(trial) : finding;
   }
-
-  [[nodiscard]] std::string text() const { return laid_out(json_); }
 
  private:
-  Json& add_claim(const std::string& id, const std::string& says, const std::string& measure,
-                  const std::string& formula) {
-    json_["measures"][measure] = formula;
-    Json& claim = json_["claims"].emplace_back();
-    claim["id"] = name_ + id;
-    claim["says"] = says;
-    claim["that"] = measure;
-    return claim;
+  /// Makes the replicates from `first` up to `end`, and hands them over in order.
+  void replicate(const std::string& activity, std::size_t first, std::size_t end,
+                 const std::function<Replicate(std::size_t)>& make,
+                 const std::function<void(const Replicate&)>& take) const {
+    constexpr std::size_t most_held = 256;
+    const Progress progress{activity, static_cast<double>(&result_ - whole_.targets.data()),
+                            static_cast<double>(whole_.targets.size())};
+    for (; first < end; first += most_held) {
+      std::vector<Replicate> made(std::min(most_held, end - first));
+      for_each_index(made.size(), [&](std::size_t i) {
+        monitor_.report(progress);
+        made[i] = make(first + i);
+      });
+      for (const Replicate& each : made) take(each);
+    }
   }
 
-  /// One less the correlation with the start: 0 for a chain that stays put, and 1 for one that forgets.
-  void add_travel(const Quantity& quantity, const std::string& record, const std::string& id) {
-    Json& run = json_["runs"]["tested"];
-    run["start"][record + "_at_start"] = quantity.formula;
-    run["record"][record + "_travel"] = fmt::format("({0} - {0}_at_start)^2", record);
-    Json& claim =
-        add_claim(id + std::string(moves_suffix), fmt::format("The sampler moves {}.", quantity.label),
-                  fmt::format("travel_{}", count_),
-                  fmt::format("mean(tested.{}_travel) / {:.4g}", record, 2 * std::pow(quantity.sds[0], 2)));
-    claim["above"] = least_travel;
-    make_identity(claim);
+  /// Short runs, which are used for nothing else, find a thinning at which every element moves enough.
+  Schedule choose_schedule(const Trial& trial) {
+    constexpr std::size_t replicates = 16;
+    constexpr std::size_t starts = 16;
+    constexpr double to_spare = 1.25;
+    const double wanted = to_spare * whole_.least_travel();
+    Schedule schedule{.starts = divided_up(starts, trial.chains), .thin = options_.thin};
+    std::vector<double> travel;
+    for (;; schedule.thin *= 2) {
+      Shifts pilot(result_.statistics);
+      const Seed seed = seed_.derive("pilot").derive(schedule.thin);
+      replicate(
+          result_.name + ", finding the sampler's pace", 0, replicates,
+          [&](std::size_t i) { return trial.run(schedule, seed.derive(i)); },
+          [&](const Replicate& each) { pilot.add(each); });
+      travel = pilot.travel();
+      if (pilot.share_outside() > 0 || std::ranges::min(travel) >= wanted) break;
+      if (schedule.thin < most_thinning * options_.thin) continue;
+      // There will be no pass if it is far too slow, and short runs can still show a fault.
+      const double slowest = std::ranges::min(travel);
+      result_.thin_needed = static_cast<double>(schedule.thin) * wanted / slowest;
+      if (slowest < wanted / 2) schedule.thin = options_.thin;
+      break;
+    }
+    // Exact draws matter only as far as the chains leave their starts.
+    constexpr double most_exact_draws = 24;
+    const double fastest = std::ranges::max(travel);
+    schedule.exact_draws =
+        static_cast<std::size_t>(std::max(1.0, std::ceil(most_exact_draws * fastest * fastest)));
+    // Neighbouring draws of a slow chain say the same, and measuring one costs as much as making it.
+    constexpr double slow = 0.4;
+    if (fastest < slow) schedule.measured = draws_after_start / 4;
+    schedule.starts = divided_up(starts_in_a_replicate(options_.tolerance), trial.chains);
+    return schedule;
   }
 
-  [[nodiscard]] Json frame(const std::string& label) const {
-    Json figure;
-    figure["title"] = "What the sampler changes in " + label;
-    figure["x_label"] = "statistic";
-    figure["y_label"] = "change, in standard deviations";
-    figure["line"]["tolerance"]["x"] = "[0.5, 4.5, 0 / 0, 0.5, 4.5]";
-    figure["line"]["tolerance"]["y"] = fmt::format("{} * [1, 1, 0 / 0, -1, -1]", tolerance_);
-    return figure;
+  Finding test_invariance(const Trial& trial, const Schedule& schedule) {
+    const std::size_t arms = 2 * whole_.targets.size() * result_.statistics.all.size() * most_judgements;
+    const Risks risks{margin_risk, false_alarm_rate / static_cast<double>(arms)};
+    const Seed seed = seed_.derive("invariance");
+    result_.thin = schedule.thin;
+    Shifts shifts(result_.statistics);
+    std::size_t count = first_replicates;
+    for (std::size_t judgement = 0; judgement < most_judgements; ++judgement, count += count / 4) {
+      replicate(
+          fmt::format("{}, {} replicates", result_.name, count), shifts.replicates(), count,
+          [&](std::size_t i) { return trial.run(schedule, seed.derive(i)); },
+          [&](const Replicate& each) { shifts.add(each); });
+      note(shifts, risks);
+      if (const auto finding = judge()) return *finding;
+    }
+    return pace().value_or(Finding::undecided);
   }
 
-  std::string name_;
-  double tolerance_;
-  std::size_t count_ = 0;
-  Json json_;
+  void note(const Shifts& shifts, Risks risks) {
+    result_.replicates = shifts.replicates();
+    result_.starts = shifts.starts();
+    result_.share_outside = shifts.share_outside();
+    result_.shifts = shifts.from_exact_starts(risks);
+    result_.travel = shifts.travel();
+    result_.slowest = std::ranges::min_element(result_.travel) - result_.travel.begin();
+    result_.lasting_bias_seen = options_.tolerance / result_.travel[result_.slowest];
+  }
+
+  /// Nothing if more replicates are needed.
+  std::optional<Finding> judge() {
+    if (result_.share_outside > 0) return Finding::not_finite;
+    const auto is_certain = [&](const Shift& shift) { return shift.exceeds(whole_.negligible_shift()); };
+    if (std::ranges::any_of(result_.shifts, is_certain)) return Finding::not_invariant;
+    // A shift that is small but looks real is followed up, so that the fault is named and not passed.
+    const auto is_settled = [&](const Shift& shift) {
+      return shift.is_within(options_.tolerance) &&
+             std::abs(shift.estimate) < shift.margin + options_.tolerance / 4;
+    };
+    if (!std::ranges::all_of(result_.shifts, is_settled)) return std::nullopt;
+    return pace().value_or(Finding::passed);
+  }
+
+  /// Nothing if the sampler moves enough.
+  std::optional<Finding> pace() {
+    // A transform and its inverse move a value by rounding.
+    constexpr double no_travel = 1e-26;
+    const double travel = result_.travel[result_.slowest];
+    if (travel >= whole_.least_travel()) return std::nullopt;
+    if (travel < no_travel) return Finding::stuck;
+    result_.thin_needed = std::max(result_.thin_needed, 2 * static_cast<double>(result_.thin));
+    return Finding::too_slow;
+  }
+
+  /// The variables that the sampler moves start at one point. A population needs its chains apart, so it
+  /// starts as in any other run. The rest are exact draws.
+  [[nodiscard]] formula::NamedFormulas fixed_starts() const {
+    formula::NamedFormulas starts;
+    const std::vector<double>& state = result_.statistics.outlying_state;
+    for (std::size_t i = 0; i < exact_.starts().size(); ++i) {
+      const models::StateVariable& variable = exact_.model().variables()[i];
+      if (std::ranges::count(moved_, i) == 0) {
+        starts.push_back(exact_.starts()[i]);
+      } else if (result_.population == 0) {
+        formula::Array point{variable.input->shape, simd::Buffer(variable.input->size)};
+        std::copy_n(&state[variable.offset], point.values.size(), point.values.begin());
+        starts.push_back({variable.name, {std::move(point), result_.joint.place}});
+      }
+    }
+    return starts;
+  }
+
+  Finding test_reach(const Trial& trial) {
+    std::optional<models::Start> start;
+    try {
+      start.emplace(exact_.model(), fixed_starts(), trial.chains, result_.joint.place);
+    } catch (const Error&) {
+      return Finding::passed;  // a population of integers has no usual start; the pass says what is untested
+    }
+    // A chain that loses this share of its start in so many transitions needs about four relaxation times.
+    const double expected = 2 * static_cast<double>(result_.transitions()) / result_.travel[result_.slowest];
+    const std::size_t most = longest_approach * std::bit_ceil(options_.thin);
+    for (std::size_t transitions = std::min(most, std::bit_ceil(static_cast<std::size_t>(expected)));;
+         transitions *= 2) {
+      result_.reach = approach(trial, *start, transitions);
+      if (result_.share_outside > 0) return Finding::not_finite;
+      if (!result_.reach || result_.reach->reached()) return Finding::passed;
+      if (transitions < most) continue;
+      const auto& confinement = result_.reach->confinement;
+      return confinement && confinement->is_total ? Finding::confined : Finding::unreached;
+    }
+  }
+
+  std::optional<Reach> approach(const Trial& trial, const models::Start& start, std::size_t transitions) {
+    constexpr std::size_t runs = 1536;
+    const std::size_t replicates = std::clamp<std::size_t>(runs / trial.chains, 16, 48);
+    const Schedule schedule{.starts = divided_up(runs, replicates * trial.chains),
+                            .burn_in = transitions / 2,
+                            .thin = transitions / 2 / draws_after_start,
+                            .exact_draws = 8};
+    const Statistics& statistics = result_.statistics;
+    const Seed seed = seed_.derive("reach").derive(transitions);
+    Shifts shifts(statistics);
+    std::vector<std::vector<double>> ends(statistics.elements);
+    std::vector<std::vector<double>> exact(statistics.elements);
+    replicate(
+        fmt::format("{}, {} transitions from a fixed start", result_.name, transitions), 0, replicates,
+        [&](std::size_t i) { return trial.run(schedule, seed.derive(i), &start); },
+        [&](const Replicate& each) {
+          if (each.starts > 0) shifts.add(each);
+          for (std::size_t i = 0; i < each.ends.size(); ++i) {
+            ends[i].insert(ends[i].end(), each.ends[i].begin(), each.ends[i].end());
+            exact[i].insert(exact[i].end(), each.exact_ends[i].begin(), each.exact_ends[i].end());
+          }
+        });
+    if (shifts.replicates() < replicates) return std::nullopt;
+    result_.share_outside = shifts.share_outside();
+    if (result_.share_outside > 0) return std::nullopt;
+
+    Reach reach{.transitions = transitions, .replicates = replicates};
+    const std::vector<Shift> found = shifts.from_fixed_start(margin_risk);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      if (is_tail(statistics.all[i].feature) ||
+          found[i].is_within(std::abs(reach.shift.estimate) + reach.shift.margin))
+        continue;
+      reach.furthest = i;
+      reach.shift = found[i];
+    }
+    reach.confinement = find_confinement(statistics, ends, exact);
+    return reach;
+  }
+
+  const Options& options_;
+  const Monitor& monitor_;
+  const Result& whole_;
+  TargetResult& result_;
+  Seed seed_;
+  ExactDraws exact_;
+  std::vector<std::size_t> moved_;
 };
 
 }  // namespace
 
-std::string InvarianceTest::experiment(const TestTarget& target) const {
-  if (target.model.external)
-    fail("{}: no exact draws can be taken from a compiled model; write it with ~ statements in JSON",
-         target.place);
-  formula::Graph graph;
-  formula::Scope constants(graph, models::library_functions());
-  const models::Model model(target.model, constants);
-  const ExactDraws exact(model);
-  const std::vector<std::string> moved = parameters_moved(sampler, model);
-  models::Model joint(with_simulated_data(target.model, exact, target.place), constants);
-  Json confined = sampler.json();
-  confined.erase("$schema");
-  if (joint.state_size() > model.state_size()) confine(confined, moved);
-
-  Writer writer(*this, target.name, json_of(joint.definition()), std::move(confined), exact);
-  for (const Quantity& quantity : choose_quantities(joint, exact, moved, target.place)) writer.add(quantity);
-  return writer.text();
+TestedSampler sampler_of(const Field& keys, const Registry& registry) {
+  TestedSampler sampler{[keys, registry](models::SamplerScope& scope, const models::Lengths& lengths,
+                                         const std::vector<std::size_t>& parameters) {
+    return registry.build(keys, scope, lengths, parameters);
+  }};
+  if (const auto on = keys.find("on")) {
+    for (const Field& item : on->items()) sampler.on.push_back(item.text());
+  }
+  return sampler;
 }
 
-std::vector<TestTarget> revealing_targets() {
-  const auto target = [](const std::string& name, const char* type, const char* law) {
-    return TestTarget{name, name, {.parameters = {{"x", {type, name}}}, .log_density = {{law, name}}}};
-  };
-  // None is much narrower than a standard normal, so a step that suits that moves on them all.
-  return {target("skew", "positive", "x ~ gamma(2, 1)"),
-          target("heavy-tails", "real", "x ~ student_t(3, 0, 1)"),
-          target("correlation", "real[2]", "x ~ multi_normal([0, 0], [[5, 4], [4, 5]])"),
-          target("boundary", "real", "x ~ exponential(0.2)"),
-          target("scales", "real[2]", "x ~ normal(0, [1, 4])")};
+Result test_sampler(const Options& options, const Monitor& monitor) {
+  if (!(options.tolerance >= finest_tolerance && options.tolerance <= coarsest_tolerance))
+    fail("--tolerance takes a number from {} to {}", finest_tolerance, coarsest_tolerance);
+  if (options.thin == 0 || options.thin > longest) fail("--thin takes a whole number from 1 to {}", longest);
+  if (options.warmup > longest) fail("--warmup takes a whole number up to {}", longest);
+  if (options.targets.empty()) fail("there is no target to test on; give at least one");
+
+  Result result{options.tolerance, options.seed, options.warmup};
+  for (const TestTarget& target : options.targets)
+    result.targets.push_back({target.name, JointModel(target)});
+  std::vector<std::unique_ptr<TargetTest>> tests;
+  tests.reserve(result.targets.size());
+  for (TargetResult& target : result.targets)
+    tests.push_back(std::make_unique<TargetTest>(options, monitor, result, target));
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    try {
+      result.targets[i].finding = tests[i]->run();
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::exception& error) {
+      result.targets[i].error = error.what();
+    }
+  }
+  return result;
 }
 
-}  // namespace mixwell
+}  // namespace mixwell::invariance

@@ -1,38 +1,37 @@
 #pragma once
 
-// Writes the experiment behind `mixwell test-sampler`. docs/test-sampler.md explains it.
+// The job of `mixwell test-sampler`. docs/test-sampler.md explains it.
 
-#include <string>
-#include <vector>
+#include "mixwell/monitor.h"
+#include "verification/invariance/results.h"
+#include "verification/kinds/registry.h"
 
-#include "mixwell/models/model.h"
-#include "verification/formats/json/field.h"
+namespace mixwell::invariance {
 
-namespace mixwell {
-
-struct TestTarget {
-  std::string name;   // opens the ids of its claims
-  std::string place;  // opens messages
-  models::ModelDefinition model;
+struct TestedSampler {
+  /// It must leave alone any parameter of the scope's model that is not among `parameters`: those are
+  /// simulated data.
+  std::function<models::Sampler(models::SamplerScope&, const models::Lengths&,
+                                const std::vector<std::size_t>& parameters)>
+      build;
+  /// The parameters that it moves, if not all.
+  std::vector<std::string> on;
 };
 
-struct InvarianceTest {
-  static constexpr double usual_tolerance = 0.005;
-  static constexpr std::size_t draws_after_start = 16;
+/// One that a file or the command line describes.
+[[nodiscard]] TestedSampler sampler_of(const Field& keys, const Registry& registry);
 
-  Field sampler;                       // an object
-  double tolerance = usual_tolerance;  // in standard deviations of each statistic
-  std::size_t thin = 1;
-
-  /// As JSON text that names no other file. Throws if there are no exact draws from the target.
-  [[nodiscard]] std::string experiment(const TestTarget& target) const;
+struct Options {
+  TestedSampler sampler;
+  std::vector<TestTarget> targets = revealing_targets();
+  double tolerance = 0.005;  // in standard deviations of each statistic
+  std::size_t thin = 1;      // the test raises it for a slow sampler
+  std::size_t warmup = 200;
+  std::uint64_t seed = 1;
 };
 
-/// How the ids of the claims end that are not about invariance.
-inline constexpr std::string_view moves_suffix = ".moves";
-inline constexpr std::string_view finite_suffix = "/finite";
+/// Throws before the work if an option is out of range or a target has no exact draws. An error of the
+/// sampler's is a finding on that target. The result does not depend on the number of threads.
+[[nodiscard]] Result test_sampler(const Options& options, const Monitor& monitor = {});
 
-/// Targets that expose the usual faults. Each has one parameter, x.
-[[nodiscard]] std::vector<TestTarget> revealing_targets();
-
-}  // namespace mixwell
+}  // namespace mixwell::invariance

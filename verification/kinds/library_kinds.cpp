@@ -40,7 +40,7 @@ std::vector<Sampler> read_updates(const SamplerRequest& request) {
   std::vector<Sampler> updates;
   for (const Field& update : request.keys["updates"].items()) {
     if (update.is_object()) {
-      updates.push_back(request.registry.build(update, request.scope, request.lengths));
+      updates.push_back(request.registry.build(update, request.scope, request.lengths, request.parameters));
       continue;
     }
     const formula::Formula formula = update.formula();

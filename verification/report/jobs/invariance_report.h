@@ -1,22 +1,21 @@
 #pragma once
 
-#include <map>
-
-#include "verification/experiment/define/results.h"
-#include "verification/invariance/invariance.h"
+#include "verification/formats/json/field.h"
+#include "verification/invariance/results.h"
+#include "verification/report/publish/folder.h"
 
 namespace mixwell::report {
 
-/// What `mixwell test-sampler` found.
+/// Views of what `mixwell test-sampler` found.
 struct InvarianceReport {
   std::string sampler;  // as the user named it
-  const InvarianceTest& test;
-  const std::vector<ExperimentResult>& results;      // one for each target on which it ran
-  const std::map<std::string, std::string>& errors;  // for the others, by target
+  const invariance::Result& result;
+  std::string directory;  // of the report, if there is one
 
-  [[nodiscard]] bool passed() const;
   [[nodiscard]] std::string summary() const;
   [[nodiscard]] std::string json() const;
+  /// A page for each target. Given the sampler's `keys`, also an experiment for each.
+  [[nodiscard]] Folder folder(const Field* keys) const;
 };
 
 }  // namespace mixwell::report

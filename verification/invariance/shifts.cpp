@@ -1,0 +1,82 @@
+#include "verification/invariance/shifts.h"
+
+#include <boost/math/distributions/students_t.hpp>
+
+namespace mixwell::invariance {
+namespace {
+
+double students_t(double freedom, double risk) {
+  return quantile(complement(boost::math::students_t(freedom), risk));
+}
+
+}  // namespace
+
+Shifts::Shifts(const Statistics& statistics)
+    : statistics_(statistics), sums_(statistics.all.size()), squared_jumps_(statistics.elements) {}
+
+void Shifts::add(const Replicate& replicate) {
+  ++replicates_;
+  starts_ += replicate.starts;
+  outside_ += replicate.share_outside;
+  for (std::size_t i = 0; i < sums_.size(); ++i) {
+    const Statistic& statistic = statistics_.all[i];
+    const double exact = replicate.of_exact[statistic.slot];
+    const double y = (replicate.of_chains[statistic.slot] - exact) / statistic.sd;
+    const double c = (replicate.of_starts[statistic.slot] - exact) / statistic.sd;
+    Sums& sums = sums_[i];
+    sums = {sums.y + y, sums.c + c, sums.yy + y * y, sums.yc + y * c, sums.cc + c * c};
+  }
+  for (std::size_t i = 0; i < squared_jumps_.size(); ++i) {
+    squared_jumps_[i][0] += replicate.squared_jumps[i][0];
+    squared_jumps_[i][1] += replicate.squared_jumps[i][1];
+  }
+}
+
+std::vector<Shift> Shifts::from_exact_starts(Risks risks) const {
+  const auto n = static_cast<double>(replicates_);
+  const double narrow = students_t(n - 2, risks.margin);
+  const double wide = students_t(n - 2, risks.doubt);
+  std::vector<Shift> shifts;
+  for (std::size_t i = 0; i < sums_.size(); ++i) {
+    const double y = sums_[i].y / n;
+    const double c = sums_[i].c / n;
+    const double yy = sums_[i].yy - n * y * y;
+    const double yc = sums_[i].yc - n * y * c;
+    const double cc = sums_[i].cc - n * c * c;
+    const double slope = cc > 0 ? std::clamp(yc / cc, -1.0, 1.0) : 0;
+    const double variance = std::max(0.0, yy - 2 * slope * yc + slope * slope * cc) / (n - 2);
+    const double error = std::sqrt(variance * (1 / n + (cc > 0 ? c * c / cc : 0)));
+    // The replicates' spread says little of a rare value. One of chance p goes unseen in N starts with a
+    // chance of exp(-p N), so allow for the p at which that is the risk, as in Bernstein's inequality.
+    const double unseen = statistics_.all[i].extreme / static_cast<double>(starts_);
+    shifts.push_back({y - slope * c, narrow * error - std::log(risks.margin) * unseen,
+                      wide * error - std::log(risks.doubt) * unseen});
+  }
+  return shifts;
+}
+
+std::vector<Shift> Shifts::from_fixed_start(double risk) const {
+  const auto n = static_cast<double>(replicates_);
+  const double critical = students_t(n - 1, risk);
+  std::vector<Shift> shifts;
+  for (const Sums& sums : sums_) {
+    const double y = sums.y / n;
+    shifts.push_back({y, critical * std::sqrt(std::max(0.0, sums.yy / n - y * y) / (n - 1)), HUGE_VAL});
+  }
+  return shifts;
+}
+
+std::vector<double> Shifts::travel() const {
+  std::vector<double> travel(statistics_.elements, 1);
+  for (const Statistic& statistic : statistics_.all) {
+    const bool is_width = statistic.feature == Feature::width;
+    if (statistic.quantity >= travel.size() || !(is_width || statistic.feature == Feature::mean)) continue;
+    const double jump =
+        squared_jumps_[statistic.quantity][is_width ? 1 : 0] / static_cast<double>(replicates_);
+    travel[statistic.quantity] =
+        std::min(travel[statistic.quantity], jump / (2 * statistic.sd * statistic.sd));
+  }
+  return travel;
+}
+
+}  // namespace mixwell::invariance
