@@ -147,5 +147,50 @@ TEST_F(Pages, NoFileThatLooksLikeAnExperimentIsPassedOverInSilence) {
   EXPECT_THAT(outcome.err, Not(HasSubstr("looks like")));
 }
 
+// The jackknife takes s^2 / n off a square, so two in three of these would lie below 0.
+TEST_F(Pages, ShowNothingThatTheFormulaCannotGive) {
+  const Outcome outcome = run(R"j("measures": {"m": "normal_rng(zeros_vector(30), 1)"},
+    "claims": [{"id": "c", "that": "m^2", "below": 1}],
+    "tables": {"t": {"square": "m^2", "size": "abs(m)"}, "signed": {"m": "m"}})j");
+  const auto negative = ::testing::ContainsRegex("[,\n]-[0-9]");
+  EXPECT_THAT(file("e/table-t.csv"), Not(negative));
+  EXPECT_THAT(file("e/table-signed.csv"), negative);
+  const auto cases = nlohmann::json::parse(outcome.out)["claims"][0]["cases"];
+  ASSERT_EQ(cases.size(), 30);
+  for (const auto& each : cases) {
+    EXPECT_GE(each["low"].get<double>(), 0);
+    EXPECT_GE(each["estimate"].get<double>(), 0);
+    EXPECT_GT(each["high"].get<double>(), 0);
+  }
+}
+
+TEST_F(Pages, TheTerminalSaysWhatIdentitiesRuleOut) {
+  scratch.write("e.json", R"j({"title": "", "measures": {"z": "normal_rng(0, 1)"},
+    "claims": [{"id": "a", "that": "z", "below": 6, "always": true}]})j");
+  // 1 - 1e-4^(1 / 1024) is 0.00895.
+  EXPECT_THAT(run_mixwell({"run", scratch.path("e.json"), "--only", "a"}).out,
+              HasSubstr("1 identity held in every replicate, which rules out failing in more than 0.9%"));
+}
+
+TEST_F(Pages, TheTerminalGivesTheRemedyThatFits) {
+  const auto advice = [&](const std::string& measure, const std::string& keys) {
+    scratch.write("e.json", R"j({"title": "", "runs": {"g": {"start": {"x": 0}, "draws": 100,
+      "sampler": {"kind": "steps", "updates": "x = normal_rng(0, 1)"}}}, "measures": {"m": ")j" +
+                                measure + R"("}, "claims": [{"id": "a", )" + keys + "}]}");
+    return run_mixwell({"run", scratch.path("e.json"), "--only", "a"}).out;
+  };
+  // A coverage is true at this length only, so more draws must not be the first advice.
+  EXPECT_THAT(advice("abs(mean(g.x)) < 0.196", R"("that": "m", "equals": 0.95, "within": 0.05)"),
+              ::testing::ContainsRegex("coverage.*\"estimator\".*more draws"));
+  // A Pareto law of index 1, whose estimate lies above the claim, on the side of its tail.
+  EXPECT_THAT(advice("1 / uniform_rng(0, 1)", R"("that": "m", "below": 4)"),
+              HasSubstr("A few replicates lie so far out"));
+  EXPECT_THAT(advice("mean(g.x)", R"j("that": "sd(m)", "equals": 0.1, "within": 0.02)j"),
+              HasSubstr("a measure m is its average"));
+  // The halves differ by 0.005, a twentieth of the tolerance.
+  EXPECT_THAT(advice("mean(g.x[1] / 1000 + (1:100) / 10000)", R"("that": "m", "equals": 1, "within": 0.1)"),
+              HasSubstr("even a slight drift counts"));
+}
+
 }  // namespace
 }  // namespace mixwell

@@ -215,6 +215,52 @@ TEST_F(Renewal, TheIndexDoesNotPassWithAPageOutOfDate) {
   EXPECT_THAT(report()["results.json"], StartsWith(R"({"passed":false)"));
 }
 
+TEST_F(Renewal, TheTallyCountsFailuresThatAreOutOfDate) {
+  write("Part 1/a", claim("a"));
+  EXPECT_THAT(run("course/top.json").out,
+              HasSubstr("3 confirmed, 1 inconclusive, 1 out of date; 1 failure is out of date too."));
+}
+
+TEST_F(Renewal, AnEditedPageIsOutOfDateUntilItIsRestoredOrRunAgain) {
+  run("course --also csv");
+  const Files written = report();
+  for (const std::string path : {"part-1/a.md", "part-1/a/table-t.csv", "part-1/a/f.svg", "part-1/a/f.dat"}) {
+    SCOPED_TRACE(path);
+    scratch.write("reports/" + path, boost::replace_all_copy(written.at(path), "2", "3"));
+    for (int time = 0; time < 2; ++time) {
+      EXPECT_EQ(run("course/top.json --check").status, 1);
+      EXPECT_THAT(run("course/top.json").out,
+                  HasSubstr("is out of date: " + path + " is not as mixwell wrote it"));
+      EXPECT_THAT(report()["part-1/a.md"], HasSubstr("This page is out of date"));
+    }
+    scratch.write("reports/" + path, written.at(path));
+    run("course/top.json");
+    EXPECT_EQ(report(), written);
+  }
+  fs::remove(scratch.path("reports/part-1/a/table-t.csv"));
+  EXPECT_EQ(run("course/top.json --check").status, 0);
+  fs::remove(scratch.path("reports/part-1/a/f.svg"));
+  EXPECT_EQ(run("course/top.json --check").status, 1);
+  run("'course/Part 1/a.json'");
+  expect_as_one_whole_run();
+}
+
+TEST_F(Renewal, NoIdIsCurrentTwice) {
+  write("top", claim("c"));
+  EXPECT_THAT(run("course/top.json").out,
+              HasSubstr("c.json, is out of date: course/top.json has a claim 'c' too"));
+  for (const char* part : {"course/top.json", "'course/Part 1'", "'course/Part 2'"}) {
+    run(part);
+    const auto results = nlohmann::json::parse(report()["results.json"]);
+    int current = 0;
+    for (const auto& each : results["claims"]) current += each["id"] == "c" && each["stale"] == false ? 1 : 0;
+    EXPECT_LE(current, 1) << part;
+  }
+  write("top", claim("top"));
+  run("course/top.json");
+  expect_as_one_whole_run();
+}
+
 TEST_F(Renewal, OnlyErasesNoFailure) {
   const auto expect_failure_stays = [&] {
     const Outcome outcome = run("course --only x.as-written --out reports --json");
@@ -233,9 +279,10 @@ TEST_F(Renewal, OnlyErasesNoFailure) {
 TEST_F(Renewal, ANewPageOfSomeClaimsSaysWhichItLacks) {
   fs::remove_all(scratch.path("reports"));
   for (int time = 0; time < 2; ++time) {
-    run("course --only x.as-written --out reports");
+    EXPECT_THAT(run("course --only x.as-written --out reports").out, HasSubstr("got no new page: 3"));
     EXPECT_THAT(report()["README.md"], HasSubstr("⚠ **Only 1 of 2 claims was checked**"));
     EXPECT_THAT(report()["part-1/a.md"], HasSubstr("- open: not checked"));
+    EXPECT_THAT(report()["results.json"], StartsWith(R"({"passed":false)"));
   }
   run("course --only open --out reports");
   EXPECT_THAT(report()["README.md"], HasSubstr("1 refuted as expected, 1 inconclusive."));

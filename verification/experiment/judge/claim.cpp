@@ -250,8 +250,13 @@ std::vector<Estimate> Claim::estimates(Estimator& estimator) const {
 ClaimResult Claim::result() const {
   ClaimResult result{definition_.id, definition_.says, definition_.statement(), definition_.expect,
                      Verdict::confirmed};
-  for (const Group& group : groups_)
-    result.cases.insert(result.cases.end(), group.cases.begin(), group.cases.end());
+  for (const Group& group : groups_) {
+    for (std::size_t i = 0; i < group.cases.size(); ++i) {
+      Estimate& shown = result.cases.emplace_back(group.cases[i]).estimate;
+      // An identity shows values that did occur.
+      if (!definition_.always) shown = confined(shown, group.inferred[group.elements[i]]);
+    }
+  }
   result.sources = definition_.sources;
   for (const Case& each : result.cases) result.verdict = both(result.verdict, each.verdict);
   if (definition_.always && result.verdict == Verdict::confirmed) result.trials = trials_behind(result.cases);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "verification/experiment/doubt/ranges.h"
+
 namespace mixwell {
 namespace {
 
@@ -28,7 +30,25 @@ Estimate element_of(const Sample& sample, std::size_t element) {
   return sample.replicates == 0 ? Estimate{values[0], values[0], values[0]} : estimate_of(values);
 }
 
+void confine_all(std::vector<std::vector<Estimate>>& estimates, const Values& quantities, Names& names) {
+  Values random;
+  std::ranges::copy_if(quantities, std::back_inserter(random), [](Value each) { return each->random; });
+  const std::vector<Bounds> ranges = ranges_of(random, names);
+  auto next = ranges.begin();
+  for (std::size_t i = 0; i < quantities.size(); ++i) {
+    if (quantities[i]->random) std::ranges::transform(estimates[i], *next++, estimates[i].begin(), confined);
+  }
+}
+
 }  // namespace
+
+Estimate confined(Estimate estimate, Range range) {
+  if (estimate.replicates == 0 || !std::isfinite(estimate.value)) return estimate;
+  const auto inside = [&](double value) { return std::min(std::max(value, range.low), range.high); };
+  const double value = inside(estimate.value);
+  const double moved = value - estimate.value;
+  return {value, inside(estimate.low + moved), inside(estimate.high + moved), estimate.replicates};
+}
 
 Estimate estimate_of(std::span<const double> pseudo_values) {
   const double first = pseudo_values[0];
@@ -129,6 +149,7 @@ std::vector<std::vector<Estimate>> Estimator::estimates(const Values& quantities
       for (const std::size_t i : unmoved[index]) estimates[places[index]][i] = element_of(sample, i);
     });
   }
+  confine_all(estimates, quantities, names_);
   return estimates;
 }
 

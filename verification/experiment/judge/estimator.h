@@ -11,6 +11,10 @@ namespace mixwell {
 /// With a 95% interval, which is a point if all the values agree.
 [[nodiscard]] Estimate estimate_of(std::span<const double> pseudo_values);
 
+/// Within the values that its formula can give. If the jackknife's correction has taken the estimate outside,
+/// the interval moves back with it, and so does not shrink to a point.
+[[nodiscard]] Estimate confined(Estimate estimate, Range range);
+
 /// Each element rests on all the replicates that its own measures share, whatever array it stands in.
 class Estimator {
  public:

@@ -59,13 +59,14 @@ Finding judge_side(const Claimed& claimed, const Side& side) {
   const Doubts doubts = doubts_about(claimed, side, mean_of(claimed.pseudo_values));
   const Interval interval = interval_of(shifted, range, doubts.unseen);
   const bool allowed = bound.allows(interval.centre);
+  const Leeway tail = tail_leeway(shifted, range);
   // A start of the author's with no warm-up may be meant as it is, so it stops only a refutation.
   const std::array<std::pair<Cause, Leeway>, 5> causes{
       {{Cause::drift, allowed ? doubts.drift : doubts.drift + doubts.transient},
        {Cause::bias, doubts.bias},
        {Cause::stuck, allowed ? doubts.stuck : doubts.stuck + doubts.slow},
        {Cause::not_smooth, doubts.kink},
-       {Cause::tail, tail_leeway(shifted, range)}}};
+       {Cause::tail, tail}}};
   Leeway all;
   for (const auto& [cause, leeway] : causes) all = all + leeway;
   Finding finding{interval, judge(widened(interval, all), bound)};
@@ -80,6 +81,9 @@ Finding judge_side(const Claimed& claimed, const Side& side) {
     finding.cause = Cause::range;
   } else if (too_few_unusual(shifted) || (doubts.unseen && towards_bound(*doubts.unseen) > arm / 2)) {
     finding.cause = Cause::rare;
+  } else if (std::max(tail.down, tail.up) > arm) {
+    // A heavy tail on the far side makes this arm long too, and more draws would hardly shorten it.
+    finding.cause = Cause::tail;
   }
   return finding;
 }

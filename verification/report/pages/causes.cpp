@@ -2,15 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace mixwell::report {
+namespace {
+
+/// Rounded up, so that it is still ruled out.
+std::string percentage_ruled_out(double rate) { return fmt::format("{:.2g}%", std::ceil(1000 * rate) / 10); }
+
+}  // namespace
 
 const char* remedy(Cause cause) {
   switch (cause) {
     case Cause::undefined:
       return "The value or its bound is not a number; look for 0/0, the log of a negative number or an "
-             "infinite draw.";
+             "infinite draw. In a claim, a measure m is its average, so sd(m) of a scalar is 0/0; for its "
+             "spread, measure its square too.";
     case Cause::range:
       return "Nearly all replicates gave the same value of a measure, which cannot rule out a rare other "
              "one. Give the claim a \"range\", or make an identity a claim of its own with \"always\": true.";
@@ -22,17 +30,21 @@ const char* remedy(Cause cause) {
       return "A few replicates lie so far out that the mean may hang on others that were never seen. Claim "
              "on a bounded or logged measure, or give the claim a \"range\".";
     case Cause::drift:
-      return "The first half of the draws differs from the second by enough to matter, so the chains are "
-             "still on their way. Give the run a longer \"warmup\" or a \"start\" in its target. If the "
+      return "The chains are still on their way, and may end far beyond the interval: even a slight drift "
+             "counts until it dies away. Give the run a longer \"warmup\" or a \"start\" in its target. If "
+             "the "
              "claim is about the way there, add \"about\": \"transient\".";
     case Cause::stuck:
       return "Each chain stays near its own start, so the draws do not show the target. Give the "
              "run a better step, a much longer \"warmup\" or a random \"start\" in its target. If the claim "
              "is about these very draws, add \"about\": \"transient\".";
     case Cause::bias:
-      return "A measure changes with the number of draws by enough to matter, and replicates do not shrink "
-             "that bias. Measure plain means and form the ratio or variance in the claim, or take more "
-             "draws. If the claim is about the estimator at this length, add \"about\": \"estimator\".";
+      return "A measure changes with the number of draws, which the interval leaves out. If the claim is "
+             "about "
+             "this length, as a coverage or a test's error rate is, add \"about\": \"estimator\". Otherwise "
+             "that "
+             "is a bias: measure plain means and form the ratio or variance in the claim, or take more "
+             "draws.";
     case Cause::not_smooth:
       return "The formula has a jump, a corner, a turning point or a pole near the averages, where it has no "
              "error bar. Claim on the value itself with \"above\" or \"below\", or on each element, or "
@@ -54,9 +66,23 @@ std::optional<Cause> cause_named(std::string_view name) {
 
 std::string trials_of(const ClaimResult& claim) {
   if (!claim.trials) return "";
-  return fmt::format(
-      "It held in all {} replicates, which rules out its failing in more than {:.2g}% of them.",
-      claim.trials->count, std::ceil(1000 * claim.trials->failure_rate_ruled_out) / 10);
+  return fmt::format("It held in all {} replicates, which rules out its failing in more than {} of them.",
+                     claim.trials->count, percentage_ruled_out(claim.trials->failure_rate_ruled_out));
+}
+
+std::string trials_of(const std::vector<ExperimentResult>& experiments) {
+  std::size_t count = 0;
+  double rate = 0;
+  for (const ExperimentResult& experiment : experiments) {
+    for (const ClaimResult& claim : experiment.claims) {
+      if (!claim.trials) continue;
+      ++count;
+      rate = std::max(rate, claim.trials->failure_rate_ruled_out);
+    }
+  }
+  if (count == 0) return "";
+  return fmt::format("{} {} held in every replicate, which rules out failing in more than {} of them.", count,
+                     count == 1 ? "identity" : "identities", percentage_ruled_out(rate));
 }
 
 }  // namespace mixwell::report

@@ -16,4 +16,7 @@ namespace mixwell::report {
 /// The failure rate that a confirmed identity's trials rule out. Empty for any other claim.
 [[nodiscard]] std::string trials_of(const ClaimResult& claim);
 
+/// The same in one sentence for all of them, with the rate of the one that had the fewest trials.
+[[nodiscard]] std::string trials_of(const std::vector<ExperimentResult>& experiments);
+
 }  // namespace mixwell::report

@@ -61,7 +61,7 @@ std::string stale_pages_of(const std::vector<Page>& pages) {
   for (const Page& page : pages) {
     if (page.experiment->freshness == Freshness::current) continue;
     rows.push_back({link(page.title(), page.file()), markdown::code(page.experiment->file),
-                    staleness(*page.experiment)});
+                    escape(staleness(*page.experiment))});
   }
   if (rows.empty()) return "";
   return "## Out of date\n\nThese pages are from earlier runs, and their verdicts may no longer hold. Run "

@@ -166,7 +166,7 @@ std::string framed(const Page& page, Neighbours neighbours, std::string_view bod
           : fmt::format(
                 "> {} **This page is out of date:** {}. What follows is from an earlier run of {}; run it "
                 "again.",
-                mark(tally), staleness(experiment), markdown::code(experiment.file));
+                mark(tally), escape(staleness(experiment)), markdown::code(experiment.file));
   const std::string line = navigation(neighbours, way_to_top(page));
   std::string text = fmt::format("# {}\n\n{}{}\n\n{}{}", page.title(), line, standing, body, line);
   text.pop_back();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "verification/report/pages/causes.h"
 #include "verification/report/pages/wording.h"
 #include "verification/report/text/text.h"
 
@@ -19,6 +20,7 @@ std::string summary_of(const std::vector<ExperimentResult>& experiments) {
       text += '\n';
     }
   }
+  if (const std::string trials = trials_of(experiments); !trials.empty()) text += trials + '\n';
   const Tally tally(experiments);
   return text + fmt::format("{} in {}: {}.\n", tally.headline(), counted(experiments.size(), "experiment"),
                             tally.breakdown());

@@ -46,6 +46,7 @@ void Tally::add(const ExperimentResult& experiment) {
       ++(is_stale ? stale : weak);
       continue;
     }
+    if (experiment.freshness != Freshness::current) ++stale_failures;
     if (claim.verdict == Verdict::confirmed) ++(claim.passed() ? confirmed : not_refuted);
     if (claim.verdict == Verdict::refuted) ++(claim.passed() ? errata : refuted);
     if (claim.verdict == Verdict::inconclusive) ++inconclusive;
@@ -76,11 +77,15 @@ std::string Tally::breakdown() const {
   if (inconclusive > 0) parts.push_back(fmt::format("{} inconclusive", inconclusive));
   if (stale > 0) parts.push_back(fmt::format("{} out of date", stale));
   if (unchecked > 0) parts.push_back(fmt::format("{} not checked", unchecked));
-  return fmt::to_string(fmt::join(parts, ", "));
+  const std::string text = fmt::to_string(fmt::join(parts, ", "));
+  if (stale_failures == 0) return text;
+  return fmt::format("{}; {} {} out of date{}", text, counted(stale_failures, "failure"),
+                     stale_failures == 1 ? "is" : "are", stale > 0 ? " too" : "");
 }
 
 std::string staleness(const ExperimentResult& experiment) {
   if (experiment.freshness == Freshness::current) return "";
+  if (!experiment.remarks.empty()) return experiment.remarks.front();
   if (experiment.freshness == Freshness::missing) return "its file was not found";
   return experiment.freshness == Freshness::changed ? "its file, or one that it names, has changed"
                                                     : "nothing shows that its files are as they were";

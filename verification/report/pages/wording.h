@@ -15,16 +15,17 @@ struct Tally {
   std::size_t refuted = 0;      // against expectation
   std::size_t not_refuted = 0;  // confirmed, against expectation
   std::size_t inconclusive = 0;
-  std::size_t weak = 0;       // confirmed, but they say nothing
-  std::size_t stale = 0;      // they passed, on a page that is out of date
-  std::size_t unchecked = 0;  // left out of their page
+  std::size_t weak = 0;            // confirmed, but they say nothing
+  std::size_t stale = 0;           // they passed, on a page that is out of date
+  std::size_t unchecked = 0;       // left out of their page
+  std::size_t stale_failures = 0;  // those of `failed` that are on a page that is out of date
 
   explicit Tally(const ExperimentResult& experiment) { add(experiment); }
   explicit Tally(const std::vector<ExperimentResult>& experiments);
 
   [[nodiscard]] std::size_t failed() const { return refuted + not_refuted + inconclusive; }
   [[nodiscard]] std::size_t claims() const { return confirmed + weak + errata + stale + failed(); }
-  [[nodiscard]] bool passes() const { return failed() + stale == 0; }
+  [[nodiscard]] bool passes() const { return failed() + stale + unchecked == 0; }
   /// "All 9 claims pass", "2 of 9 claims fail".
   [[nodiscard]] std::string headline() const;
   /// "8 confirmed, 1 refuted as expected".
@@ -33,7 +34,8 @@ struct Tally {
   void add(const ExperimentResult& experiment);
 };
 
-/// Why a page is out of date: "its file was not found". Empty if it is current.
+/// Why a page is out of date: "its file was not found". Empty if it is current. A kept page has no
+/// remarks of its own, so one there is the reason.
 [[nodiscard]] std::string staleness(const ExperimentResult& experiment);
 
 /// The verdict, set against the expectation: "confirmed", "refuted as expected".

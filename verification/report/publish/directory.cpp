@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* manifest_name = ".mixwell-files";
 constexpr std::string_view origin_words = "# Pages name their experiments from: ";
-constexpr std::string_view seal_words = "# Drawn: ";
+constexpr std::string_view seal_words = "# Digest: ";
 // New files are written into the first. One rename makes it the second, and from then on they are the report.
 constexpr const char* staging_name = ".mixwell-staging";
 constexpr const char* ready_name = ".mixwell-ready";

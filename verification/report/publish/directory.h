@@ -34,7 +34,7 @@ class Directory {
 
   [[nodiscard]] bool has(const std::string& path) const;
 
-  /// What was noted of a drawn file to show later that it is still the same; empty if nothing was.
+  /// What was noted of a file to show later that it is still the same; empty if nothing was.
   [[nodiscard]] std::string seal_of(const std::string& path) const;
   /// Has `replace` note it.
   void note_seal(const std::string& path, std::string seal) { seals_[path] = std::move(seal); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mixwell/error.h"
+#include "verification/report/publish/seals.h"
 #include "verification/report/text/digest.h"
 
 namespace mixwell::report {
@@ -10,8 +11,7 @@ namespace {
 
 /// Ties the bytes to the script and the data from which they were drawn.
 std::string seal_of(const Drawing& drawing, const std::string& bytes) {
-  return digest_of(digest_of(drawing.script) +
-                   (drawing.name.ends_with(".svg") ? with_unix_line_ends(bytes) : bytes));
+  return digest_of(drawing.script) + seal_of_file(drawing.name, bytes);
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "verification/report/renewal/kept_pages.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "verification/report/publish/seals.h"
 #include "verification/report/renewal/freshness.h"
 #include "verification/report/text/digest.h"
 
@@ -78,6 +81,44 @@ void take_place(ExperimentResult& experiment, const ExperimentResult* earlier,
   if (depth_of(name) > depth_of(experiment.name)) experiment.name = name;
 }
 
+/// For a page whose experiment's files are as they were. `staleness` gives the remark as its reason.
+void put_out_of_date(ExperimentResult& experiment, std::string reason) {
+  experiment.freshness = Freshness::changed;
+  experiment.remarks = {std::move(reason)};
+}
+
+/// A table's file, a PDF or a PNG may be deleted, but not a figure that the page shows.
+void mark_if_edited(EarlierPage& page, const Directory& directory) {
+  if (page.experiment.freshness != Freshness::current) return;
+  Paths paths = page.files;
+  paths.insert(page.stem + ".md");
+  for (const markdown::Image& figure : page.figures) paths.insert(figure.target);
+  const auto edited =
+      std::ranges::find_if(paths, [&](const std::string& path) { return !is_as_written(directory, path); });
+  if (edited != paths.end()) put_out_of_date(page.experiment, *edited + " is not as mixwell wrote it");
+}
+
+/// An id names one claim of a report, as it does of a run.
+void mark_shared_ids(std::vector<EarlierPage>& kept, const std::vector<ExperimentResult>& experiments) {
+  std::map<std::string, std::set<std::string>> files;  // by a claim's id
+  const auto add = [&](const ExperimentResult& experiment) {
+    if (experiment.freshness != Freshness::current) return;
+    for (const ClaimResult& claim : experiment.claims) files[claim.id].insert(experiment.file);
+  };
+  std::ranges::for_each(experiments, add);
+  std::ranges::for_each(kept, add, &EarlierPage::experiment);
+  for (EarlierPage& page : kept) {
+    ExperimentResult& experiment = page.experiment;
+    for (const ClaimResult& claim : experiment.claims) {
+      for (const std::string& file : files[claim.id]) {
+        if (file == experiment.file || experiment.freshness != Freshness::current) continue;
+        put_out_of_date(experiment, fmt::format("{} has a claim '{}' too, and one of them needs another id",
+                                                file, claim.id));
+      }
+    }
+  }
+}
+
 /// Reads in what is kept of the pages.
 void complete(std::vector<EarlierPage>& kept, const fs::path& origin, const Directory& directory) {
   std::map<std::string, std::vector<ClaimResult>> claims;
@@ -92,6 +133,7 @@ void complete(std::vector<EarlierPage>& kept, const fs::path& origin, const Dire
                   directory.files().lower_bound(page.stem + '0')};
     const fs::path file = origin / page.experiment.file;
     page.experiment.freshness = freshness_of(page.experiment, file);
+    mark_if_edited(page, directory);
     if (page.lacks_words) recover_words(page, file);
   }
 }
@@ -135,6 +177,7 @@ std::vector<EarlierPage> keep_other_pages(std::vector<EarlierPage> pages,
   complete(kept, origin.folder, directory);
   for (ExperimentResult& experiment : experiments)
     take_place(experiment, earlier_of.at(real_path(experiment.file)), roots, origin.folder);
+  mark_shared_ids(kept, experiments);
   return kept;
 }
 

@@ -7,6 +7,7 @@
 #include "verification/report/pages/wording.h"
 #include "verification/report/publish/files.h"
 #include "verification/report/publish/gnuplot.h"
+#include "verification/report/publish/seals.h"
 #include "verification/report/text/text.h"
 
 namespace mixwell::report {
@@ -44,7 +45,7 @@ std::string summary_of_the_rest(const std::vector<ExperimentResult>& results,
     tally.add(experiment);
     if (experiment.freshness == Freshness::current || ++stale > most_listed) continue;
     text += fmt::format("  {}.md, of {}, is out of date: {}; {}\n", page.stem, printable(experiment.file),
-                        staleness(experiment),
+                        printable(staleness(experiment)),
                         experiment.freshness == Freshness::missing
                             ? "if it is gone, delete the page and run again"
                             : "run it again");
@@ -52,6 +53,16 @@ std::string summary_of_the_rest(const std::vector<ExperimentResult>& results,
   if (stale > most_listed) text += fmt::format("  and {} more are out of date\n", stale - most_listed);
   if (!tally.passes()) text += fmt::format("In the whole report: {}.\n", tally.breakdown());
   return text;
+}
+
+/// So that a later run that keeps a page can tell whether it was edited. One that has been keeps its old
+/// seal.
+void seal_pages(const Folder& folder, const Paths& edited, Directory& directory) {
+  const Paths of_no_page{"README.md", "errata.md", "results.json"};
+  for (const auto& [path, text] : folder.texts()) {
+    if (!of_no_page.contains(path) && !edited.contains(path))
+      directory.note_seal(path, seal_of_file(path, text));
+  }
 }
 
 }  // namespace
@@ -86,8 +97,17 @@ Renewal::Outcome Renewal::finish(std::vector<ExperimentResult> results) const {
   auto kept = keep_other_pages(std::move(earlier.pages), results, search_, directory);
   Outcome renewal{.is_whole = kept.empty()};
   if (!kept.empty() || options_.some_claims) renewal.summary = summary_of_the_rest(results, kept);
+  if (const std::size_t passed_over = search_.found.size() - results.size();
+      options_.some_claims && passed_over > 0)
+    renewal.summary += fmt::format(
+        "Experiments in which --only matches no claim, and which got no new page: {}\n", passed_over);
   const bool has_stale_page = std::ranges::any_of(
       kept, [](const EarlierPage& page) { return page.experiment.freshness != Freshness::current; });
+
+  Paths edited;
+  for (const EarlierPage& page : kept) {
+    if (!is_as_written(directory, page.stem + ".md")) edited.insert(page.stem + ".md");
+  }
 
   ExtraFormats formats = options_.formats;
   formats.earlier = &directory.files();
@@ -108,6 +128,7 @@ Renewal::Outcome Renewal::finish(std::vector<ExperimentResult> results) const {
   for (const std::string& page : earlier.unrecorded) {
     if (!folder.texts().contains(page)) refuse_to_lose(page, directory);
   }
+  seal_pages(folder, edited, directory);
   const std::size_t removed = folder.publish(directory).size();
   if (removed > 0)
     renewal.summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
