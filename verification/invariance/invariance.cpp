@@ -22,6 +22,10 @@ constexpr double margin_risk = miss_rate / most_judgements;
 
 /// The test multiplies `thin` by at most this.
 constexpr std::size_t most_thinning = 32;
+/// The long runs of a sampler with state multiply `thin` by this, and settle for a tolerance no finer than
+/// that.
+constexpr std::size_t long_thinning = 32;
+constexpr double finest_long_tolerance = 0.02;
 /// Transitions from a fixed start, at a `thin` of 1.
 constexpr std::size_t longest_approach = 8192;
 
@@ -81,7 +85,8 @@ class TargetTest {
         chains_in_a_batch(sampler, start.state_size(), sampler.population ? population : wanted),
         options_.warmup};
 
-    const Finding finding = test_invariance(trial, choose_schedule(trial));
+    Finding finding = test_invariance(trial, choose_schedule(trial));
+    if (finding == Finding::passed && sampler.has_state) finding = test_long_runs(trial);
     return finding == Finding::passed ? test_reach(trial) : finding;
   }
 
@@ -139,9 +144,15 @@ class TargetTest {
     return schedule;
   }
 
+  [[nodiscard]] Risks risks_of_one_shift() const {
+    const std::size_t tests = result_.has_state ? 2 : 1;
+    const std::size_t arms =
+        2 * tests * whole_.targets.size() * result_.statistics.all.size() * most_judgements;
+    return {margin_risk, false_alarm_rate / static_cast<double>(arms)};
+  }
+
   Finding test_invariance(const Trial& trial, const Schedule& schedule) {
-    const std::size_t arms = 2 * whole_.targets.size() * result_.statistics.all.size() * most_judgements;
-    const Risks risks{margin_risk, false_alarm_rate / static_cast<double>(arms)};
+    const Risks risks = risks_of_one_shift();
     const Seed seed = seed_.derive("invariance");
     result_.thin = schedule.thin;
     Shifts shifts(result_.statistics);
@@ -152,9 +163,38 @@ class TargetTest {
           [&](std::size_t i) { return trial.run(schedule, seed.derive(i)); },
           [&](const Replicate& each) { shifts.add(each); });
       note(shifts, risks);
-      if (const auto finding = judge()) return *finding;
+      if (const auto finding = judge(result_.shifts, result_.share_outside, options_.tolerance))
+        return *finding == Finding::passed ? pace().value_or(Finding::passed) : *finding;
     }
     return pace().value_or(Finding::undecided);
+  }
+
+  /// A state that is drawn afresh every few transitions cannot show what it does as it builds up, as that of
+  /// an adaptation which never stops. These runs replace the result only if they do not pass.
+  Finding test_long_runs(const Trial& trial) {
+    const double tolerance = std::max(options_.tolerance, finest_long_tolerance);
+    const Schedule schedule{.starts = divided_up(starts_in_a_replicate(tolerance), trial.chains),
+                            .thin = long_thinning * options_.thin,
+                            .exact_draws = draws_after_start};
+    if (result_.thin >= schedule.thin) return Finding::passed;
+    const Risks risks = risks_of_one_shift();
+    const Seed seed = seed_.derive("long runs");
+    Shifts shifts(result_.statistics);
+    std::optional<Finding> finding;
+    std::size_t count = first_replicates;
+    for (std::size_t judgement = 0; !finding && judgement < most_judgements;
+         ++judgement, count += count / 4) {
+      replicate(
+          fmt::format("{}, {} replicates of long runs", result_.name, count), shifts.replicates(), count,
+          [&](std::size_t i) { return trial.run(schedule, seed.derive(i)); },
+          [&](const Replicate& each) { shifts.add(each); });
+      finding = judge(shifts.from_exact_starts(risks), shifts.share_outside(), tolerance);
+    }
+    if (finding != Finding::passed) {
+      result_.thin = schedule.thin;
+      note(shifts, risks);
+    }
+    return finding.value_or(Finding::undecided);
   }
 
   void note(const Shifts& shifts, Risks risks) {
@@ -168,17 +208,17 @@ class TargetTest {
   }
 
   /// Nothing if more replicates are needed.
-  std::optional<Finding> judge() {
-    if (result_.share_outside > 0) return Finding::not_finite;
+  [[nodiscard]] std::optional<Finding> judge(const std::vector<Shift>& shifts, double share_outside,
+                                             double tolerance) const {
+    if (share_outside > 0) return Finding::not_finite;
     const auto is_certain = [&](const Shift& shift) { return shift.exceeds(whole_.negligible_shift()); };
-    if (std::ranges::any_of(result_.shifts, is_certain)) return Finding::not_invariant;
+    if (std::ranges::any_of(shifts, is_certain)) return Finding::not_invariant;
     // A shift that is small but looks real is followed up, so that the fault is named and not passed.
     const auto is_settled = [&](const Shift& shift) {
-      return shift.is_within(options_.tolerance) &&
-             std::abs(shift.estimate) < shift.margin + options_.tolerance / 4;
+      return shift.is_within(tolerance) && std::abs(shift.estimate) < shift.margin + tolerance / 4;
     };
-    if (!std::ranges::all_of(result_.shifts, is_settled)) return std::nullopt;
-    return pace().value_or(Finding::passed);
+    if (!std::ranges::all_of(shifts, is_settled)) return std::nullopt;
+    return Finding::passed;
   }
 
   /// Nothing if the sampler moves enough.

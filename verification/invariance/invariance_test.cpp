@@ -182,6 +182,25 @@ TEST(Invariance, TestsASamplerWithStateAsItIs) {
   EXPECT_EQ(test_sampler(options_of_kernel<GuidedWalk>(0.8, normals(1))).conclusion(), Conclusion::failed);
 }
 
+// The first is exact for 100 transitions after a start, and then tends to a variance of 1 / 0.8.
+TEST(Invariance, SeesAFaultThatBuildsUpInTheState) {
+  const auto with = [](const std::string& gain) {
+    const std::string sampler = fmt::format(
+        R"j({{"kind": "steps", "state": {{"m": 0}}, "updates": ["m = m + 1", "y ~ normal(position, 2)",
+            {{"if": "log(uniform_rng(0, 1)) < {} * (log_density(y) - log_density(position))",
+              "then": "position = y"}}]}})j",
+        gain);
+    return test_sampler(options_for(sampler, normals(1), 0.05)).targets.at(0);
+  };
+  const TargetResult late = with("(m > 100 ? 0.8 : 1)");
+  EXPECT_EQ(late.finding, Finding::not_invariant);
+  EXPECT_EQ(late.transitions(), 512);
+  EXPECT_TRUE(shifted(late, Feature::width));
+  const TargetResult right = with("(m > 0)");
+  EXPECT_EQ(right.finding, Finding::passed);
+  EXPECT_EQ(right.transitions(), 16);
+}
+
 TEST(Invariance, PassesACorrectSamplerOn100Seeds) {
   Options options = options_for(R"({"kind": "random_walk", "step": 2})", normals(1), 0.05);
   for (options.seed = 1; options.seed <= 100; ++options.seed)
