@@ -102,6 +102,16 @@ TEST(Causes, HalvesAreThoseOfEachElement) {
                {"id": "confirmed: third", "that": "m[3]", "equals": 3, "within": 0.1}])j");
 }
 
+TEST(Runs, WarmUpFromAStartIfAFileHasValuesToLearn) {
+  const std::string counting = R"({"kind": "steps", "tuned": {"k": 0}, "updates": ["k = k + 1", "x = k"]})";
+  for (const std::string& sampler :
+       {counting, R"({"kind": "steps", "updates": {"if": "t > 0", "then": )" + counting + "}}"}) {
+    expect_outcomes_of_ids(R"("runs": {"g": {"start": {"x": 0}, "draws": 2, "sampler": )" + sampler + R"j(}},
+      "measures": {"learnt": "mean(g.x)"},
+      "claims": [{"id": "confirmed: the usual warm-up", "that": "learnt", "equals": 1000, "within": 0}])j");
+  }
+}
+
 TEST(Identities, GetAllTheirTrials) {
   const auto claims = testing::check_claims(R"j({"title": "", "measures": {"u": "uniform_rng(0, 1)"},
     "claims": [{"id": "true", "that": "u", "below": 1, "always": true},

@@ -39,10 +39,13 @@ models::ModelDefinition read_target(const Field& target, const Definition& defin
                           suggestion(target.text(), known)));
 }
 
-/// One of the library's that is given no step tunes it.
+/// A file tunes its `tuned`, and one of the library's that is given no step tunes that.
 bool tunes(const Field& sampler) {
   if (!sampler.is_object()) return false;
-  if (const auto updates = sampler.find("updates")) return std::ranges::any_of(updates->items(), tunes);
+  if (sampler.find("tuned")) return true;
+  for (const char* key : {"updates", "then", "else", "do"}) {
+    if (std::ranges::any_of(items_of(sampler, key), tunes)) return true;
+  }
   const std::string kind = sampler.text("kind", "");
   return !sampler.find("step") &&
          (kind == "random_walk" || kind == "mala" || kind == "hmc" || kind == "nuts");
