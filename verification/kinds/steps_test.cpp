@@ -246,19 +246,32 @@ TEST(Steps, MixWithTheTargetsNamesAndOtherSamplers) {
   }
 }
 
-// Each adds 1 to what it reads. If all read the old positions at once, all would end at 1. The second element
-// tells the chains apart.
+// Each adds 1 to the whole part of what it reads. If all read the old positions at once, all would end at 1.
+// The second element tells the chains apart.
 TEST(Steps, MoveAPopulationByHalves) {
   constexpr std::size_t chains = 1001;
-  Sampling run(normal,
-               steps_of(R"j("position[1] = other(1)[1] + 1 + (other(1)[2] == other(other_count)[2])")j"),
-               {.chains = chains}, R"j({"x": "[0, normal_rng(0, 1)]"})j");
+  Sampling run(
+      normal,
+      steps_of(R"j("position[1] = floor(other(1)[1]) + 1 + (other(1)[2] == other(other_count)[2])")j"),
+      {.chains = chains}, R"j({"x": "[uniform_rng(0, 1), normal_rng(0, 1)]"})j");
   const Numbers x = run["x"];
   EXPECT_EQ(std::count(x.begin(), x.begin() + chains, 1), chains / 2);
   EXPECT_EQ(std::count(x.begin(), x.begin() + chains, 2), chains - chains / 2);
   EXPECT_TRUE(run.sampler().population);
   EXPECT_THAT(error_of([] { Sampling(normal, example("stretch"), {.chains = 3}); }),
               HasSubstr("a population of at least 4, not 3"));
+}
+
+TEST(Steps, RefuseAPopulationWhoseStartsDoNotSpanTheSpace) {
+  const auto from = [](const std::string& model, const std::string& start) {
+    return Sampling(model, example("stretch"), {.chains = 8}, start)["evaluations"];
+  };
+  EXPECT_THAT(error_of([&] { from(normal, R"({"x": 1})"); }), HasSubstr("all 8 start at one point"));
+  EXPECT_THAT(error_of([&] { from(constrained, R"({"b": 1})"); }), HasSubstr("with one value in 'b'"));
+  // This is a line on the unconstrained scale.
+  EXPECT_THAT(error_of([&] { from(constrained, R"j({"b": "1 + 3 * log(a)"})j"); }),
+              HasSubstr("in one subspace"));
+  EXPECT_EQ(from(normal, R"j({"x": "normal_rng([1000, 0], [1e-6, 100])"})j").size(), 8);
 }
 
 TEST(Steps, ReplaceSettingsFromTheCommandLine) {
@@ -286,6 +299,8 @@ TEST(Steps, RefuseSlips) {
       {R"({"for": "i in 1:2.5", "do": "x = x"})", "", "whole numbers, not 2.5"},
       {R"({"for": "i in 1:1e12", "do": "x = x"})", "", "runaway"},
       {R"({"while": "true", "do": "x = x"})", "", "runaway"},
+      {R"({"while": "h < t", "do": "h = h + 1"})", R"("tuned": {"h": 0})", "'h' is tuned"},
+      {R"j("position[1] = sum([log_density(position + i) for i in 1:50])")j", "", "in a loop [... for ...]"},
       {R"({"if": "position > 0", "then": "x = x"})", "", "use all(...) or any(...)"},
       {R"j({"if": "sqrt(-t)", "then": "x = x"})j", "", "this condition is NaN"},
       {R"({"then": "x = x"})", "", "go in one object with their 'if'"},

@@ -43,6 +43,7 @@ struct StepsPlan {
     bool may_be_nan = false;  // of a condition
   };
 
+  std::string place;  // opens messages
   std::vector<Variable> variables;
   std::vector<Evaluation> evaluations;
   std::vector<Sampler> samplers;

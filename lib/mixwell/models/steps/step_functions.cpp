@@ -31,7 +31,8 @@ class BatchArguments {
 const Surroundings& surroundings_of(const Frame& frame) {
   if (current_surroundings == nullptr || current_surroundings->chains != frame.grid.chains)
     fail(
-        "this function cannot be called from within another; call it in a 'for' or a 'while' of the updates");
+        "this function cannot be called in a loop [... for ...], or from within another; call it in a 'for' "
+        "or a 'while' of the updates");
   return *current_surroundings;
 }
 

@@ -32,6 +32,7 @@ class StepsPlanner {
         // The functions take positions, so a file that calls them cannot mean the model's name.
         owns_position_(usage_.asks_target || usage_.reads_others || !mentions("position") ||
                        !is_taken("position")) {
+    plan_->place = definition.place;
     plan_->moves_position = owns_position_ && usage_.assigned.contains("position");
     plan_->reads_others = usage_.reads_others;
     plan_->conditional = definition.parameters.size() < model_.definition().parameters.size();
@@ -463,9 +464,9 @@ class StepsPlanner {
     all.has_tuned = all.has_tuned || !definition_.tuned.empty();
     all.least_chains = std::max(all.least_chains, least_chains_);
     all.settings = definition_.settings;
-    all.make = [plan = plan_, least = least_chains_, place = definition_.place](Batch& batch) {
+    all.make = [plan = plan_, least = least_chains_](Batch& batch) {
       if (batch.chains < least) {
-        Formula(0.0, place)
+        Formula(0.0, plan->place)
             .fail(fmt::format("this sampler reads other chains, and on this target needs a population of at "
                               "least {}, not {}; ask "
                               "for more chains",

@@ -4,6 +4,7 @@
 
 #include "mixwell/models/assignment.h"
 #include "mixwell/models/steps/step_functions.h"
+#include "mixwell/samplers/matrix.h"
 #include "mixwell/samplers/sweep.h"
 
 namespace mixwell::models {
@@ -12,6 +13,37 @@ namespace {
 constexpr std::size_t longest_while = 100'000;
 /// Of any one loop in one iteration, however often it is entered.
 constexpr std::size_t most_repeats = 10'000'000;
+
+/// Moves along the differences between chains never leave the subspace that these span, and their draws then
+/// look well mixed. `position` is indexed [element][chain].
+void refuse_flat_population(const StepsPlan& plan, const double* position, std::size_t chains) {
+  const auto refuse = [&](const std::string& how) {
+    Formula(0.0, plan.place)
+        .fail(fmt::format(
+            "this sampler reads other chains, but all {} start {}, and moves along their differences could "
+            "never leave it; scatter the starts, as with 'x = normal_rng(1, 0.01)', or give none",
+            chains, how));
+  };
+  const Block& block = plan.block.value();
+  const std::size_t dimension = block.target().dimension();
+  std::vector<std::size_t> fixed;
+  for (std::size_t i = 0; i < dimension; ++i) {
+    const std::span values(position + i * chains, chains);
+    if (std::ranges::all_of(values, [&](double value) { return value == values[0]; })) fixed.push_back(i);
+  }
+  if (!fixed.empty()) {
+    refuse(fixed.size() == dimension ? "at one point"
+                                     : fmt::format("with one value in '{}'", block.name_at(fixed[0])));
+  }
+  // The work grows as the square of this.
+  constexpr std::size_t most_elements = 256;
+  PlainMatrix differences(chains, std::min(dimension, most_elements));
+  for (std::size_t i = 0; i < differences.columns; ++i) {
+    for (std::size_t chain = 0; chain < chains; ++chain)
+      differences(chain, i) = position[i * chains + chain] - position[i * chains];
+  }
+  if (orthonormal_basis(differences).columns < differences.columns) refuse("in one subspace");
+}
 
 class StepsKernel final : public Kernel {
   using Instruction = StepsPlan::Instruction;
@@ -52,7 +84,7 @@ class StepsKernel final : public Kernel {
     stream_ = &stream;
     ++steps_;
     // A restart has no stream to draw from, so its work waits for the step.
-    if (steps_ == 1) run(plan_.first_start, all_);
+    if (steps_ == 1) begin();
     if (std::exchange(restarted_, false)) run(plan_.each_start, all_);
     if (plan_.moves_position) {
       need_position();
@@ -127,6 +159,19 @@ class StepsKernel final : public Kernel {
     }
   }
 
+  void begin() {
+    if (halves_) {
+      need_position();
+      refuse_flat_population(plan_, surroundings_.position, batch_.chains);
+    }
+    run(plan_.first_start, all_);
+  }
+
+  [[nodiscard]] bool is_frozen(std::size_t variable) const {
+    return plan_.variables[variable].role == Role::tuned &&
+           batch_.iteration[0] > static_cast<double>(plan_.warmup);
+  }
+
   // `position` and the declared state follow each other only when they are read.
   void need_position() {
     if (std::exchange(position_is_old_, false) && position_) position_->read_state();
@@ -181,9 +226,7 @@ class StepsKernel final : public Kernel {
   void write_own(const Instruction& instruction, const ChainSet& reached) {
     const std::size_t i = instruction.subject;
     const Role role = plan_.variables[i].role;
-    const bool frozen = role == Role::tuned && !instruction.initial &&
-                        batch_.iteration[0] > static_cast<double>(plan_.warmup);
-    if (frozen) return;
+    if (!instruction.initial && is_frozen(i)) return;
     if (role == Role::position) need_position();
     if (instruction.direct && reached.all()) {
       evaluate(instruction.evaluation, reached, variables_[i].data());
@@ -233,16 +276,37 @@ class StepsKernel final : public Kernel {
   void run_while(const Instruction& instruction, const ChainSet& reached) {
     const ChainSet* going = &test(instruction, reached);
     for (std::size_t repeats = 0; !going->none(); ++repeats) {
-      if (repeats == longest_while) {
-        plan_.evaluations[instruction.evaluation].formula.fail(
-            fmt::format("this while loop is a runaway: it has not ended after {} repeats; see that its 'do' "
-                        "changes the condition, and that a NaN or an infinite density ends it",
-                        longest_while));
-      }
+      if (repeats == longest_while) refuse_runaway(instruction);
       count_repeats(instruction, 1);
       run(instruction.body, *going);
       going = &test(instruction, *going);
     }
+  }
+
+  /// The name of a frozen variable that one of these would assign to.
+  [[nodiscard]] const std::string* passed_over(const std::vector<Instruction>& instructions) const {
+    for (const Instruction& each : instructions) {
+      if (each.kind == Instruction::Kind::write_own && is_frozen(each.subject))
+        return &plan_.variables[each.subject].name;
+      for (const auto* inner : {&each.body, &each.otherwise}) {
+        if (const std::string* name = passed_over(*inner)) return name;
+      }
+    }
+    return nullptr;
+  }
+
+  void refuse_runaway(const Instruction& loop) const {
+    std::string remedy =
+        "see that its 'do' changes the condition, and that a NaN or an infinite density ends it";
+    if (const std::string* name = passed_over(loop.body)) {
+      remedy = fmt::format(
+          "'{}' is tuned, so its updates are passed over after warm-up; if the loop waits for it, put the "
+          "loop "
+          "under an 'if' of warming_up",
+          *name);
+    }
+    plan_.evaluations[loop.evaluation].formula.fail(fmt::format(
+        "this while loop is a runaway: it has not ended after {} repeats; {}", longest_while, remedy));
   }
 
   void run_for(const Instruction& instruction, const ChainSet& reached) {
