@@ -30,6 +30,10 @@ class Compare : public ::testing::Test {
                     sd));
   }
 
+  std::string steps(const std::string& name, const std::string& updates) {
+    return scratch.write(name + ".json", R"({"kind": "steps", "updates": [)" + updates + "]}");
+  }
+
   /// What it says of the one target.
   Json compare(Texts arguments, int status = 0) {
     arguments.insert(arguments.begin(), {"compare", "--json", "--warmup", warmup, "--budget", "4000",
@@ -229,7 +233,7 @@ TEST_F(Compare, SeesAWrongCorrelationBehindRightMarginals) {
   target = "correlated-normal";
   const Json alone = compare({series("independent", 0)})["samplers"][0];
   EXPECT_EQ(alone["status"], "biased");
-  EXPECT_EQ(alone["bias_of"], "the mean log density");
+  EXPECT_EQ(alone["bias_of"], "the variance of the log density");
 
   target = scratch.write("pair.json", R"j({"parameters": {"x": "real[2]"},
     "log_density": ["x[1] ~ normal(0, 1)", "x[2] ~ normal(0.6 * x[1], 0.8)"]})j");
@@ -248,6 +252,89 @@ TEST_F(Compare, SeesAWrongCorrelationBehindRightMarginals) {
   // Without the truth, the two still contradict each other.
   scratch.write("pair.reference.json", marginals + "}");
   EXPECT_EQ(compare({series("independent", 0), gibbs})["samplers"][0]["status"], "disputed");
+}
+
+TEST_F(Compare, SeesAWrongVarianceThatRestsOnAFewWildDraws) {
+  // Its variance is 1 + 0.0001 (200^2 - 1), or 5.
+  const std::string wild = steps("wild", R"j("x ~ normal(0, uniform_rng(0, 1) < 0.0001 ? 200 : 1)")j");
+  const Json found = compare(
+      {wild, series("vast", 0, 1e100), series("overflowing", 0, 1e200), series("right", 0)}, 1)["samplers"];
+  EXPECT_EQ(item(found, "wild")["status"], "biased");
+  EXPECT_EQ(item(found, "vast")["status"], "biased");
+  EXPECT_THAT(item(found, "overflowing")["error"].get<std::string>(), HasSubstr("squares overflow"));
+  EXPECT_EQ(item(found, "right")["rank"], 1);
+}
+
+TEST_F(Compare, SeesAWrongShapeBehindRightMoments) {
+  const Texts samplers{steps("flat", R"j("x ~ uniform(-sqrt(3), sqrt(3))")j"), series("right", 0)};
+  const Json disputed = item(compare(samplers)["samplers"], "flat");
+  EXPECT_EQ(disputed["disputed_on"], "the variance of the log density");
+  EXPECT_EQ(disputed["disputed_with"], "right");
+
+  const auto bias_given = [&](const std::string& more) {
+    scratch.write("normal.reference.json", R"({"parameters": {"x": {"mean": 0, "sd": 1)" + more);
+    const Json found = compare(samplers)["samplers"];
+    EXPECT_EQ(item(found, "right")["status"], "sound");
+    EXPECT_EQ(item(found, "flat")["status"], "biased");
+    return item(found, "flat")["measures"]["bias"]["estimate"].get<double>();
+  };
+  // The variance of x^2 / 2 is 1/5 and not 1/2. Below the normal's q5 lies a share of 0.02517.
+  EXPECT_NEAR(bias_given(R"(}}, "log_density": {"mean": -0.5, "sd": 0.707107}})"), -0.6 / std::sqrt(14),
+              0.003);
+  EXPECT_NEAR(bias_given(R"(, "q5": -1.644854}}})"), (0.02517 - 0.05) / std::sqrt(0.05 * 0.95), 0.005);
+}
+
+TEST_F(Compare, JudgesTheMeanLogDensity) {
+  scratch.write(
+      "normal.reference.json",
+      R"({"parameters": {"x": {"mean": 0, "sd": 1}}, "log_density": {"mean": -0.6, "sd": 0.707107}})");
+  const Json found = compare({series("right", 0)})["samplers"][0];
+  EXPECT_EQ(found["status"], "biased");
+  EXPECT_EQ(found["bias_of"], "the mean log density");
+}
+
+TEST_F(Compare, AllowsForTiesAndErrorsInAQuantile) {
+  scratch.write("normal.reference.json",
+                R"j({"parameters": {"x": {"mean": 0, "sd": 1, "q50": 0.2, "mcse_q50": 0.1},
+    "round(x)": {"mean": 0, "sd": 1.040833, "q50": 0, "q95": 2}}})j");
+  EXPECT_EQ(compare({series("right", 0)})["samplers"][0]["status"], "sound");
+}
+
+TEST_F(Compare, GivesTheCommonMetricToUpdatesAndReplaysThem) {
+  warmup = "50";
+  const std::string parts =
+      steps("parts", R"j({"kind": "mala"}, {"if": "t < 0", "then": [{"kind": "slice"}]})j");
+  const Json found = compare({parts, series("fast", 0), "--metric", "dense", "--out", scratch.path("out")});
+  const Json settings = item(found["samplers"], "parts")["settings"];
+  EXPECT_EQ(settings["part 1 metric"], "dense");
+  EXPECT_EQ(settings["part 2 metric"], "unit");
+  EXPECT_GT(expect_replay(found, "1"), 0);
+}
+
+TEST_F(Compare, SaysWhatItsRankingLeavesOut) {
+  target = scratch.write(
+      "pair.json", R"j({"parameters": {"x": "real", "y": "real"}, "log_density": "-(x^2 + y^2) / 2"})j");
+  const std::string late =
+      steps("late", R"j({"for": "i in 1:(t > 500 ? 4 : 1)", "do": [{"kind": "mala", "step": 1}]})j");
+  outcome = run_mixwell({"compare", "--target", target, "--reference", reference, "--budget", "2000",
+                         "--warmup", "10", "--sampler", late, "mala:step=1",
+                         steps("hmc", R"j("position ~ normal(0 * position, 1)")j")});
+  EXPECT_THAT(outcome.out, HasSubstr("late spent "));
+  EXPECT_THAT(outcome.out, HasSubstr("hmc (file) seldom or never calls the target"));
+  EXPECT_THAT(outcome.out, HasSubstr("Only the reference's 1 variable"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("step=1 s")));
+}
+
+TEST_F(Compare, EndsAnIntervalAtTheLastPlaceOfItsValue) {
+  comparison::Comparison result = comparison::compare({comparison::read_entrants({"mala"}),
+                                                       comparison::read_problems({target}, {}, {}),
+                                                       {.warmup = 10, .budget = 500}},
+                                                      registry);
+  Estimate& estimate = result.targets[0].standings[0].scores.at(comparison::main_criterion).estimate;
+  estimate = {9.9, 9.3, 10.48, 32};
+  EXPECT_THAT(summary_of(result), HasSubstr("9.9 [9.3, 10.5]"));
+  estimate = {1.06, 0.9996, 1.12, 32};
+  EXPECT_THAT(summary_of(result), HasSubstr("1.06 [1.00, 1.12]"));
 }
 
 TEST_F(Compare, CountsTheErrorOfChainsThatStayInOneMode) {
@@ -342,7 +429,7 @@ TEST_F(Compare, WritesTablesThatLatexCompiles) {
   EXPECT_THAT(files.at("target-normal/error.gp"), HasSubstr("absent: failed"));
   std::string tables;
   for (const auto& [path, bytes] : files) {
-    if (path.ends_with(".tex")) tables += "\\noindent\\input{out/" + path + "}\n\n";
+    if (path.ends_with(".tex")) tables += "\\input{out/" + path + "}\n\n";
   }
   for (const std::string packages : {"booktabs", "booktabs,graphicx"}) {
     scratch.write("all.tex", "\\documentclass{article}\\usepackage{" + packages + "}\\begin{document}\n" +

@@ -191,7 +191,8 @@ Comparison compare(const Options& options, const Registry& registry, const Monit
   for_each_index(budgets.size(), [&](std::size_t t) {
     std::vector<Entry> entries;
     for (Cell& cell : cells_of(t)) entries.push_back(std::move(cell.entry));
-    result.targets[t] = findings_of(options.targets[t], budgets[t], std::move(entries));
+    result.targets[t] =
+        findings_of(options.targets[t], budgets[t], options.settings.chains, std::move(entries));
   });
   result.ranking = ranking_of(result.targets, samplers);
   return result;

@@ -20,6 +20,17 @@ Field with_alias_resolved(const Field& keys) {
   return Field::of(std::move(json), keys.place());
 }
 
+/// A file hmc.json must not pass for the kind `hmc`.
+std::string unmistakable(std::string label, const Field& keys) {
+  const std::string name = label.substr(0, label.find(' '));
+  const bool is_a_kind =
+      std::ranges::count(
+          std::array<std::string_view, 7>{"random_walk", "mala", "ula", "slice", "hmc", "nuts", stan_nuts},
+          name) > 0;
+  if (is_a_kind && keys.text("kind", "") != name) label.insert(name.size(), " (file)");
+  return label;
+}
+
 }  // namespace
 
 std::vector<Entrant> read_entrants(const std::vector<std::string>& arguments) {
@@ -28,7 +39,7 @@ std::vector<Entrant> read_entrants(const std::vector<std::string>& arguments) {
   for (const std::string& argument : arguments.empty() ? usual : arguments) {
     try {
       for (const auto& [label, keys] : read_samplers(argument, "--sampler"))
-        entrants.push_back({.label = label, .keys = with_alias_resolved(keys)});
+        entrants.push_back({.label = unmistakable(label, keys), .keys = with_alias_resolved(keys)});
     } catch (const std::exception& error) {
       entrants.push_back({.label = argument, .error = error.what()});
     }

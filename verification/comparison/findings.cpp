@@ -47,7 +47,7 @@ Score score_of(const Criterion& criterion, const Entry& entry) {
   return score;
 }
 
-Standing standing_of(Entry entry, const Problem& target) {
+Standing standing_of(Entry entry, const Problem& target, std::size_t whole_budget) {
   Standing standing{std::move(entry)};
   if (standing.failed()) return standing;
   for (const Criterion& criterion : criteria) {
@@ -59,6 +59,9 @@ Standing standing_of(Entry entry, const Problem& target) {
     standing.errors.push_back(
         positive_mean(values_of(standing, [k](const Observation& seen) { return seen.errors[k]; })));
   }
+  standing.budget_spent =
+      mean_over(standing, &Observation::sampling_cost) / static_cast<double>(whole_budget);
+  standing.free_share = mean_over(standing, &Observation::free_share);
   standing.converged = mean_over(standing, &Observation::rhat) <= diagnostics::highest_rhat &&
                        standing.scores.at(main_criterion).estimate.value > 0 &&
                        (!standing.facts.population ||
@@ -171,13 +174,18 @@ const Standing& Findings::of(std::size_t sampler) const {
 
 bool Findings::all_failed() const { return std::ranges::all_of(standings, &Standing::failed); }
 
-Findings findings_of(const Problem& target, std::size_t budget, std::vector<Entry> entries) {
+Findings findings_of(const Problem& target, std::size_t budget, std::size_t chains,
+                     std::vector<Entry> entries) {
   Findings findings{target, budget};
-  for (Entry& entry : entries) findings.standings.push_back(standing_of(std::move(entry), target));
+  for (Entry& entry : entries)
+    findings.standings.push_back(standing_of(std::move(entry), target, budget * chains));
   for_each_pair(findings.standings, [&](Standing& a, Standing& b) {
     if (!a.converged || !b.converged || a.biased() || b.biased()) return;
     const std::string moment = disputed_moment(a.replicates, b.replicates, target);
-    if (!moment.empty()) a.disputed = b.disputed = moment;
+    if (moment.empty()) return;
+    a.disputed = b.disputed = moment;
+    a.disputed_with = b.sampler;
+    b.disputed_with = a.sampler;
   });
   for_each_pair(findings.standings,
                 [&](const Standing& a, const Standing& b) { add_ratios(findings.ratios, a, b); });

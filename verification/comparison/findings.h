@@ -32,8 +32,11 @@ struct Standing : Entry {
   std::vector<Estimate> spent, errors;  // the curve of error against cost
   std::optional<Bias> bias;             // if there is a reference
   bool converged = false;
-  std::string disputed;  // a moment of unknown truth on which another sampler differs from it
-  std::size_t rank = 0;  // 0 if it has none
+  double budget_spent = 1;        // its cost after warm-up, over the budget
+  double free_share = 0;          // of that cost, what stands for iterations with no call of the target
+  std::string disputed;           // a moment of unknown truth on which another sampler differs from it
+  std::size_t disputed_with = 0;  // that sampler
+  std::size_t rank = 0;           // 0 if it has none
 
   [[nodiscard]] bool biased() const { return bias && bias->shown; }
   /// Nothing is known against it.
@@ -71,7 +74,9 @@ struct Findings {
   [[nodiscard]] bool all_failed() const;
 };
 
-[[nodiscard]] Findings findings_of(const Problem& target, std::size_t budget, std::vector<Entry> entries);
+/// The budget is that of each of `chains`.
+[[nodiscard]] Findings findings_of(const Problem& target, std::size_t budget, std::size_t chains,
+                                   std::vector<Entry> entries);
 
 /// A sampler's record over all targets.
 struct Overall {

@@ -11,7 +11,7 @@ namespace mixwell::comparison {
 namespace {
 
 constexpr double negligible_bias = 0.01;  // in standard deviations of what is averaged
-constexpr double reference_errors = 5;
+constexpr double rounding_of_log_density = 1e-6;
 
 struct Moment {
   /// Of what is averaged, and the standard error of that mean.
@@ -22,6 +22,9 @@ struct Moment {
   std::string name;
   std::function<double(const Observation&)> average;
   std::optional<Truth> truth;
+  int side = 0;            // if 1 or -1, only an error of that sign is one
+  bool is_square = false;  // so it is never negative
+  double rounding = 0;     // two samplers may differ by this
 };
 
 template <class Function>
@@ -54,8 +57,46 @@ Moment pooled_squares(const Problem& target) {
   return {"all second moments together", average, Moment::Truth{0, 1, error}};
 }
 
+void add_quantiles(std::vector<Moment>& moments, const Problem& target) {
+  const std::vector<KnownQuantile> quantiles = known_quantiles(target);
+  for (std::size_t k = 0; k < quantiles.size(); ++k) {
+    const double p = quantiles[k].probability;
+    const Moment::Truth truth{p, std::sqrt(p * (1 - p)), 0};
+    const std::string name = fmt::format("the share of {} below its {}",
+                                         target.variables[quantiles[k].variable], quantiles[k].name);
+    moments.push_back({name, [k](const Observation& seen) { return seen.surely_below[k]; }, truth, 1});
+    moments.push_back({name, [k](const Observation& seen) { return seen.perhaps_below[k]; }, truth, -1});
+  }
+}
+
+/// Its spread tells apart laws that share their first two moments. That is taken about `centre`.
+void add_log_density_moments(std::vector<Moment>& moments, const Problem& target, double centre) {
+  Moment mean{.name = "the mean log density",
+              .average = &Observation::log_density,
+              .rounding = rounding_of_log_density};
+  Moment spread{.name = "the variance of the log density",
+                .average =
+                    [centre](const Observation& seen) {
+                      return seen.log_density_variance +
+                             (seen.log_density - centre) * (seen.log_density - centre);
+                    },
+                .rounding = rounding_of_log_density};
+  if (const auto& known = target.joint.log_density) {
+    const Measured sd = sd_in(*known);
+    const Measured true_mean = mean_in(*known);
+    mean.truth = {true_mean.value, sd.value, true_mean.error_up};
+    // A normal's log density has a kurtosis of at most 15. An sd from draws is no more exact than their mean.
+    const double scale = std::sqrt(known->kurtosis.value_or(15) - 1) * sd.value;
+    const double error = sd.error_up > 0 ? 2 * sd.value * sd.error_up : scale * true_mean.error_up;
+    spread.truth = {sd.value * sd.value, scale * sd.value, error};
+  }
+  moments.push_back(std::move(mean));
+  moments.push_back(std::move(spread));
+}
+
 /// Second moments are taken about `centre`, which is 0 where the reference has standardised the variables.
-std::vector<Moment> moments_of(const Problem& target, const std::vector<double>& centre) {
+std::vector<Moment> moments_of(const Problem& target, const std::vector<double>& centre,
+                               double central_log_density) {
   std::vector<Moment> moments;
   for (std::size_t i = 0; i < target.variables.size(); ++i) {
     const double c = centre[i];
@@ -66,6 +107,7 @@ std::vector<Moment> moments_of(const Problem& target, const std::vector<double>&
       const Answer& answer = target.reference[i];
       mean.truth = {0, 1, mean_in(answer).error_up / sd_in(answer).value};
       square.truth = truth_of_square(answer);
+      square.is_square = true;
     }
     moments.push_back(std::move(mean));
     moments.push_back(std::move(square));
@@ -89,9 +131,8 @@ std::vector<Moment> moments_of(const Problem& target, const std::vector<double>&
                             target.joint.correlation_error + std::abs(rho) * of_sds / 2};
   }
 
-  moments.push_back({"the mean log density", &Observation::log_density});
-  if (const auto& known = target.joint.log_density)
-    moments.back().truth = {mean_in(*known).value, sd_in(*known).value, mean_in(*known).error_up};
+  add_quantiles(moments, target);
+  add_log_density_moments(moments, target, central_log_density);
   return moments;
 }
 
@@ -101,21 +142,40 @@ double grand_mean(const Observations& seen, std::size_t variable) {
   return total / static_cast<double>(seen.size());
 }
 
+double mean_log_density(const Observations& seen) {
+  double total = 0;
+  for (const Observation& each : seen) total += each.log_density;
+  return total / static_cast<double>(seen.size());
+}
+
+/// A few wild draws widen an interval as fast as they move its centre. But independent values that are never
+/// negative, with a mean of at most `limit`, have a product that Markov's inequality bounds, whatever their
+/// tail.
+bool mean_exceeds(const std::vector<double>& values, double limit) {
+  constexpr double rate_of_false_alarms = 1e-8;
+  double evidence = 0;
+  for (const double value : values) evidence += std::log(value / limit);
+  return evidence > -std::log(rate_of_false_alarms);
+}
+
 }  // namespace
 
 Bias largest_bias(const Observations& seen, const Problem& target) {
   Bias worst;
   std::pair worst_size(false, -1.0);
-  for (const Moment& moment : moments_of(target, std::vector<double>(target.variables.size()))) {
+  for (const Moment& moment :
+       moments_of(target, std::vector<double>(target.variables.size()), mean_log_density(seen))) {
     if (!moment.truth) continue;
     const Moment::Truth truth = *moment.truth;
     std::vector<double> errors = over_replicates(
         seen, [&](const Observation& each) { return (moment.average(each) - truth.mean) / truth.sd; });
     const Estimate error = interval_of(errors).estimate();
     const double mean = error.value;
-    if (!std::isfinite(mean)) continue;
+    if (!std::isfinite(mean) || moment.side * mean < 0) continue;
     const double tolerance = negligible_bias + reference_errors * truth.error / truth.sd;
-    const bool shown = std::max(error.low, -error.high) > tolerance;
+    const bool shown = std::max(error.low, -error.high) > tolerance ||
+                       (moment.is_square && mean_exceeds(over_replicates(seen, moment.average),
+                                                         truth.mean + tolerance * truth.sd));
     if (std::pair(shown, std::abs(mean)) <= worst_size) continue;
     worst_size = {shown, std::abs(mean)};
     worst = {moment.name, std::move(errors), {}, shown};
@@ -129,11 +189,12 @@ std::string disputed_moment(const Observations& a, const Observations& b, const 
   std::vector<double> centre(target.variables.size());
   for (std::size_t i = 0; i < centre.size() && !target.has_reference(); ++i)
     centre[i] = (grand_mean(a, i) + grand_mean(b, i)) / 2;
-  for (const Moment& moment : moments_of(target, centre)) {
+  for (const Moment& moment : moments_of(target, centre, (mean_log_density(a) + mean_log_density(b)) / 2)) {
     if (moment.truth) continue;
     const Estimate first = interval_of(over_replicates(a, moment.average)).estimate();
     const Estimate second = interval_of(over_replicates(b, moment.average)).estimate();
-    if (first.low > second.high || second.low > first.high) return moment.name;
+    if (first.low - second.high > moment.rounding || second.low - first.high > moment.rounding)
+      return moment.name;
   }
   return "";
 }

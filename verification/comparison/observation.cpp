@@ -27,9 +27,12 @@ constexpr std::array observed_numbers{&Observation::warmup_cost,
                                       &Observation::divergent,
                                       &Observation::cost_to_small_error,
                                       &Observation::final_error,
-                                      &Observation::log_density};
-constexpr std::array observed_lists{&Observation::means, &Observation::squares, &Observation::products,
-                                    &Observation::spent, &Observation::errors};
+                                      &Observation::log_density,
+                                      &Observation::log_density_variance,
+                                      &Observation::free_share};
+constexpr std::array observed_lists{
+    &Observation::means,         &Observation::squares, &Observation::products, &Observation::surely_below,
+    &Observation::perhaps_below, &Observation::spent,   &Observation::errors};
 
 double total_of(std::span<const double> values) { return std::reduce(values.begin(), values.end()); }
 
@@ -48,10 +51,22 @@ void add_costs(Observation& seen, const StoredDraws& draws, const models::Length
   seen.warmup_cost = charged(draws.warmup_evaluations, lengths.warmup);
   seen.sampling_cost = charged(draws.evaluations, lengths.thin);
   seen.cost = seen.warmup_cost + seen.sampling_cost;
+  seen.free_share = 1 - total_of(draws.evaluations) / seen.sampling_cost;
   if (draws.seconds.empty()) return;
   seen.warmup_seconds = total_of(draws.warmup_seconds);
   seen.sampling_seconds = total_of(draws.seconds);
   seen.seconds = seen.warmup_seconds + seen.sampling_seconds;
+}
+
+/// The two shares differ by the reference's error, and by the draws of a discrete variable that tie with it.
+void add_shares(Observation& seen, std::span<const double> values, const Measured& quantile) {
+  const double lowest = quantile.value - reference_errors * quantile.error_down;
+  const double highest = quantile.value + reference_errors * quantile.error_up;
+  const auto share = [&](const auto& holds) {
+    return static_cast<double>(std::ranges::count_if(values, holds)) / static_cast<double>(values.size());
+  };
+  seen.surely_below.push_back(share([&](double value) { return value < lowest; }));
+  seen.perhaps_below.push_back(share([&](double value) { return value <= highest; }));
 }
 
 void add_mixing(Observation& seen, Chains chains, bool population, diagnostics::Analysis& analysis) {
@@ -132,6 +147,8 @@ Observation observe(const StoredDraws& draws, const Problem& target, const model
   Observation seen{.ess_bulk = HUGE_VAL, .ess_tail = HUGE_VAL, .ess_square = HUGE_VAL, .rhat = 0};
   add_costs(seen, draws, lengths);
   if (!draws.divergent.empty()) seen.divergent = total_of(draws.divergent) / static_cast<double>(count);
+  for (const KnownQuantile& quantile : known_quantiles(target))
+    add_shares(seen, column(quantile.variable), quantile.measured);
 
   diagnostics::Analysis analysis;
   std::vector<double> by_chain(count);
@@ -144,6 +161,8 @@ Observation observe(const StoredDraws& draws, const Problem& target, const model
     }
     seen.means.push_back(total_of(values) / static_cast<double>(count));
     seen.squares.push_back(mean_product(values, values));
+    if (!std::isfinite(seen.squares.back()))
+      fail("it returned draws of {} so large that their squares overflow", target.variables[i]);
     for (std::size_t chain = 0; chain < lengths.chains; ++chain) {
       for (std::size_t draw = 0; draw < lengths.draws; ++draw)
         by_chain[chain * lengths.draws + draw] = values[draw * lengths.chains + chain];
@@ -162,6 +181,19 @@ Observation observe(const StoredDraws& draws, const Problem& target, const model
   seen.final_error = seen.errors.back();
   seen.cost_to_small_error = cost_to_small_error(seen);
   return seen;
+}
+
+std::vector<KnownQuantile> known_quantiles(const Problem& target) {
+  constexpr std::array probabilities{0.05, 0.5, 0.95};
+  constexpr std::size_t first = compared_statistics.size() - probabilities.size();
+  std::vector<KnownQuantile> quantiles;
+  for (std::size_t i = 0; i < target.reference.size(); ++i) {
+    for (std::size_t k = 0; k < probabilities.size(); ++k) {
+      if (const auto& known = target.reference[i].statistics[first + k])
+        quantiles.push_back({i, compared_statistics[first + k], probabilities[k], *known});
+    }
+  }
+  return quantiles;
 }
 
 std::vector<std::size_t> checkpoints(const models::Lengths& lengths) {

@@ -14,6 +14,9 @@ namespace mixwell::comparison {
 /// The worst squared error of means and second moments that counts as small.
 inline constexpr double small_error = 0.01;
 
+/// How many of its own standard errors a reference may be off by.
+inline constexpr double reference_errors = 5;
+
 /// Costs are of all its chains, in evaluations of the target. What does not apply is NaN.
 struct Observation {
   static constexpr double none = diagnostics::undefined;
@@ -24,10 +27,14 @@ struct Observation {
          ess_least = none;  // the least over the variables
   double rhat = none, divergent = none;
   double cost_to_small_error = none, final_error = none;
-  double log_density = none;  // its mean
+  double log_density = none, log_density_variance = none;  // its mean, and the variance about that
+  double free_share = 0;  // of the cost after warm-up that stands for iterations with no call of the target
   /// Averages of the variables, which are standardised if there is a reference. Products are those of
   /// `compared_pairs`.
   std::vector<double> means, squares, products;
+  /// For each of the `known_quantiles`, the shares of draws that are surely below it, and that may be at or
+  /// below it.
+  std::vector<double> surely_below, perhaps_below;
   /// At each of the `checkpoints`, if there is a reference.
   std::vector<double> spent, errors;
 
@@ -46,6 +53,16 @@ struct StoredDraws {
 /// All but the log density. It overwrites the variables. Throws if one is NaN or infinite.
 [[nodiscard]] Observation observe(const StoredDraws& draws, const Problem& target,
                                   const models::Lengths& lengths, bool population);
+
+struct KnownQuantile {
+  std::size_t variable;
+  const char* name;
+  double probability;
+  Measured measured;
+};
+
+/// Those that the reference gives.
+[[nodiscard]] std::vector<KnownQuantile> known_quantiles(const Problem& target);
 
 /// The numbers of draws at which the error is taken, evenly spaced on a log scale.
 [[nodiscard]] std::vector<std::size_t> checkpoints(const models::Lengths& lengths);

@@ -1,6 +1,7 @@
 #include "verification/comparison/sampler_run.h"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "mixwell/formula/operations/arrays.h"
 #include "mixwell/models/library.h"
@@ -28,6 +29,17 @@ models::Run::Definition run_definition(const Problem& target, const models::Leng
   for (const Answer& answer : target.reference) named.emplace_back(answer.name, run.place);
   run.record.push_back({variables_record, {std::move(named), run.place}});
   return run;
+}
+
+/// Where `part` stands in the sampler's own `updates`. One in a branch or a loop has no place, and cannot
+/// learn.
+std::optional<std::size_t> place_among_updates(const Field& part, const Field& sampler) {
+  const auto updates = sampler.json().find("updates");
+  if (updates == sampler.json().end() || !updates->is_array()) return std::nullopt;
+  for (std::size_t i = 0; i < updates->size(); ++i) {
+    if (&(*updates)[i] == &part.json()) return i;
+  }
+  return std::nullopt;
 }
 
 void put_file(Packet& packet, const std::optional<Input>& file) {
@@ -69,9 +81,11 @@ models::Sampler SamplerRun::build_sampler(models::SamplerScope& scope) {
   registry_.on_options = [&](const SamplerRequest& request, const Tunable& kind, SamplerOptions& options) {
     const bool whole = &request.keys.json() == &keys.json();  // and not one update among several
     const bool says_nothing = !options.step && !options.metric && !options.inverse_metric;
-    if (whole && says_nothing && settings_.metric && request.lengths.warmup > 0) {
+    const std::optional<std::size_t> place = place_among_updates(request.keys, keys);
+    if ((whole || place) && says_nothing && settings_.metric && request.lengths.warmup > 0) {
       options.metric = settings_.metric;
-      facts_.took_common_metric = true;
+      facts_.took_common_metric = whole;
+      if (place) facts_.updates_with_common_metric.insert(*place);
     }
     const NamedTexts tuning = tuning_in_force(request, kind, options);
     const std::string prefix = whole ? "" : fmt::format("part {} ", ++parts);
@@ -113,7 +127,7 @@ void SamplerRun::choose_what_is_stored() {
 }
 
 /// It is worked out after the run, so that no sampler's time pays for it.
-double SamplerRun::mean_log_density(std::span<const double> states) const {
+void SamplerRun::add_log_density(Observation& seen, std::span<const double> states) const {
   constexpr std::size_t enough_draws = 1000;
   const std::size_t chains = settings_.lengths.chains;
   const std::size_t draws = settings_.lengths.draws;
@@ -121,16 +135,18 @@ double SamplerRun::mean_log_density(std::span<const double> states) const {
   formula::Tape tape(log_density_.value(), chains);
   simd::Buffer batch(size * chains);
   simd::Buffer densities(chains);
-  double total = 0;
-  double count = 0;
+  std::vector<double> all;
   for (std::size_t draw = 0; draw < draws; draw += std::max<std::size_t>(draws / enough_draws, 1)) {
     for (std::size_t i = 0; i < size; ++i)
       std::copy_n(&states[(i * draws + draw) * chains], chains, &batch[i * chains]);
     tape.run({batch.data()}, {densities.data()});
-    for (const double density : densities) total += density;
-    count += static_cast<double>(chains);
+    all.insert(all.end(), densities.begin(), densities.end());
   }
-  return total / count;
+  const auto count = static_cast<double>(all.size());
+  seen.log_density = std::accumulate(all.begin(), all.end(), 0.0) / count;
+  seen.log_density_variance = 0;
+  for (const double density : all)
+    seen.log_density_variance += (density - seen.log_density) * (density - seen.log_density) / count;
 }
 
 void SamplerRun::make(std::span<const std::size_t> replicates, const Replicator::Receiver& receive) const {
@@ -152,7 +168,7 @@ void SamplerRun::make(std::span<const std::size_t> replicates, const Replicator:
     Observation seen = observe({own[variables], own[evaluations], own[divergent], own[warmup_evaluations],
                                 own[warmup_seconds], own[seconds]},
                                target_, settings_.lengths, facts_.population);
-    seen.log_density = mean_log_density(own[state]);
+    add_log_density(seen, own[state]);
     receive(r, seen.flattened());
   }
 }

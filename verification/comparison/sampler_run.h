@@ -2,6 +2,8 @@
 
 // One sampler on one target, compiled and ready to make replicates.
 
+#include <set>
+
 #include "mixwell/formula/tape/program.h"
 #include "mixwell/samplers/learner.h"
 #include "verification/comparison/entrants.h"
@@ -26,6 +28,7 @@ struct SamplerFacts {
   std::vector<std::pair<std::string, std::string>> settings;  // all that are in force, as plain text
   std::string metric = "none";                                // the one among them that is its metric
   bool took_common_metric = false;
+  std::set<std::size_t> updates_with_common_metric;  // their places in its `updates`
   bool population = false;
   bool can_diverge = false;
 };
@@ -75,7 +78,7 @@ class SamplerRun final : public Workload {
 
   models::Sampler build_sampler(models::SamplerScope& scope);
   void choose_what_is_stored();
-  [[nodiscard]] double mean_log_density(std::span<const double> states) const;
+  void add_log_density(Observation& seen, std::span<const double> states) const;
 
   Problem target_;
   Entrant sampler_;

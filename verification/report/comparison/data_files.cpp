@@ -38,6 +38,8 @@ void put(Json& json, const Standing& standing, const Comparison& result) {
   json["biased"] = standing.bias ? Json(standing.biased()) : Json();
   json["bias_of"] = standing.bias ? Json(standing.bias->moment) : Json();
   json["disputed_on"] = standing.disputed.empty() ? Json() : Json(standing.disputed);
+  json["disputed_with"] =
+      standing.disputed.empty() ? Json() : Json(result.samplers[standing.disputed_with].label);
   json["chains"] = standing.lengths.chains;
   json["population"] = standing.facts.population;
   json["draws"] = standing.lengths.draws;

@@ -4,12 +4,12 @@
 
 #include <cmath>
 
-#include "verification/report/plot/figure_parts.h"
+#include "verification/diagnosis/figure_parts.h"
 
 namespace mixwell::comparison {
 namespace {
 
-using report::add_point;
+using diagnosis::add_point, diagnosis::black;
 
 constexpr Style threshold_style{"1:2 with lines lw 1.2 dt 2 lc rgb '#555555'", Style::Thinning::outline};
 constexpr Style cross_style{"1:2 with points pt 2 ps 1.3 lw 1.2 lc rgb '#{colour}'"};
@@ -20,7 +20,7 @@ constexpr Style star_style{"1:2 with points pt 3 ps 1 lw 1.5 lc rgb '#{colour}'"
 std::vector<std::size_t> colours_of(const Comparison& result) {
   const std::map<std::string, std::size_t> usual{
       {"nuts", 0}, {"hmc", 1}, {"mala", 2}, {"random_walk", 3}, {stan_nuts, 4}};
-  std::set<std::size_t> taken{report::black};
+  std::set<std::size_t> taken{black};
   for (const Entrant& sampler : result.samplers) {
     if (usual.contains(sampler.label)) taken.insert(usual.at(sampler.label));
   }
@@ -58,7 +58,7 @@ Figure error_figure(const Comparison& result, const Findings& findings) {
   const std::vector<std::size_t> colours = colours_of(result);
   std::vector<Series> curves;
   std::vector<double> costs;
-  Series crosses{cross_style, "", report::black};
+  Series crosses{cross_style, "", black};
   for (std::size_t sampler = 0; sampler < colours.size(); ++sampler) {
     const Standing& standing = findings.of(sampler);
     const std::string& label = result.samplers[sampler].label;
@@ -94,7 +94,7 @@ Figure summary_figure(const Comparison& result) {
   figure.x.range = {0.5, static_cast<double>(result.targets.size()) + 0.5};
   for (const Findings& each : result.targets) figure.x.names.push_back(each.target.name);
   const std::vector<std::size_t> colours = colours_of(result);
-  Series crosses{cross_style, "unconverged or biased", report::black};
+  Series crosses{cross_style, "biased, disputed or unconverged", black};
   std::vector<Series> missing;
   double least = 1;
   for (std::size_t sampler = 0; sampler < colours.size(); ++sampler) {

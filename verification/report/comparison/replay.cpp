@@ -70,6 +70,8 @@ class ReplayWriter {
     keys["sampler"] = sampler.keys.value().json();
     if (standing.facts.took_common_metric)
       keys["sampler"]["metric"] = name_of(result_.settings.metric.value());
+    for (const std::size_t place : standing.facts.updates_with_common_metric)
+      keys["sampler"]["updates"][place]["metric"] = name_of(result_.settings.metric.value());
     keys["chains"] = standing.lengths.chains;
     keys["warmup"] = standing.lengths.warmup;
     keys["draws"] = standing.lengths.draws;

@@ -31,9 +31,14 @@ std::pair<std::string, std::string> value_and_interval(const Estimate& estimate)
   // Down to the first digit of a third of the shorter arm.
   const double arm = std::min(estimate.value - estimate.low, estimate.high - estimate.value);
   const int digits = std::clamp(digits_for(estimate.value, arm / 3) - 1, 2, usual_digits);
+  // An end stops at the value's last place, though a power of ten lies between them.
+  const auto end = [&](double bound) {
+    const double longer = std::floor(std::log10(bound)) - std::floor(std::log10(estimate.value));
+    return significant(bound, std::max(digits + (longer > 0 ? 1 : 0) - (longer < 0 ? 1 : 0), 2));
+  };
   return {significant(estimate.value, digits),
-          fmt::format("[{}, {}]", significant(estimate.low, digits),
-                      std::isinf(estimate.high) ? "beyond the run" : significant(estimate.high, digits))};
+          fmt::format("[{}, {}]", end(estimate.low),
+                      std::isinf(estimate.high) ? "beyond the run" : end(estimate.high))};
 }
 
 std::string cell_of(const Estimate& estimate) {
@@ -147,6 +152,19 @@ std::string unjudged_note(const Problem& target) {
                      fmt::join(lacking, " or "));
 }
 
+/// Where a sampler's cost is not what a reader would take it for.
+void add_cost_notes(Row& notes, const std::string& label, const Standing& standing) {
+  constexpr double roughly = 1.5;
+  if (standing.budget_spent > roughly || standing.budget_spent < 1 / roughly)
+    notes.push_back(fmt::format("{} spent {} times the budget; its ESS is divided by what it spent.", label,
+                                significant(standing.budget_spent, 2)));
+  if (standing.free_share > 0.5)
+    notes.push_back(
+        fmt::format("{} seldom or never calls the target, and pays one for an iteration whatever its work; "
+                    "judge it by --time.",
+                    label));
+}
+
 }  // namespace
 
 Sheet headline_sheet(const Comparison& result, const Findings& findings) {
@@ -222,14 +240,19 @@ std::vector<std::string> notes_of(const Comparison& result, const Findings& find
       notes.push_back(
           fmt::format("{} is off in {}, by {} sd.", label, each.bias->moment, cell_of(*each.bias)));
     if (!each.disputed.empty())
-      notes.push_back(fmt::format("{} and another sampler disagree on {}, so at least one is biased.", label,
-                                  each.disputed));
+      notes.push_back(fmt::format("{} disagrees with {} on {}, so at least one is biased.", label,
+                                  result.samplers[each.disputed_with].label, each.disputed));
+    add_cost_notes(notes, label, each);
     if (!each.failed() && each.facts.population)
       notes.push_back(fmt::format("{} is a population of {} walkers, which share the budget of {}.", label,
                                   each.lengths.chains, counted(result.settings.chains, "chain")));
   }
   if (std::ranges::count(findings.standings, 1, &Standing::rank) > 1)
     notes.emplace_back("No one sampler is shown to be first; more --replicates give narrower intervals.");
+  if (const Problem& target = findings.target; target.variables.size() < target.state_size)
+    notes.push_back(
+        fmt::format("Only the reference's {} had ESS, R-hat and moments measured; the model has {}.",
+                    counted(target.variables.size(), "variable"), counted(target.state_size, "parameter")));
   if (std::string note = unjudged_note(findings.target); !note.empty()) notes.push_back(std::move(note));
   return notes;
 }

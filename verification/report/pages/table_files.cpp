@@ -76,7 +76,7 @@ std::string booktabs_of(const std::vector<std::string>& headings,
                         const std::vector<std::vector<std::string>>& rows, std::size_t text_columns,
                         std::string_view note, const std::set<std::pair<std::size_t, std::size_t>>& bold) {
   return "% Needs \\usepackage{booktabs}. With graphicx, it shrinks to fit the line.\n"
-         "{\\providecommand{\\resizebox}[3]{#3}%\n"
+         "\\noindent{\\providecommand{\\resizebox}[3]{#3}%\n"
          "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
          tabular_of(headings, rows, text_columns, note, {"toprule", "midrule", "bottomrule"}, bold) + "}}%\n";
 }
