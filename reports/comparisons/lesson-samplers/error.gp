@@ -2,7 +2,7 @@
 data = 'error.dat'
 set output 'error.svg'
 set encoding utf8
-set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,490 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,13 +14,15 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 3
 set title "Error against cost"
 set xlabel "gradients of both chains, warm-up included" offset 0, 0.7
 set ylabel "log10 of the worst squared error" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [990.283:19805.2]
 set format x '%.6g'
 set logscale x
 set xtics (1000, 2000, 5000, 10000)
-set yrange [-3.44982:1.53923]
+set yrange [-3.24158:0.691224]
 set format y '%.6g'
-plot data index 0 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "random walk", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "MALA", \
-     data index 2 using 1:2:3:4 with yerrorbars pt 9 ps 0.75 lw 1.5 lc rgb '#009E73' title "HMC", \
-     data index 3 using 1:2:3:4 with yerrorbars pt 13 ps 0.75 lw 1.5 lc rgb '#CC79A7' title "NUTS"
+plot data index 0 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "random walk", \
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "MALA", \
+     data index 2 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 9 ps 0.75 lw 1.5 lc rgb '#009E73' title "HMC", \
+     data index 3 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 13 ps 0.75 lw 1.5 lc rgb '#CC79A7' title "NUTS"

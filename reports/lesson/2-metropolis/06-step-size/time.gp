@@ -2,7 +2,7 @@
 data = 'time.dat'
 set output 'time.svg'
 set encoding utf8
-set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,13 +14,15 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 3
 set title "Steps for each independent draw"
 set xlabel "step s" offset 0, 0.7
 set ylabel "autocorrelation time" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [0.0779904:64.1104]
 set format x '%.6g'
 set logscale x
 set xtics (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
-set yrange [3.49493:605.095]
+set yrange [3.65234:517.131]
 set format y '%.6g'
 set logscale y
 set ytics (5, 10, 20, 50, 100, 200, 500)
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "kernel on a grid", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "sampler"
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "sampler"

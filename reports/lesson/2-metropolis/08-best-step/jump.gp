@@ -2,7 +2,7 @@
 data = 'jump.dat'
 set output 'jump.svg'
 set encoding utf8
-set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,9 +14,11 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 3
 set title "The mean squared jump has a flat top"
 set xlabel "step s" offset 0, 0.7
 set ylabel "mean squared jump" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [-0.296:10.396]
 set format x '%.6g'
-set yrange [-0.0205753:0.787798]
+set yrange [-0.0201275:0.776154]
 set format y '%.6g'
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "closed form", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

@@ -2,7 +2,7 @@
 data = 'autocorrelation.dat'
 set output 'autocorrelation.svg'
 set encoding utf8
-set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,9 +14,11 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 4
 set title "Autocorrelation of x1 at ρ = 0.9"
 set xlabel "lag t, in sweeps" offset 0, 0.7
 set ylabel "autocorrelation" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [0.44:15.56]
 set format x '%.6g'
-set yrange [0.0087483:0.841921]
+set yrange [0.011273:0.841154]
 set format y '%.6g'
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "ρ^(2t)", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

@@ -2,7 +2,7 @@
 data = 'cost.dat'
 set output 'cost.svg'
 set encoding utf8
-set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,13 +14,15 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 4
 set title "Leapfrog steps for each accepted move, at the best step"
 set xlabel "dimension d" offset 0, 0.7
 set ylabel "leapfrog steps" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [54.1917:4837.35]
 set format x '%.6g'
 set logscale x
 set xtics (100, 200, 500, 1000, 2000)
-set yrange [3.22573:11.1535]
+set yrange [3.39501:10.6378]
 set format y '%.6g'
 set logscale y
-set ytics (4, 5, 6, 7, 8, 9, 10, 11)
+set ytics (4, 5, 6, 7, 8, 9, 10)
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "slope 1/4", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

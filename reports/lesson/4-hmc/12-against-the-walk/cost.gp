@@ -2,7 +2,7 @@
 data = 'cost.dat'
 set output 'cost.svg'
 set encoding utf8
-set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,490 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,15 +14,17 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 3
 set title "Evaluations for each effective draw"
 set xlabel "dimension d" offset 0, 0.7
 set ylabel "gradients or densities" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [229.126:4576.41]
 set format x '%.6g'
 set logscale x
 set xtics (500, 1000, 2000)
-set yrange [5.46934:17311.3]
+set yrange [5.58185:16830.1]
 set format y '%.6g'
 set logscale y
 set ytics autofreq
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "slope 1/4", \
      data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "3.017 d", \
-     data index 2 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "HMC", \
-     data index 3 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "random walk"
+     data index 2 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "HMC", \
+     data index 3 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "random walk"

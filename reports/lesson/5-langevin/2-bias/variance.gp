@@ -2,7 +2,7 @@
 data = 'variance.dat'
 set output 'variance.svg'
 set encoding utf8
-set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,490 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,12 +14,14 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 3
 set title "The variance that each chain settles on"
 set xlabel "step η" offset 0, 0.7
 set ylabel "mean square" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [0.09:1.035]
 set format x '%.6g'
-set yrange [0.465588:1.37755]
+set yrange [0.472134:1.36705]
 set format y '%.6g'
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "1/(1 − η/4)", \
      data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "1/(2 − η/4)", \
      data index 2 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "target", \
-     data index 3 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "no accept step", \
-     data index 4 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "no Hastings term"
+     data index 3 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "no accept step", \
+     data index 4 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "no Hastings term"

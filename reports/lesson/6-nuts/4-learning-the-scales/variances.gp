@@ -2,7 +2,7 @@
 data = 'variances.dat'
 set output 'variances.svg'
 set encoding utf8
-set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,490 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,14 +14,16 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 2
 set title "Warm-up closes in on the variances"
 set xlabel "steps of warm-up" offset 0, 0.7
 set ylabel "learnt variance / true variance" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [26.0739:1150.58]
 set format x '%.6g'
 set logscale x
 set xtics (50, 100, 200, 500, 1000)
-set yrange [0.139379:3.07995]
+set yrange [0.249741:2.06273]
 set format y '%.6g'
 set logscale y
-set ytics (0.2, 0.5, 1, 2)
+set ytics (0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2)
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "exact", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "lowest of the ten", \
-     data index 2 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "highest"
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "lowest of the ten", \
+     data index 2 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "highest"

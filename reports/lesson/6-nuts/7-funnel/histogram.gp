@@ -16,7 +16,7 @@ set xlabel "v" offset 0, 0.7
 set ylabel "density" offset -0.5, 0
 set xrange [-10:10]
 set format x '%.6g'
-set yrange [0:0.32396]
+set yrange [0:0.17368]
 set format y '%.6g'
 plot data index 0 using 1:2:(5.000000e-01) with boxes fs transparent solid 0.4 noborder lc rgb '#0072B2' title "draws", \
      data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "target"

@@ -2,7 +2,7 @@
 data = 'share.dat'
 set output 'share.svg'
 set encoding utf8
-set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,490 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,13 +14,15 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 2
 set title "What one draw is worth"
 set xlabel "φ" offset 0, 0.7
 set ylabel "ESS / n" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [-0.556:0.956]
 set format x '%.6g'
-set yrange [0.0392864:3.62215]
+set yrange [0.0441687:3.53007]
 set format y '%.6g'
 set logscale y
 set ytics (0.05, 0.1, 0.2, 0.5, 1, 2)
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "(1 − φ)/(1 + φ)", \
      data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "(1 − φ²)/(1 + φ²)", \
-     data index 2 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "x", \
-     data index 3 using 1:2:3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "x²"
+     data index 2 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "x", \
+     data index 3 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 5 ps 0.75 lw 1.5 lc rgb '#D55E00' title "x²"

@@ -2,7 +2,7 @@
 data = 'excess.dat'
 set output 'excess.svg'
 set encoding utf8
-set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,490 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,14 +14,16 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 2
 set title "Split R-hat of four sound chains"
 set xlabel "draws in each chain" offset 0, 0.7
 set ylabel "R-hat − 1" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [337.087:8567.51]
 set format x '%.6g'
 set logscale x
 set xtics (500, 1000, 2000, 5000)
-set yrange [0.00174515:0.0698982]
+set yrange [0.0020272:0.0586289]
 set format y '%.6g'
 set logscale y
-set ytics (0.002, 0.005, 0.01, 0.02, 0.05)
+set ytics (0.005, 0.01, 0.02, 0.05)
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "(τ − 1)/n", \
      data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#D55E00' title "the threshold 1.01", \
-     data index 2 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"
+     data index 2 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "measured"

@@ -2,7 +2,7 @@
 data = 'share.dat'
 set output 'share.svg'
 set encoding utf8
-set terminal svg size 720,450 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
+set terminal svg size 720,470 noenhanced font 'Helvetica,Arial,sans-serif' fontscale 1.1 rounded background '#FFFFFF'
 set border 3 lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222'
 set xtics offset 0, 0.4
@@ -14,11 +14,13 @@ set key below Left reverse samplen 2 width 1 height 1 maxcols 4
 set title "The effective share of the draws"
 set xlabel "dimension d" offset 0, 0.7
 set ylabel "ESS / n" offset -0.5, 0
+set title offset 0, -0.6
+set x2label "Bars are 95% intervals." textcolor rgb '#555555' font ',10' offset 0, -0.3
 set xrange [0.24:20.76]
 set format x '%.6g'
-set yrange [0.0133312:0.976449]
+set yrange [0.0212949:0.95734]
 set format y '%.6g'
 set logscale y
-set ytics (0.02, 0.05, 0.1, 0.2, 0.5)
+set ytics (0.05, 0.1, 0.2, 0.5)
 plot data index 0 using 1:2 with lines lw 1.75 dt 1 lc rgb '#0072B2' title "0.83^d", \
-     data index 1 using 1:2:3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "simulated"
+     data index 1 using 1:($3 == $4 ? NaN : $2):3:4 with yerrorbars pt 7 ps 0.75 lw 1.5 lc rgb '#0072B2' title "simulated"
