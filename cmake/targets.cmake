@@ -15,19 +15,11 @@ function(mixwell_compile_options target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${MIXWELL_WARNINGS_AS_ERRORS})
 endfunction()
 
-# Compiles the files of each folder as one, since most of a file's time goes into the templates that all use.
-# So no two files of a folder may have a private name in common.
-function(mixwell_compile_by_folder target)
+# Compiles sources as one file, since most of a file's time goes into the templates that all use. So no two of
+# them may have a private name in common.
+function(mixwell_compile_as_one target group)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder)
-    string(MAKE_C_IDENTIFIER "${folder}" group)
-    # Highway includes each of its files again for each instruction set.
-    if(NOT folder MATCHES "simd$" OR source MATCHES "_test\\.cpp$")
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endif()
-  endforeach()
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
 endfunction()
 
 # Adds each folder's sources to `library`, and builds its *_test.cpp files as the program <folder>_test.
@@ -39,9 +31,12 @@ function(mixwell_folders library)
     list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
     list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
     target_sources(${library} PRIVATE ${sources})
-    mixwell_compile_by_folder(${library} ${sources})
+    cmake_path(GET folder FILENAME name)
+    # Highway includes each of its files again for each instruction set.
+    if(NOT name STREQUAL simd)
+      mixwell_compile_as_one(${library} ${name} ${sources})
+    endif()
     if(MIXWELL_TESTS AND tests)
-      cmake_path(GET folder FILENAME name)
       mixwell_test(${name}_test ${library} ${tests})
     endif()
   endforeach()
@@ -49,7 +44,11 @@ endfunction()
 
 function(mixwell_test name library)
   add_executable(${name} ${ARGN})
-  mixwell_compile_by_folder(${name} ${ARGN})
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    mixwell_compile_as_one(${name} ${group} ${source})
+  endforeach()
   mixwell_compile_options(${name})
   # The work is done in the libraries; optimising the assertions would only slow the build.
   target_compile_options(${name} PRIVATE -O0)

@@ -8,6 +8,8 @@ find_package(TBB REQUIRED)
 add_library(mixwell_harness STATIC parallel.cpp)
 add_library(mixwell::harness ALIAS mixwell_harness)
 mixwell_compile_options(mixwell_harness)
+# The loops that gain from more are in the core, and this builds sooner.
+target_compile_options(mixwell_harness PRIVATE $<$<CONFIG:Release,>:-O2>)
 target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mixwell_harness
@@ -16,7 +18,8 @@ target_link_libraries(mixwell_harness
           ${CMAKE_DL_LIBS})
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
-mixwell_folders(mixwell_harness formats kinds experiment chain_analysis diagnosis sampling audit invariance comparison report cli)
+mixwell_folders(mixwell_harness
+  formats kinds experiment chain_analysis diagnosis sampling audit invariance comparison report cli)
 include(${PROJECT_SOURCE_DIR}/cmake/built_in_targets.cmake)
 mixwell_built_in_targets(mixwell_harness)
 

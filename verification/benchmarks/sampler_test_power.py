@@ -24,7 +24,7 @@ UNCHANGED_KEYS = {"kind", "settings", "$schema", "for"}
 
 
 def changed_formulas(text: str) -> Iterator[str]:
-    for match in re.finditer("|".join([*map(re.escape, SWAPS), NUMBER]), text):
+    for match in re.finditer("|".join([*(re.escape(old) for old in SWAPS), NUMBER]), text):
         new = SWAPS.get(match[0]) or f"{float(match[0]) * 1.1 or 0.1:g}"
         yield text[: match.start()] + new + text[match.end() :]
 

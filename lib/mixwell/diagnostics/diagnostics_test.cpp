@@ -53,7 +53,7 @@ RC_GTEST_PROP(Selection, FindsWhatSortingDoes, ()) {
 
 TEST(Summary, IsTheSameWhenItsWorkIsShared) {
   const Values draws = autoregression(0.8, 3, 5001);
-  const auto values_of = [&](Spread spread) {
+  const auto values_of = [&](const Spread& spread) {
     Analysis workspace;
     const Summary s = summarise({draws, 3}, workspace, 0, spread);
     return Values{s.mcse_mean, s.mcse_sd, s.q5.value, s.q50.mcse, s.q95.ess, s.ess_tail, s.rhat, s.ess_bulk};

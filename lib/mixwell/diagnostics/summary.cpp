@@ -46,7 +46,7 @@ bool add_moments(Analysis& analysis, Summary& summary) {
 
 }  // namespace
 
-Summary summarise(Chains chains, Analysis& workspace, std::size_t superchains, Spread spread) {
+Summary summarise(Chains chains, Analysis& workspace, std::size_t superchains, const Spread& spread) {
   workspace.reset(chains);
   Summary summary;
   add_faults(chains, workspace, summary);

@@ -26,10 +26,10 @@ struct Summary {
 };
 
 /// Calls `work(i)` for each i below a count, perhaps at the same time.
-using Spread = void (*)(std::size_t count, const std::function<void(std::size_t)>& work);
+using Spread = std::function<void(std::size_t count, const std::function<void(std::size_t)>& work)>;
 
 /// One after the other if `spread` is null.
-inline void spread_over(Spread spread, std::size_t count, const std::function<void(std::size_t)>& work) {
+inline void spread_over(const Spread& spread, std::size_t count, const std::function<void(std::size_t)>& work) {
   if (spread != nullptr) return spread(count, work);
   for (std::size_t i = 0; i < count; ++i) work(i);
 }
@@ -37,7 +37,7 @@ inline void spread_over(Spread spread, std::size_t count, const std::function<vo
 /// Reusing one `workspace` for many variables saves time. With no `superchains` there is no nested R-hat.
 /// `spread` shares the work on one long variable, with the same result.
 [[nodiscard]] Summary summarise(Chains chains, Analysis& workspace, std::size_t superchains = 0,
-                                Spread spread = nullptr);
+                                const Spread& spread = nullptr);
 [[nodiscard]] Summary summarise(Chains chains);
 
 }  // namespace mixwell::diagnostics

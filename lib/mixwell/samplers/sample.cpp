@@ -1,6 +1,7 @@
 #include "mixwell/samplers/sample.h"
 
 #include <cmath>
+#include <set>
 #include <numeric>
 
 namespace mixwell {
@@ -34,14 +35,28 @@ class FunctionTarget final : public Target {
 void check_options(std::size_t dimension, const SampleOptions& options) {
   if (dimension == 0 || options.chains == 0 || options.draws == 0)
     fail("the dimension and the numbers of chains and draws must each be at least 1");
+  if (options.draws > std::vector<double>().max_size() / options.chains)
+    fail("{} chains of {} draws cannot be stored; ask for fewer", options.chains, options.draws);
   if (!options.names.empty() && options.names.size() != dimension)
     fail("there are {} names for {} dimensions; give one for each", options.names.size(), dimension);
-  if (options.starts.size() > 1 && options.starts.size() != options.chains)
-    fail("there are {} starts for {} chains; give one for all, or one for each", options.starts.size(),
-         options.chains);
+  std::set<std::string_view> seen;
+  for (const std::string& name : options.names) {
+    if (!seen.insert(name).second) fail("the name '{}' is given twice; give each coordinate its own", name);
+  }
   for (const auto& start : options.starts) {
     if (start.size() != dimension)
       fail("a start has {} numbers, but the dimension is {}", start.size(), dimension);
+  }
+  if (options.starts.size() > 1 && options.starts.size() != options.chains)
+    fail("there are {} starts for {} chains; give one for all, or one for each", options.starts.size(),
+         options.chains);
+}
+
+void refuse_unused(const Tunable& kind, const SamplerOptions& options) {
+  for (const auto& [key, given] : {std::pair("leapfrogs", static_cast<bool>(options.leapfrogs)),
+                                   std::pair("max_depth", options.max_depth != Nuts::usual_depth)}) {
+    if (given && std::ranges::count(kind.own_keys, key) == 0)
+      fail("this method does not use '{}'; leave it out, or choose another method", key);
   }
 }
 
@@ -88,12 +103,12 @@ std::optional<double> slope_by_differences(const LogDensity& log_density, const 
 
 /// A slip in a written gradient would bias ULA, and slow the others without a word. One random direction can
 /// hide it, by being nearly at right angles to the error.
-void check_gradient(const LogDensity& log_density, const std::vector<double>& x, Stream stream) {
+void check_gradient_at(const LogDensity& log_density, const std::vector<double>& x, Stream& stream) {
   constexpr int directions = 8;
   constexpr double tolerance = 0.01;
   std::vector<double> gradient(x.size());
   std::vector<double> direction(x.size());
-  log_density(x, gradient);
+  if (!std::isfinite(log_density(x, gradient))) return;
   const double typical_slope =
       std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
   for (int i = 0; i < directions; ++i) {
@@ -103,10 +118,18 @@ void check_gradient(const LogDensity& log_density, const std::vector<double>& x,
     if (!slope || std::abs(claimed - *slope) < tolerance * std::max(std::abs(*slope), typical_slope))
       continue;
     fail(
-        "the gradient is not that of the log density: at the first start, along a random direction, it gives "
+        "the gradient is not that of the log density: near the first start, along a random direction, it gives "
         "the slope {:.4g}, but differences give {:.4g}; mend it, or use a method that needs none",
         claimed, *slope);
   }
+}
+
+/// At a mode a wrong gradient may be 0 too, so a point beside the start is tried as well.
+void check_gradient(const LogDensity& log_density, std::vector<double> x, Stream stream) {
+  constexpr double reach = 0.01;
+  check_gradient_at(log_density, x, stream);
+  for (double& coordinate : x) coordinate += reach * (2 * stream.uniform() - 1);
+  check_gradient_at(log_density, x, stream);
 }
 
 /// The statistics that `draws` keeps, and where. It makes room for them.
@@ -135,8 +158,10 @@ struct Group {
 }  // namespace
 
 Draws sample(const LogDensity& log_density, std::size_t dimension, const SampleOptions& options) {
+  if (!log_density || !options.method) fail("the log density and the method must not be empty functions");
   check_options(dimension, options);
   const Tunable kind = options.method(options.sampler);
+  refuse_unused(kind, options.sampler);
   const KernelMaker make = tuned(kind, options.sampler, options.warmup);
   const Grid grid{dimension, make.batching == Batching::population ? options.chains : 1};
   const Seed seed(options.seed);

@@ -16,7 +16,7 @@ bool varies(std::span<const double> values) {
   return std::ranges::count(values, values[0]) < std::ssize(values);
 }
 
-double critical_value(std::size_t replicates) {
+double critical_value_95(std::size_t replicates) {
   constexpr double upper_end = 0.975;
   thread_local std::map<std::size_t, double> known;
   const auto [found, is_new] = known.try_emplace(replicates);
@@ -66,7 +66,7 @@ Estimate estimate_of(std::span<const double> pseudo_values) {
     const double deviation = (value - mean) / (most - least);
     squares += deviation * deviation;
   }
-  const double arm = critical_value(count) * (most - least) * std::sqrt(squares / (n - 1) / n);
+  const double arm = critical_value_95(count) * (most - least) * std::sqrt(squares / (n - 1) / n);
   if (!too_few_unusual(pseudo_values)) return {mean, mean - arm, mean + arm, count};
   // Student's interval falls short on the side of a rare event. Two more such events bring it to Poisson's.
   return {mean, std::max(least, mean - arm - 2 * (mean - least) / n),

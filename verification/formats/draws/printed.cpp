@@ -15,7 +15,7 @@ using PrintedCells = std::span<const std::string_view>;
 
 constexpr std::size_t most_titles = 12;
 
-std::string_view unindented(std::string_view text) {
+std::string_view without_leading_spaces(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(' '), text.size()));
 }
 
@@ -26,7 +26,7 @@ std::optional<double> value_of(const Delimited& table, std::string_view cell) {
 
 /// What R prints round the values: the labels of a list, attributes, and coda's account of a chain.
 bool is_frame(const Line& row) {
-  const std::string_view text = unindented(row.text);
+  const std::string_view text = without_leading_spaces(row.text);
   if (text.starts_with("[ reached ")) {
     fail("line {}: R left out the rest of the draws here; save them with write.csv", row.number);
   }
@@ -92,7 +92,7 @@ bool has_printed_labels(std::string_view text) {
   const Delimited top(text.substr(0, 4096), "#", Dialect{' ', '.'});
   return std::ranges::any_of(Rows(top.rows()).first(std::min(most_titles, top.rows().size())),
                              [](const Line& row) {
-                               const std::string_view start = unindented(row.text);
+                               const std::string_view start = without_leading_spaces(row.text);
                                return start.starts_with("[1,] ") || start.starts_with("[1] ");
                              });
 }
@@ -138,7 +138,7 @@ std::vector<std::vector<Block>> printed_tables(const Delimited& table) {
   CellViews views;
   const std::string first_label(table.cell(rows[*start + 1], 0, views));
   const auto heads_a_block = [&](std::size_t r) {
-    return r + 1 < rows.size() && unindented(rows[r + 1].text).starts_with(first_label + ' ') &&
+    return r + 1 < rows.size() && without_leading_spaces(rows[r + 1].text).starts_with(first_label + ' ') &&
            is_heading(table, table.cells(rows[r], views));
   };
   for (std::size_t r = *start; r < rows.size();) {

@@ -13,7 +13,7 @@ namespace {
 using namespace formula;  // NOLINT(google-build-using-namespace)
 
 /// One of Stan's variables, and where it lies among the constrained values.
-struct Part {
+struct NamedArray {
   std::string name;
   std::size_t offset = 0;
   Shape shape;
@@ -31,8 +31,8 @@ std::optional<Shape> indices_in(const std::string& name) {
 
 /// Stan lists an array with its first index fastest, so the last element gives the shape. The numbers in a
 /// complex number or a tuple each stand alone.
-std::vector<Part> parts_of(const std::vector<std::string>& names) {
-  std::vector<Part> parts;
+std::vector<NamedArray> parts_of(const std::vector<std::string>& names) {
+  std::vector<NamedArray> parts;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto indices = indices_in(names[i]);
     const std::string name = indices ? names[i].substr(0, names[i].find('.')) : names[i];
@@ -55,7 +55,7 @@ class StanOperations {
       return with_gradient(apply(evaluation_, library.dimension() + 1), {scope.find(stan_position)});
     });
     scope.bind("generated__", [this, apply] { return apply(generation_, all_); });
-    for (const Part& part : parts) {
+    for (const NamedArray& part : parts) {
       scope.bind(part.name, [this, &scope, &part, apply] {
         const Value all =
             part.offset < constrained_ ? apply(constraining_, constrained_) : scope.find("generated__");
@@ -65,7 +65,7 @@ class StanOperations {
   }
 
   const StanLibrary library;
-  const std::vector<Part> parts;
+  const std::vector<NamedArray> parts;
 
  private:
   std::size_t all_ = library.names(true).size();
@@ -103,7 +103,7 @@ models::ModelDefinition load_stan_model(const std::string& path, const Input* da
       .external = models::External{.bind = [stan](Scope& scope) { scope.graph().keep(stan)->bind(scope); },
                                    .last_error = [stan] { return stan->library.last_error(); },
                                    .concurrent = stan->library.concurrent()}};
-  for (const Part& part : stan->parts) model.external->names.push_back(part.name);
+  for (const NamedArray& part : stan->parts) model.external->names.push_back(part.name);
   return model;
 }
 

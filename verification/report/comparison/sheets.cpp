@@ -13,7 +13,7 @@ namespace {
 using Row = Sheet::Row;
 using Keys = std::vector<std::string_view>;
 
-constexpr const char* no_value = "–";
+constexpr const char* blank_cell = "–";
 constexpr const char* winners_note = "Brackets hold 95% intervals. Bold: none is shown to be better.";
 
 /// Trailing zeros count, and a positive number never becomes 0.
@@ -26,7 +26,7 @@ std::string significant(double value, int digits) {
 
 /// A positive amount, and its interval if it has one.
 std::pair<std::string, std::string> value_and_interval(const Estimate& estimate) {
-  if (std::isnan(estimate.value)) return {no_value, ""};
+  if (std::isnan(estimate.value)) return {blank_cell, ""};
   if (estimate.low == estimate.high) return {number(estimate.value, estimate.value < 1 ? 2 : 7), ""};
   // Down to the first digit of a third of the shorter arm.
   const double arm = std::min(estimate.value - estimate.low, estimate.high - estimate.value);
@@ -52,7 +52,7 @@ std::string cell_of(const Bias& bias) {
 
 std::string cell_of(const Standing& standing, const Criterion& criterion) {
   const auto found = standing.scores.find(&criterion);
-  if (found == standing.scores.end()) return no_value;
+  if (found == standing.scores.end()) return blank_cell;
   const Estimate& estimate = found->second.estimate;
   return criterion.kind == Criterion::Kind::cost && std::isnan(estimate.value) ? "not reached"
                                                                                : cell_of(estimate);
@@ -90,7 +90,7 @@ Sheet convergence_sheet(const Comparison& result, const Findings& findings) {
   sheet.headings.emplace_back("Largest bias, in sd");
   for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
     const std::optional<Bias>& bias = findings.standings[i].bias;
-    sheet.rows[i].push_back(bias ? cell_of(*bias) : no_value);
+    sheet.rows[i].push_back(bias ? cell_of(*bias) : blank_cell);
   }
   return sheet;
 }
@@ -102,7 +102,7 @@ Sheet settings_sheet(const Comparison& result, const Findings& findings) {
   const auto set = [&](const std::string& key, const std::string& value) {
     auto row = std::ranges::find(sheet.rows, key, [](const Row& each) { return each[0]; });
     if (row == sheet.rows.end()) row = sheet.rows.insert(row, Row{key});
-    row->resize(sheet.headings.size(), no_value);
+    row->resize(sheet.headings.size(), blank_cell);
     row->back() = shortened(value, longest_value);
   };
   for (const Standing& each : findings.standings) {
@@ -117,7 +117,7 @@ Sheet settings_sheet(const Comparison& result, const Findings& findings) {
       if (key != "updates" && key != "state" && key != "tuned" && key != "functions") set(key, value);
     }
   }
-  for (Row& row : sheet.rows) row.resize(sheet.headings.size(), no_value);
+  for (Row& row : sheet.rows) row.resize(sheet.headings.size(), blank_cell);
   sheet.text_columns = sheet.headings.size();
   return sheet;
 }
@@ -171,8 +171,8 @@ Sheet headline_sheet(const Comparison& result, const Findings& findings) {
   Sheet sheet{"Ranking", {"Rank", "Sampler", "Metric", "Status"}, {}, 4, brackets_note};
   for (const Standing& each : findings.standings) {
     if (each.rank == 1) sheet.bold.emplace(sheet.rows.size(), 1);
-    sheet.rows.push_back({each.rank > 0 ? std::to_string(each.rank) : no_value,
-                          result.samplers[each.sampler].label, each.failed() ? no_value : each.facts.metric,
+    sheet.rows.push_back({each.rank > 0 ? std::to_string(each.rank) : blank_cell,
+                          result.samplers[each.sampler].label, each.failed() ? blank_cell : each.facts.metric,
                           each.status()});
   }
   return with_columns(std::move(sheet), findings,

@@ -60,22 +60,22 @@ inline int Simulator::step(int state, double uniform) const {
   return other ^ ((other ^ column) & is_own);
 }
 
-// Each step waits for the memory that the one before it names. So stretches of the path run side by side from
+// Each step waits for the memory that the one before it names. So segments of the path run side by side from
 // a guess, and each is then run again from its true start until the two meet, which most chains soon do.
 void Simulator::run(Index start, std::span<const double> uniforms, std::span<int> states) const {
   if (start < 0 || start >= size_) fail("there is no state {}; the chain has {}", start + 1, size_);
-  constexpr std::size_t stretches = 12;
-  const std::size_t length = states.size() / stretches;
-  std::array<int, stretches> guesses{};
+  constexpr std::size_t segments = 12;
+  const std::size_t length = states.size() / segments;
+  std::array<int, segments> guesses{};
   guesses.fill(static_cast<int>(start));
   for (std::size_t t = 0; t < length; ++t) {
-    for (std::size_t k = 0; k < stretches; ++k) {
+    for (std::size_t k = 0; k < segments; ++k) {
       guesses[k] = states[k * length + t] = step(guesses[k], uniforms[k * length + t]);
     }
   }
   for (std::size_t t = 0; t < states.size(); ++t) {
     const int state = step(t == 0 ? static_cast<int>(start) : states[t - 1], uniforms[t]);
-    const bool met = t < stretches * length && state == states[t];
+    const bool met = t < segments * length && state == states[t];
     states[t] = state;
     if (met) t += length - 1 - t % length;
   }
