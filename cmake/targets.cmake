@@ -22,6 +22,14 @@ function(mixwell_compile_as_one target group)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
 endfunction()
 
+function(mixwell_compile_by_folder target)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    mixwell_compile_as_one(${target} ${group} ${source})
+  endforeach()
+endfunction()
+
 # Adds each folder's sources to `library`, and builds its *_test.cpp files as the program <folder>_test.
 function(mixwell_folders library)
   foreach(folder IN LISTS ARGN)
@@ -32,8 +40,9 @@ function(mixwell_folders library)
     list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
     target_sources(${library} PRIVATE ${sources})
     cmake_path(GET folder FILENAME name)
-    # Highway includes each of its files again for each instruction set.
-    if(NOT name STREQUAL simd)
+    if(name MATCHES "^(formula|formats)$") # their subfolders need the same short names
+      mixwell_compile_by_folder(${library} ${sources})
+    elseif(NOT name STREQUAL simd) # Highway includes each file again for each instruction set
       mixwell_compile_as_one(${library} ${name} ${sources})
     endif()
     if(MIXWELL_TESTS AND tests)
@@ -44,11 +53,7 @@ endfunction()
 
 function(mixwell_test name library)
   add_executable(${name} ${ARGN})
-  foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    mixwell_compile_as_one(${name} ${group} ${source})
-  endforeach()
+  mixwell_compile_by_folder(${name} ${ARGN})
   mixwell_compile_options(${name})
   # The work is done in the libraries; optimising the assertions would only slow the build.
   target_compile_options(${name} PRIVATE -O0)

@@ -1,7 +1,7 @@
 #include "simulation.h"
 
 #include "mixwell/models/library.h"
-#include "mixwell/samplers/options.h"
+#include "mixwell/samplers/methods/options.h"
 
 namespace mixwell::interactive {
 namespace {

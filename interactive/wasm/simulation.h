@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/models/chain_batch.h"
+#include "mixwell/models/runs/chain_batch.h"
 
 namespace mixwell::interactive {
 

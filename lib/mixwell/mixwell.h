@@ -15,4 +15,4 @@
 #include "mixwell/finite/structure/matrices.h"
 #include "mixwell/finite/structure/metropolis.h"
 #include "mixwell/finite/structure/validation.h"
-#include "mixwell/samplers/sample.h"
+#include "mixwell/samplers/methods/sample.h"

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "mixwell/models/library.h"
-#include "mixwell/models/recording.h"
+#include "mixwell/models/runs/recording.h"
 #include "verification/experiment/define/names.h"
 #include "verification/formats/models/model_file.h"
 

@@ -8,7 +8,7 @@
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "verification/cli/testing.h"
-#include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/draws/columns/stan_csv.h"
 #include "verification/formats/text/input.h"
 #include "verification/report/text/text.h"
 

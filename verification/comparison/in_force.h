@@ -2,7 +2,7 @@
 
 // A sampler's settings as a report states them.
 
-#include "mixwell/samplers/options.h"
+#include "mixwell/samplers/methods/options.h"
 #include "verification/kinds/registry.h"
 
 namespace mixwell::comparison {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "mixwell/diagnostics/chains.h"
-#include "mixwell/models/run.h"
+#include "mixwell/models/runs/run.h"
 #include "verification/comparison/problems.h"
 
 namespace mixwell::comparison {

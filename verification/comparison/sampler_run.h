@@ -5,7 +5,7 @@
 #include <set>
 
 #include "mixwell/formula/tape/program.h"
-#include "mixwell/samplers/learner.h"
+#include "mixwell/samplers/tuning/learner.h"
 #include "verification/comparison/entrants.h"
 #include "verification/comparison/observation.h"
 #include "verification/experiment/execute/workload.h"

@@ -10,7 +10,7 @@
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
 #include "verification/diagnosis/correlations.h"
-#include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/draws/columns/stan_csv.h"
 #include "verification/formats/text/words.h"
 
 namespace mixwell::diagnosis {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <queue>
+#include <tuple>
 
 #include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/diagnostics/inverse_cdf.h"
@@ -69,7 +70,9 @@ Eigen::MatrixXf unit_columns(std::span<const Feature> features, diagnostics::Cha
 struct Suspect {
   double score;
   Index first, second;
-  auto operator<=>(const Suspect&) const = default;
+  bool operator>(const Suspect& other) const {
+    return std::tie(score, first, second) > std::tie(other.score, other.first, other.second);
+  }
 };
 
 /// Rough correlations of both sides, from as many draws as the cost allows.
@@ -180,7 +183,7 @@ PairComparison compare_pair(const Feature& first, const Feature& second, const J
 }  // namespace
 
 PairComparisons compare_pairs(std::span<const SharedVariable> variables, const JointAnswers& stated,
-                              double false_alarm_rate, const DiagnoseOptions& options) {
+                              double chance_of_false_alarm, const DiagnoseOptions& options) {
   if (variables.size() < 2) return {};
   const bool drawn = !variables[0].other.draws.empty();
   if (!drawn && stated.correlations.empty()) return {};
@@ -195,7 +198,7 @@ PairComparisons compare_pairs(std::span<const SharedVariable> variables, const J
   // A variable is not paired with its own distance.
   const Index pairs = count * reach - reach * (reach + 1) / 2 - (count - std::ssize(variables));
   result.screened = pairs;
-  result.z_limit = -diagnostics::normal_quantile(false_alarm_rate / 2 / static_cast<double>(pairs));
+  result.z_limit = -diagnostics::normal_quantile(chance_of_false_alarm / 2 / static_cast<double>(pairs));
 
   const Screen screen(features, stated, reach,
                       std::clamp(screening_products / pairs, fewest_screened_draws, most_screened_draws));

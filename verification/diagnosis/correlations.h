@@ -37,9 +37,9 @@ struct PairComparisons {
   std::vector<PairComparison> furthest;
 };
 
-/// `false_alarm_rate` is for all pairs together.
+/// `chance_of_false_alarm` is for all pairs together.
 [[nodiscard]] PairComparisons compare_pairs(std::span<const SharedVariable> variables,
-                                            const JointAnswers& stated, double false_alarm_rate,
+                                            const JointAnswers& stated, double chance_of_false_alarm,
                                             const DiagnoseOptions& options);
 
 }  // namespace mixwell::diagnosis

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "mixwell/samplers/matrix.h"
+#include "mixwell/samplers/tuning/matrix.h"
 
 namespace mixwell::invariance {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "mixwell/models/batch_size.h"
+#include "mixwell/models/runs/batch_size.h"
 #include "verification/parallel.h"
 
 namespace mixwell::invariance {

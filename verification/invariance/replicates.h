@@ -2,7 +2,7 @@
 
 // Runs of the sampler that are independent of one another: each has its own warm-up and its own stream.
 
-#include "mixwell/models/run.h"
+#include "mixwell/models/runs/run.h"
 #include "verification/invariance/statistics.h"
 
 namespace mixwell::invariance {

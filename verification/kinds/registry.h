@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "mixwell/models/run.h"
+#include "mixwell/models/runs/run.h"
 #include "verification/formats/json/field.h"
 
 namespace mixwell {

@@ -5,7 +5,7 @@
 
 #include "mixwell/formula/testing.h"
 #include "mixwell/models/library.h"
-#include "mixwell/models/recording.h"
+#include "mixwell/models/runs/recording.h"
 #include "verification/formats/models/model_file.h"
 #include "verification/kinds/registry.h"
 

@@ -2,7 +2,7 @@
 
 // Reads the keys of a sampler with a step into its options.
 
-#include "mixwell/samplers/options.h"
+#include "mixwell/samplers/methods/options.h"
 #include "verification/kinds/registry.h"
 
 namespace mixwell {

@@ -11,11 +11,11 @@
 
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/models/library.h"
-#include "mixwell/models/recording.h"
+#include "mixwell/models/runs/recording.h"
 #include "mixwell/samplers/nuts.h"
 #include "mixwell/words.h"
 #include "verification/experiment/experiment.h"
-#include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/draws/columns/stan_csv.h"
 #include "verification/parallel.h"
 
 namespace mixwell::sampling {

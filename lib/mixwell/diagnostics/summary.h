@@ -29,7 +29,8 @@ struct Summary {
 using Spread = std::function<void(std::size_t count, const std::function<void(std::size_t)>& work)>;
 
 /// One after the other if `spread` is null.
-inline void spread_over(const Spread& spread, std::size_t count, const std::function<void(std::size_t)>& work) {
+inline void spread_over(const Spread& spread, std::size_t count,
+                        const std::function<void(std::size_t)>& work) {
   if (spread != nullptr) return spread(count, work);
   for (std::size_t i = 0; i < count; ++i) work(i);
 }

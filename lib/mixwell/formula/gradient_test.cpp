@@ -90,8 +90,8 @@ const std::vector<std::string> formulas{
      "logistic_cdf(u, v, a)"),
     "double_exponential_cdf(u, v, a) + uniform_cdf(u, -a, 1 + v) + exponential_cdf(u, v)",
     "weibull_lpdf(u, v, a) + pareto_lpdf(1 + u, a, v) + von_mises_lpdf(u, v, a)",
-    "beta_binomial_lpmf([0, 2, 5], 5, u, a) + multinomial_lpmf([0, 2, 5], p) + ordered_logistic_lpmf([1, 3, "
-    "4], u, cumulative_sum(v))",
+    "beta_binomial_lpmf([0, 2, 5], 5, u, a) + multinomial_lpmf([0, 2, 5], p)",
+    "ordered_logistic_lpmf([1, 3, 4], u, cumulative_sum(v))",
     "multi_student_t_lpdf(C, 4 * a, v, S) + multi_student_t_cholesky_lpdf(u, b, v, cholesky_decompose(S))",
     // Some chains and some elements need the careful functions, and others do not.
     "neg_binomial_2_lpmf([0, 1, 4], u, a > 0.5 ? 1e14 * b : b) + student_t_lpdf(u, v > 0.7 ? 1e9 * v : v, a, "

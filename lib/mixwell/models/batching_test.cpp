@@ -1,8 +1,8 @@
 // How a run honours what a kernel declares: its way with chains, and its own statistics.
 
 #include "mixwell/formula/testing.h"
-#include "mixwell/models/recording.h"
-#include "mixwell/samplers/options.h"
+#include "mixwell/models/runs/recording.h"
+#include "mixwell/samplers/methods/options.h"
 #include "mixwell/samplers/population_testing.h"
 
 namespace mixwell::models {

@@ -1,6 +1,6 @@
 #include "mixwell/models/block.h"
 #include "mixwell/models/sampler.h"
-#include "mixwell/samplers/warmup.h"
+#include "mixwell/samplers/tuning/warmup.h"
 
 namespace mixwell::models {
 namespace {

@@ -38,13 +38,13 @@ Streams::Streams(std::size_t replicates, std::size_t chains, const std::function
   streams_.reserve(replicates + 1);
   for (std::size_t r = 0; r < replicates; ++r) streams_.emplace_back(seed(r));
   if (replicates == 1) return;
-  Stream& woven = streams_.emplace_back(Seed(0));
-  woven.strands_ = std::span(streams_).first(replicates);
-  woven.chains_in_a_strand_ = chains;
+  Stream& combined = streams_.emplace_back(Seed(0));
+  combined.substreams_ = std::span(streams_).first(replicates);
+  combined.chains_per_substream_ = chains;
 }
 
 void Stream::refill(Variate variate) {
-  if (!strands_.empty()) throw std::logic_error("a single variate was drawn for several replicates");
+  if (!substreams_.empty()) throw std::logic_error("a single variate was drawn for several replicates");
   Reserve& reserve = reserves_[static_cast<std::size_t>(variate)];
   simd::draw(generator_, variate, reserve.values);
   reserve.used = 0;
@@ -66,24 +66,24 @@ void Stream::fill_many(Variate variate, std::span<double> out) {
   }
 }
 
-void Stream::weave(Variate variate, std::span<double> out) {
-  const std::size_t chains = chains_in_a_strand_;
-  const std::size_t lanes = strands_.size() * chains;
-  if (out.size() == strands_.size()) {
-    for (std::size_t i = 0; i < lanes; ++i) out[i] = strands_[i].next(variate);
+void Stream::interleave(Variate variate, std::span<double> out) {
+  const std::size_t chains = chains_per_substream_;
+  const std::size_t lanes = substreams_.size() * chains;
+  if (out.size() == substreams_.size()) {
+    for (std::size_t i = 0; i < lanes; ++i) out[i] = substreams_[i].next(variate);
     return;
   }
   if (out.size() == lanes) {
-    for (std::size_t i = 0; i < strands_.size(); ++i)
-      strands_[i].fill_many(variate, out.subspan(i * chains, chains));
+    for (std::size_t i = 0; i < substreams_.size(); ++i)
+      substreams_[i].fill_many(variate, out.subspan(i * chains, chains));
     return;
   }
-  of_one_strand_.resize(out.size() / strands_.size());
-  for (std::size_t i = 0; i < strands_.size(); ++i) {
-    strands_[i].fill_many(variate, of_one_strand_);
+  of_one_substream_.resize(out.size() / substreams_.size());
+  for (std::size_t i = 0; i < substreams_.size(); ++i) {
+    substreams_[i].fill_many(variate, of_one_substream_);
     for (std::size_t chain = 0; chain < chains; ++chain) {
       for (std::size_t from = chain, to = i * chains + chain; to < out.size(); from += chains, to += lanes)
-        out[to] = of_one_strand_[from];
+        out[to] = of_one_substream_[from];
     }
   }
 }

@@ -43,13 +43,15 @@ class Stream {
   }
 
   void fill(Variate variate, std::span<double> out) {
-    if (!strands_.empty()) return weave(variate, out);
+    if (!substreams_.empty()) return interleave(variate, out);
     if (out.size() >= simd::variate_block) return fill_many(variate, out);
     for (double& value : out) value = next(variate);
   }
 
   /// Where the single variates of this chain must come from.
-  Stream& of(std::size_t chain) { return strands_.empty() ? *this : strands_[chain / chains_in_a_strand_]; }
+  Stream& of(std::size_t chain) {
+    return substreams_.empty() ? *this : substreams_[chain / chains_per_substream_];
+  }
 
  private:
   friend class Streams;
@@ -62,17 +64,17 @@ class Stream {
 
   void refill(Variate variate);
   void fill_many(Variate variate, std::span<double> out);
-  void weave(Variate variate, std::span<double> out);
+  void interleave(Variate variate, std::span<double> out);
 
   simd::Generator generator_;
   std::array<Reserve, 3> reserves_;
-  std::span<Stream> strands_;
-  std::size_t chains_in_a_strand_ = 1;
-  std::vector<double> of_one_strand_;
+  std::span<Stream> substreams_;
+  std::size_t chains_per_substream_ = 1;
+  std::vector<double> of_one_substream_;
 };
 
 /// For a batch that holds several replicates side by side, with `chains` of each. Each replicate gets the
-/// variates of its own strand, just as if it were alone.
+/// variates of its own substream, just as if it were alone.
 class Streams {
  public:
   Streams(std::size_t replicates, std::size_t chains, const std::function<Seed(std::size_t)>& seed);
@@ -82,7 +84,7 @@ class Streams {
 
   /// It may only `fill` arrays, [element][chain], and give the stream `of` a chain.
   Stream& all() { return streams_.back(); }
-  Stream& strand(std::size_t replicate) { return streams_[replicate]; }
+  Stream& substream(std::size_t replicate) { return streams_[replicate]; }
 
  private:
   std::vector<Stream> streams_;

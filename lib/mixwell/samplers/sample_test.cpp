@@ -1,4 +1,4 @@
-#include "mixwell/samplers/sample.h"
+#include "mixwell/samplers/methods/sample.h"
 
 #include <gmock/gmock.h>
 
@@ -126,12 +126,14 @@ TEST(Sample, RefusesAWrongGradientEvenIfTheStartIsAMode) {
     return -(x[0] * x[0] + x[1] * x[1]) / 2;
   };
   for (std::uint64_t seed = 1; seed <= 100; ++seed)
-    EXPECT_THAT(refusal_of({.draws = 1, .seed = seed, .starts = {{0, 0}}}, doubled), HasSubstr("gradient is not"));
+    EXPECT_THAT(refusal_of({.draws = 1, .seed = seed, .starts = {{0, 0}}}, doubled),
+                HasSubstr("gradient is not"));
 }
 
 TEST(Sample, RefusesWhatItWouldPassOver) {
   EXPECT_THAT(refusal_of({.sampler = {.leapfrogs = 3.0}}, two_normals), HasSubstr("not use 'leapfrogs'"));
-  EXPECT_THAT(refusal_of({.method = mala, .sampler = {.max_depth = 3}}, two_normals), HasSubstr("not use 'max_depth'"));
+  EXPECT_THAT(refusal_of({.method = mala, .sampler = {.max_depth = 3}}, two_normals),
+              HasSubstr("not use 'max_depth'"));
   EXPECT_THAT(refusal_of({.names = {"a", "a"}}, two_normals), HasSubstr("given twice"));
   EXPECT_THAT(refusal_of({.draws = SIZE_MAX}, two_normals), HasSubstr("cannot be stored"));
 }

@@ -9,7 +9,7 @@
 #include "mixwell/samplers/hmc.h"
 #include "mixwell/samplers/metropolis.h"
 #include "mixwell/samplers/nuts.h"
-#include "mixwell/samplers/tuned.h"
+#include "mixwell/samplers/tuning/tuned.h"
 
 namespace mixwell::testing {
 

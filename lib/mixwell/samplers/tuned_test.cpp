@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
-#include "mixwell/samplers/correction.h"
 #include "mixwell/samplers/testing.h"
+#include "mixwell/samplers/tuning/correction.h"
 
 namespace {
 

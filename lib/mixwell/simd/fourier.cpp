@@ -105,7 +105,7 @@ HWY_EXPORT(transform);
 namespace {
 
 /// The table of a longer transform begins with that of every shorter one.
-struct Turns {
+struct Twiddles {
   Buffer cosines{0}, sines{0};
 
   void extend(std::size_t size) {
@@ -125,8 +125,8 @@ struct Turns {
 std::vector<double> all_lagged_products(std::span<const std::span<const double>> series) {
   const std::size_t length = series.front().size();
   const std::size_t size = std::bit_ceil(2 * length);  // so that no product wraps round
-  static thread_local Turns turns;
-  turns.extend(size);
+  static thread_local Twiddles twiddles;
+  twiddles.extend(size);
   Buffer real(size);
   Buffer imaginary(size);
   Buffer power(size);
@@ -138,12 +138,12 @@ std::vector<double> all_lagged_products(std::span<const std::span<const double>>
     load(series[i], real);
     load(i + 1 < series.size() ? series[i + 1] : std::span<const double>(), imaginary);
     HWY_DYNAMIC_DISPATCH(transform)
-    (true, real.data(), imaginary.data(), size, turns.cosines.data(), turns.sines.data());
+    (true, real.data(), imaginary.data(), size, twiddles.cosines.data(), twiddles.sines.data());
     for (std::size_t k = 0; k < size; ++k) power[k] += real[k] * real[k] + imaginary[k] * imaginary[k];
   }
   load({}, imaginary);
   HWY_DYNAMIC_DISPATCH(transform)
-  (false, power.data(), imaginary.data(), size, turns.cosines.data(), turns.sines.data());
+  (false, power.data(), imaginary.data(), size, twiddles.cosines.data(), twiddles.sines.data());
   std::vector<double> sums(length);
   for (std::size_t lag = 0; lag < length; ++lag) sums[lag] = power[lag] * (1 / static_cast<double>(size));
   return sums;

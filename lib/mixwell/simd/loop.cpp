@@ -13,11 +13,6 @@ namespace {
 
 using Kernel = void (*)(const Loop&);
 
-constexpr unsigned arity(Op op) {
-  if (op < Op::add || op == Op::sum) return 1;
-  return op == Op::select || op == Op::multiply_add ? 3 : 2;
-}
-
 template <Op op, class D, class V>
 HWY_INLINE V compute_unary([[maybe_unused]] D d, V a) {
   if constexpr (op == Op::copy) return a;
@@ -42,7 +37,7 @@ template <Op op, class D, class V>
 HWY_INLINE V compute(D d, V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   [[maybe_unused]] const V zero = hn::Zero(d);
   [[maybe_unused]] const V one = hn::Set(d, 1.0);
-  if constexpr (op < Op::add) return compute_unary<op>(d, a);
+  if constexpr (arity(op) == 1 && !reduces(op)) return compute_unary<op>(d, a);
   if constexpr (op == Op::add) return hn::Add(a, b);
   if constexpr (op == Op::subtract) return hn::Sub(a, b);
   if constexpr (op == Op::multiply) return hn::Mul(a, b);
@@ -206,7 +201,7 @@ Kernel kernel_for(unsigned moving, bool single) {
   if constexpr (candidate + 1 < 1U << arity(op)) {
     if (moving != candidate) return kernel_for<op, candidate + 1>(moving, single);
   }
-  if constexpr (op >= Op::sum) {
+  if constexpr (reduces(op)) {
     return single ? reduce_row<op> : reduce_columns<op, candidate>;
   } else {
     return single ? map_one<op> : map<op, candidate>;
@@ -269,8 +264,7 @@ HWY_EXPORT(choose_leap);
 Loop::Loop(Op op, Grid grid, double* output, Operand a, Operand b, Operand c)
     : out(output), in{a.data, b.data, c.data} {
   const std::array operands{a, b, c};
-  const bool reduces = op >= Op::sum;
-  bool aligned = !reduces;
+  bool aligned = !reduces(op);
   for (const Operand& operand : operands) aligned = aligned && operand.by_element == operand.by_chain;
   // Where it can, the whole grid is one long row; otherwise a row is one element of every chain.
   const bool one_row = grid.chains == 1 || aligned;
@@ -282,7 +276,7 @@ Loop::Loop(Op op, Grid grid, double* output, Operand a, Operand b, Operand c)
     if (one_row ? operands[i].by_element : operands[i].by_chain) moving |= 1U << i;
     if (operands[i].by_element) row_step[i] = operands[i].by_chain ? grid.chains : 1;
   }
-  kernel = HWY_DYNAMIC_DISPATCH(choose_kernel)(op, moving, reduces ? one_row : grid.size() == 1);
+  kernel = HWY_DYNAMIC_DISPATCH(choose_kernel)(op, moving, reduces(op) ? one_row : grid.size() == 1);
 }
 
 KickAndDrift kick_and_drift() { return HWY_DYNAMIC_DISPATCH(choose_leap)(); }

@@ -67,6 +67,18 @@ enum class Op {
   dot,           // the same for the product of two operands
 };
 
+/// Whether it gives one result for each chain, and not for each element.
+[[nodiscard]] constexpr bool reduces(Op op) { return op == Op::sum || op == Op::dot; }
+
+[[nodiscard]] constexpr unsigned arity(Op op) {
+  for (const Op unary : {Op::copy, Op::abs, Op::floor, Op::ceil, Op::sqrt, Op::exp, Op::expm1, Op::log,
+                         Op::log1p, Op::inv_logit, Op::log1p_exp, Op::tanh, Op::sin, Op::cos, Op::erfc,
+                         Op::log_gamma, Op::digamma, Op::sum}) {
+    if (op == unary) return 1;
+  }
+  return op == Op::select || op == Op::multiply_add ? 3 : 2;
+}
+
 /// One operation with its arrays and the code for this CPU chosen, ready to be run many times.
 /// The output may be one of the inputs. The pointers may be changed between runs.
 struct Loop {

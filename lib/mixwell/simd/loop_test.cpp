@@ -87,7 +87,7 @@ TEST(Loop, AgreesWithLibmOnEveryKindOfNumber) {
   const Numbers numbers = awkward_numbers();
   on_each_instruction_set([&](const std::string&) {
     for (const auto& [op, value] : references) {
-      for (const double b : op < Op::add ? Numbers{0} : Numbers{0, -1, 5e-324, 36, inf, -inf, nan}) {
+      for (const double b : arity(op) == 1 ? Numbers{0} : Numbers{0, -1, 5e-324, 36, inf, -inf, nan}) {
         const Numbers out = apply(op, numbers, b);
         for (std::size_t i = 0; i < out.size(); ++i) {
           EXPECT_TRUE(agree(out[i], static_cast<double>(value(numbers[i], b))))

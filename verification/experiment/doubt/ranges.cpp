@@ -6,7 +6,7 @@ namespace mixwell {
 namespace {
 
 /// Larger arrays are draws, whose elements are all alike.
-constexpr std::size_t most_elements = 1024;
+constexpr std::size_t most_elements_bounded = 1024;
 
 const DrawsOfRun* draws_of(Value node, const Names& names) {
   const auto found = names.draws_of_runs().find(node->id);
@@ -20,14 +20,14 @@ Bounds range_of(const Measure& measure, Names& names) {
     bound_variates(node, bounds);
     if (const DrawsOfRun* draws = draws_of(node, names)) bounds = {draws->range};
   };
-  return bounds_of({measure.written}, known, most_elements)[0];
+  return bounds_of({measure.written}, known, most_elements_bounded)[0];
 }
 
 std::vector<Bounds> ranges_of(const Values& quantities, Names& names) {
   const auto known = [&](Value node, Bounds& bounds) {
     if (const Measure* measure = names.measure_of(node)) bounds = range_of(*measure, names);
   };
-  return bounds_of(quantities, known, most_elements);
+  return bounds_of(quantities, known, most_elements_bounded);
 }
 
 std::vector<bool> made_of_settings(const Measure& measure, const Names& names) {
@@ -37,7 +37,7 @@ std::vector<bool> made_of_settings(const Measure& measure, const Names& names) {
     if (draws != nullptr && draws->setting) bounds = {{2, 2}};
     if (node->logical && node->random) bounds = {Range{}};
   };
-  const Bounds bounds = bounds_of({measure.written}, known, most_elements)[0];
+  const Bounds bounds = bounds_of({measure.written}, known, most_elements_bounded)[0];
   std::vector<bool> settings;
   for (const Range& range : bounds) settings.push_back(range.is_point());
   return settings;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixwell/models/recording.h"
+#include "mixwell/models/runs/recording.h"
 #include "verification/experiment/define/names.h"
 
 namespace mixwell {

@@ -45,8 +45,8 @@ void expect_refusal(const std::string& text, const char* cause) {
 TEST(ChainFile, ReadsPrintedMatrices) {
   expect_links(
       {"     [,1] [,2] [,3]\n[1,] 0.00 0.25 0.75\n[2,] 1.00 0.00 0.00\n[3,] 0.00 1.00 0.00\n",
-       "> P\n     [,1] [,2]\n[1,]    0 0.25\n[2,]    1 0.00\n[3,]    0 1.00\n     [,3]\n[1,] 0.75\n[2,] "
-       "0.00\n[3,] 0.00\n",
+       ("> P\n     [,1] [,2]\n[1,]    0 0.25\n[2,]    1 0.00\n[3,]    0 1.00\n     [,3]\n[1,] 0.75\n[2,] "
+        "0.00\n[3,] 0.00\n"),
        "3 x 3 sparse Matrix of class \"dgCMatrix\"\n   \n[1,] . 0.25 0.75\n[2,] 1 . .\n[3,] . 1 .\n",
        "[[0.   0.25 0.75]\n [1.   0.   0.  ]\n [0.   1.   0.  ]]\n",
        "[[0.   0.25\n  0.75]\n [1.   0.\n  0.  ]\n [0.   1.\n  0.  ]]\n",
@@ -58,8 +58,8 @@ TEST(ChainFile, ReadsPrintedMatrices) {
   expect_links(
       {"     a    b    c\n[1,] 0 0.25 0.75\n[2,] 1 0.00 0.00\n[3,] 0 1.00 0.00\n",
        "  [,1] [,2] [,3]\na    0 0.25 0.75\nb    1 0.00 0.00\nc    0 1.00 0.00\n",
-       "   a     b  \\\na  0  0.25   \nb  1  0.00   \nc  0  1.00   \n\n      c  \na  0.75  \nb  0.00  \nc  "
-       "0.00  \n",
+       ("   a     b  \\\na  0  0.25   \nb  1  0.00   \nc  0  1.00   \n\n      c  \na  0.75  \nb  0.00  \nc  "
+        "0.00  \n"),
        "    to\nfrom a    b\n   a 0 0.25\n   b 1 0\n   c 0 1\n    to\nfrom    c\n   a 0.75\n   b 0\n   c 0\n",
        ",a,b,c\n0,0,0.25,0.75\n1,1,0,0\n2,0,1,0\n", "# a,b,c\n0,0.25,0.75\n1,0,0\n0,1,0\n",
        "#,c,b,a\na,0.75,0.25,0\nb,0,0,1\nc,0,1,0\n"},
@@ -78,8 +78,9 @@ TEST(ChainFile, ReadsTheEdgeListsOfOtherPrograms) {
       {"1 2 {}\n2 1 {'weight': 1}\n2 3 {'kind': 'x, y', 'weight': np.float64(3.0)}\n3 2 {}\n",
        "1,2,{}\n2,1,{}\n2,3,{'weight': 3}\n3,2,{}\n",
        "\"from\" \"to\" \"weight\"\n\"1\" 1 2 1\n\"2\" 2 1 1\n\"3\" 2 3 3\n\"4\" 3 2 1\n",
-       "   source  target  weight\n0       1       2       1\n4       2       1       1\n5       2       3   "
-       "    3\n9       3       2       1\n",
+       ("   source  target  weight\n0       1       2       1\n4       2       1       1\n5       2       3  "
+        " "
+        "    3\n9       3       2       1\n"),
        "\"\",\"Var1\",\"Var2\",\"Freq\"\n\"1\",\"1\",\"2\",1\n\"2\",\"2\",\"1\",1\n\"3\",\"2\",\"3\","
        "3\n\"4\",\"3\",\"2\",1\n",
        ",0,1\n0,1,2\n1,2,1\n2,2,3\n3,2,3\n4,2,3\n5,3,2\n",

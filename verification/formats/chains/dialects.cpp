@@ -84,7 +84,7 @@ bool read_konect(const Delimited& table, Reading& reading) {
                       .bipartite = format->bipartite};
   const Cells sizes = comments.size() > 1 ? words_of(comments[1]) : Cells();
   if (sizes.size() >= 3 && std::ranges::all_of(sizes, [](const std::string& size) {
-        return is_whole(plain_number(size).value_or(0.5));
+        return is_whole_index(plain_number(size).value_or(0.5));
       })) {
     check_edge_count(*plain_number(sizes[0]), table, reading);
     for (const int side : {0, 1}) {

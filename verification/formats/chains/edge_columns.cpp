@@ -13,7 +13,7 @@ namespace mixwell {
 namespace {
 
 using Rows = std::span<const Line>;
-using Column = std::optional<std::size_t>;
+using ColumnIndex = std::optional<std::size_t>;
 using Words = std::initializer_list<std::string_view>;
 
 // Names of columns, as `simplified` spells them.
@@ -49,11 +49,11 @@ bool is_one_of(const std::string& cell, Words names) {
   return std::ranges::count(names, simplified(cell)) > 0;
 }
 
-Column find_column(const Cells& header, Words names) {
+ColumnIndex find_column(const Cells& header, Words names) {
   Cells simple;
   for (const std::string& cell : header) simple.push_back(plain_number(cell) ? "0" : simplified(cell));
   const auto name = std::ranges::find_first_of(names, simple);
-  return name == names.end() ? std::nullopt : Column(std::ranges::find(simple, *name) - simple.begin());
+  return name == names.end() ? std::nullopt : ColumnIndex(std::ranges::find(simple, *name) - simple.begin());
 }
 
 /// A column's cells in some rows from the first to the last.
@@ -97,7 +97,7 @@ bool may_hold_elapsed_times(const Delimited& table, Rows rows, std::size_t colum
 bool has_unheaded_row_names(const Delimited& table, const Line& header, Rows rows) {
   const std::size_t width = table.filled_cells(header).size();
   const Cells last = table.filled_cells(rows.back());
-  if (last.size() != width + 1 || !std::ranges::all_of(sample_numbers(table, rows, 0), is_whole))
+  if (last.size() != width + 1 || !std::ranges::all_of(sample_numbers(table, rows, 0), is_whole_index))
     return false;
   if (header.text.starts_with(' ') || rows.back().text.starts_with('"')) return true;
   const double first = sample_numbers(table, rows, 0).front();
@@ -275,7 +275,7 @@ void read_unheaded(const Delimited& table, Rows rows, std::size_t count, Reading
         "or "
         "from to weight");
   }
-  read_edges(table, rows, {.weight = count > (timed ? 3 : 2) ? Column(2) : std::nullopt, .count = count},
+  read_edges(table, rows, {.weight = count > (timed ? 3 : 2) ? ColumnIndex(2) : std::nullopt, .count = count},
              reading);
   note_first_edge(rows[0], reading);
   if (timed) {
@@ -323,10 +323,10 @@ bool read_wide_edges(const Delimited& table, Rows rows, Reading& reading) {
   const std::size_t width = table.filled_cells(rows.back()).size();
   if (width < 3 || width > 4 || rows.size() <= width) return false;
   const Rows rest = rows.subspan(1);
-  const auto is_name = [](double number) { return std::isnan(number) || is_whole(number); };
+  const auto is_name = [](double number) { return std::isnan(number) || is_whole_index(number); };
   if (!std::ranges::all_of(sample_numbers(table, rest, 1), is_name)) return false;
-  const bool has_corner =
-      top.size() == width && top[0].empty() && std::ranges::all_of(sample_numbers(table, rest, 0), is_whole);
+  const bool has_corner = top.size() == width && top[0].empty() &&
+                          std::ranges::all_of(sample_numbers(table, rest, 0), is_whole_index);
   const bool numbered = (has_corner || has_unheaded_row_names(table, rows[0], rest)) &&
                         std::ranges::all_of(sample_numbers(table, rest, 2), is_name);
   const bool timed = width == 4 && top.size() == 4 && holds_unix_times(table, rest, 3);

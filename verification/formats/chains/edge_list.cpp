@@ -47,7 +47,9 @@ class Numbering {
 };
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_node_number(double number) { return is_whole(number) && number >= 0 && number <= most_chain_states; }
+bool is_node_number(double number) {
+  return is_whole_index(number) && number >= 0 && number <= most_chain_states;
+}
 
 /// Whether a cell may be a number such as 007, which as a name is not 7. It has no branch, as it sees every
 /// byte.

@@ -70,7 +70,7 @@ struct Reading {
 /// A number, a fraction such as 1/3, or a percentage.
 [[nodiscard]] std::optional<double> chain_number(const Delimited& table, std::string_view cell);
 
-[[nodiscard]] inline bool is_whole(double number) {
+[[nodiscard]] inline bool is_whole_index(double number) {
   return std::abs(number) < 0x1p63 && static_cast<double>(static_cast<std::int64_t>(number)) == number;
 }
 

@@ -72,11 +72,11 @@ class Reader {
         banner_.coordinate ? "the numbers of rows, columns and entries" : "the numbers of rows and columns");
     const double states = values_[0];
     if (states != values_[1]) refuse("as many rows as columns");
-    if (!is_whole(states) || states < 1 || states > most_chain_states)
+    if (!is_whole_index(states) || states < 1 || states > most_chain_states)
       refuse(fmt::format("from 1 to {} states", most_chain_states));
     const double in_array = banner_.symmetric ? states * (states + 1) / 2 : states * states;
     promised_ = banner_.coordinate ? values_[2] : in_array;
-    if (!is_whole(promised_) || promised_ < 0 || promised_ > most_chain_entries)
+    if (!is_whole_index(promised_) || promised_ < 0 || promised_ > most_chain_entries)
       refuse(fmt::format("up to {} entries", most_chain_entries));
     entries_.states = static_cast<int>(states);
     entries_.reserve(std::min(static_cast<std::size_t>(promised_), text_.size()) *

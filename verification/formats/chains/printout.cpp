@@ -38,13 +38,17 @@ bool has_row_label(const Line& row) {
 }
 bool is_column_labels(const Line& row) { return first_word(row).starts_with("[,"); }
 
+bool may_precede_brackets(unsigned char c) {
+  return std::isalnum(c) != 0 || std::string_view("_. \t=(").find(static_cast<char>(c)) != nowhere;
+}
+
+char blank_for_comma(char letter) { return letter == ',' ? ' ' : letter; }
+
 /// The rows of [[1, 2], [3, 4]] or [1 2; 3 4], perhaps as in P = array(...). Empty for any other text.
 std::vector<Line> rows_in_brackets(Rows lines, Storage& storage) {
   const std::size_t opening = lines[0].text.find('[');
-  const auto is_in_prefix = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_. \t=(").find(static_cast<char>(c)) != nowhere;
-  };
-  if (opening == nowhere || !std::ranges::all_of(lines[0].text.substr(0, opening), is_in_prefix)) return {};
+  if (opening == nowhere || !std::ranges::all_of(lines[0].text.substr(0, opening), may_precede_brackets))
+    return {};
   std::vector<Line> rows;
   std::string row;
   int depth = 0;
@@ -60,7 +64,7 @@ std::vector<Line> rows_in_brackets(Rows lines, Storage& storage) {
       if (letter == '[' || letter == ']' || letter == ';') {
         end_row();
       } else {
-        row += letter == ',' ? ' ' : letter;
+        row += blank_for_comma(letter);
       }
       if (depth == 0)
         return &line == &lines.back() && line.text.find('[', i) == nowhere ? rows : std::vector<Line>();

@@ -77,7 +77,7 @@ bool looks_like_weights(const SparseMatrix& matrix) {
     rows_above_one += std::ranges::any_of(row, [](double value) { return value > 1; }) ? 1 : 0;
   }
   return 2 * rows_above_one > matrix.rows() - finite::count_empty_rows(matrix) ||
-         std::ranges::all_of(values, is_whole);
+         std::ranges::all_of(values, is_whole_index);
 }
 
 /// Percentages with a slip in them would pass for weights.

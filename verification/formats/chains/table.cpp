@@ -80,7 +80,7 @@ class Table {
     return std::ranges::count_if(cells, [&](const std::string& cell) { return is_text(cell); });
   }
   [[nodiscard]] bool is_fraction(const std::string& cell) const {
-    return !is_whole(chain_number(text_, cell).value_or(0));
+    return !is_whole_index(chain_number(text_, cell).value_or(0));
   }
 
   [[nodiscard]] bool has_fraction(const Cells& cells) const {

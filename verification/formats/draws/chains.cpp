@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "mixwell/error.h"
+#include "verification/formats/draws/columns/labels.h"
 #include "verification/formats/draws/counters.h"
-#include "verification/formats/draws/labels.h"
 #include "verification/formats/draws/weights.h"
 
 namespace mixwell {

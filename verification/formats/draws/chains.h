@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "verification/formats/draws/columns.h"
+#include "verification/formats/draws/columns/columns.h"
 #include "verification/formats/draws/options.h"
 #include "verification/formats/draws/part.h"
 #include "verification/formats/text/delimited.h"

@@ -8,13 +8,13 @@
 #include <fstream>
 
 #include "mixwell/error.h"
-#include "verification/formats/draws/columns.h"
+#include "verification/formats/draws/columns/columns.h"
 #include "verification/formats/text/delimited.h"
 
 namespace mixwell {
 namespace {
 
-constexpr Dialect blanks{' ', '.'};
+constexpr Dialect blank_separated{' ', '.'};
 
 struct Entry {
   std::string name;
@@ -40,7 +40,7 @@ bool starts_like_coda_index(const std::string& path) {
   std::string start(256, ' ');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   if (start.find('\0') != std::string::npos) return false;
-  const Delimited table(start, "#", blanks);
+  const Delimited table(start, "#", blank_separated);
   if (table.rows().empty()) return false;
   const auto entry = entry_in(table, table.rows().front());
   return entry && entry->first == 1 && entry->last > 2 &&
@@ -49,7 +49,7 @@ bool starts_like_coda_index(const std::string& path) {
 }
 
 CodaIndex read_coda_index(std::string_view text) {
-  const Delimited table(text, "#", blanks);
+  const Delimited table(text, "#", blank_separated);
   CodaIndex index;
   for (const Line& row : table.rows()) {
     const auto entry = entry_in(table, row);
@@ -71,7 +71,7 @@ CodaIndex read_coda_index(std::string_view text) {
 }
 
 Draws read_coda_chain(std::string_view text, const CodaIndex& index) {
-  const Delimited table(text, "#", blanks);
+  const Delimited table(text, "#", blank_separated);
   const std::vector<Line>& rows = table.rows();
   const std::size_t expected = index.names.size() * index.length;
   if (rows.size() != expected) {

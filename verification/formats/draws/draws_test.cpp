@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "mixwell/error.h"
-#include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/draws/columns/stan_csv.h"
 #include "verification/formats/draws/testing.h"
 #include "verification/formats/json/reference.h"
 

@@ -4,11 +4,11 @@
 
 #include "mixwell/error.h"
 #include "verification/formats/draws/chains.h"
-#include "verification/formats/draws/columns.h"
-#include "verification/formats/draws/header.h"
-#include "verification/formats/draws/printed.h"
-#include "verification/formats/draws/rows.h"
-#include "verification/formats/draws/stan_csv.h"
+#include "verification/formats/draws/columns/columns.h"
+#include "verification/formats/draws/columns/header.h"
+#include "verification/formats/draws/columns/printed.h"
+#include "verification/formats/draws/columns/rows.h"
+#include "verification/formats/draws/columns/stan_csv.h"
 #include "verification/formats/text/delimited.h"
 
 namespace mixwell {

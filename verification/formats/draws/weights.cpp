@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "mixwell/error.h"
-#include "verification/formats/draws/dialects.h"
+#include "verification/formats/draws/columns/dialects.h"
 #include "verification/formats/draws/options.h"
 #include "verification/formats/text/delimited.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "verification/formats/draws/columns.h"
+#include "verification/formats/draws/columns/columns.h"
 #include "verification/formats/draws/part.h"
 
 namespace mixwell {

@@ -13,7 +13,10 @@
 namespace mixwell {
 
 using formula::Formula;
+
+namespace {
 using Json = nlohmann::ordered_json;
+}  // namespace
 
 struct Field::Document {
   std::string name;

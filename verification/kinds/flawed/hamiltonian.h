@@ -3,8 +3,8 @@
 // HMC, MALA and NUTS, each with one mistake. None keeps its target.
 
 #include "mixwell/samplers/hmc.h"
-#include "mixwell/samplers/metric.h"
 #include "mixwell/samplers/nuts.h"
+#include "mixwell/samplers/tuning/metric.h"
 
 namespace mixwell::flawed {
 

@@ -69,7 +69,8 @@ TextTable chains_grid(const diagnosis::Result& diagnosis, std::size_t most) {
   std::vector<std::size_t> order(diagnosis.chains.size());
   std::iota(order.begin(), order.end(), 0);
   if (order.size() > most) {
-    std::ranges::stable_partition(order, [&](std::size_t c) { return diagnosis.chains[c].has_fault(); });
+    std::stable_partition(order.begin(), order.end(),
+                          [&](std::size_t c) { return diagnosis.chains[c].has_fault(); });
     order.resize(most);
   }
   TextTable grid{{"chain", "divergences", "depth hits", "E-BFMI"}};

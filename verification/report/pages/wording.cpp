@@ -77,7 +77,7 @@ std::string Tally::breakdown() const {
   if (inconclusive > 0) parts.push_back(fmt::format("{} inconclusive", inconclusive));
   if (stale > 0) parts.push_back(fmt::format("{} out of date", stale));
   if (unchecked > 0) parts.push_back(fmt::format("{} not checked", unchecked));
-  const std::string text = fmt::to_string(fmt::join(parts, ", "));
+  std::string text = fmt::to_string(fmt::join(parts, ", "));
   if (stale_failures == 0) return text;
   return fmt::format("{}; {} {} out of date{}", text, counted(stale_failures, "failure"),
                      stale_failures == 1 ? "is" : "are", stale > 0 ? " too" : "");

@@ -8,7 +8,7 @@
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
-#include "mixwell/samplers/sample.h"
+#include "mixwell/samplers/methods/sample.h"
 
 namespace mixwell::testing {
 namespace {

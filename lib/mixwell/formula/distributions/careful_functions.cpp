@@ -12,8 +12,9 @@ namespace {
 using namespace special;
 using X = const CarefulFunction::Arguments&;
 
-const Tails before_all{-HUGE_VAL, 0};
-const Tails after_all{0, -HUGE_VAL};
+constexpr double infinity = std::numeric_limits<double>::infinity();
+const Tails before_all{-infinity, 0};
+const Tails after_all{0, -infinity};
 
 /// a log x from log x, with 0 log 0 = 0.
 Dual times(Dual a, Dual log_x) { return a == 0 && std::isinf(log_x.value) ? 0 : a * log_x; }
@@ -66,7 +67,7 @@ BetaPoint negative_binomial_at(Dual k, Dual mu, Dual log_odds, Dual phi, double 
   const Dual excess = k - mu + extra;
   Dual gap = exp(log_x) * excess;
   if (log_odds > 1) gap = exp(log_y) * (mu > 1 ? phi * (excess / mu) : phi / mu * excess);
-  if (mu == HUGE_VAL) gap = exp(log_x) * (k + extra) - exp(log_y) * phi;
+  if (mu == infinity) gap = exp(log_x) * (k + extra) - exp(log_y) * phi;
   return {phi, k + extra, log_x, log_y, gap};
 }
 
@@ -90,7 +91,7 @@ Dual negative_binomial_mass(X x) {
 
 template <auto point_of>
 Tails negative_binomial_tails(X x) {
-  return x[0] < 0 ? before_all : x[0] == HUGE_VAL ? after_all : point_of(x, whole(x[0]), 1).tails();
+  return x[0] < 0 ? before_all : x[0] == infinity ? after_all : point_of(x, whole(x[0]), 1).tails();
 }
 
 Dual poisson_mass(Dual k, Dual mean, Dual log_mean) {
@@ -98,7 +99,7 @@ Dual poisson_mass(Dual k, Dual mean, Dual log_mean) {
 }
 
 Tails poisson_tails(Dual y, Dual mean, Dual log_mean) {
-  if (y < 0 || y == HUGE_VAL) return y < 0 ? before_all : after_all;
+  if (y < 0 || y == infinity) return y < 0 ? before_all : after_all;
   return GammaPoint{whole(y) + 1, log_mean, mean - whole(y) - 1}.tails().swapped();
 }
 
@@ -181,11 +182,11 @@ Tails hazard_tails(Dual log_hazard) {
   return {log_hazard < -40 ? log_hazard : log1m_exp(-hazard), -hazard};
 }
 
-bool is_shape(Dual a) { return a > 0 && a < HUGE_VAL; }
+bool is_shape(Dual a) { return a > 0 && a < infinity; }
 
 Tails incomplete_gamma(X x) {
   if (!is_shape(x[0]) || x[1] < 0) return {NAN, NAN};
-  return x[1] == HUGE_VAL ? after_all : gamma_at(x[1], x[0], 1).tails();
+  return x[1] == infinity ? after_all : gamma_at(x[1], x[0], 1).tails();
 }
 
 Dual incomplete_beta(X x) {
@@ -194,7 +195,7 @@ Dual incomplete_beta(X x) {
 }
 
 Dual gamma_density(X x) {
-  if (x[0] == 0) return x[1] == 1 ? log(x[2]) : x[1] < 1 ? HUGE_VAL : -HUGE_VAL;
+  if (x[0] == 0) return x[1] == 1 ? log(x[2]) : x[1] < 1 ? infinity : -infinity;
   return gamma_at(x[0], x[1], x[2]).log_kernel() - log(x[0]);
 }
 
@@ -215,7 +216,7 @@ Dual weibull_density(X x) {
 /// Of a family over the positive numbers.
 template <class Inside>
 auto on_positive(Inside inside) {
-  return [inside](X x) { return x[0] <= 0 ? before_all : x[0] == HUGE_VAL ? after_all : inside(x); };
+  return [inside](X x) { return x[0] <= 0 ? before_all : x[0] == infinity ? after_all : inside(x); };
 }
 
 /// Of a family over the counts up to x[1], whose beta point has the shapes k + 1 and n - k.

@@ -37,9 +37,11 @@ void within_limits(const Graph& graph, std::size_t count, Excess excess,
   // Multiples of the golden ratio are spread evenly, and fall in step with no pattern in the items.
   double position = 0;
   const auto sample = [&](std::size_t size) {
-    for (const std::size_t end = left - size; left > end;
-         position = std::fmod(position + std::numbers::phi, 1))
+    const std::size_t end = left - size;
+    while (left > end) {
       take(static_cast<std::size_t>(position * static_cast<double>(count)));
+      position = std::fmod(position + std::numbers::phi, 1);
+    }
   };
   // The first items also pay for what all of them share, so they are compiled before anything is measured.
   // Each sample is then twice as large as the last, and forecasts from its own cost alone.

@@ -113,9 +113,7 @@ struct Tiling {
 [[nodiscard]] Tiling tiling_by_element(const Node& node);
 
 /// Whether a vector loop gives one number for all the elements, rather than one for each.
-[[nodiscard]] constexpr bool reduces(std::optional<simd::Op> op) {
-  return op == simd::Op::sum || op == simd::Op::dot;
-}
+[[nodiscard]] constexpr bool reduces(std::optional<simd::Op> op) { return op && simd::reduces(*op); }
 
 using Step = std::function<void(const Frame&)>;
 

@@ -11,12 +11,13 @@
 namespace mixwell::formula {
 namespace {
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Whether each of the `rows` rows is a probability distribution.
 bool is_stochastic(std::span<const double> matrix, std::size_t rows) {
   for (std::size_t row = 0; row < rows; ++row) {
     double total = 0;
-    for (std::size_t i = row; i < matrix.size(); i += rows) total += matrix[i] >= 0 ? matrix[i] : HUGE_VAL;
+    for (std::size_t i = row; i < matrix.size(); i += rows) total += matrix[i] >= 0 ? matrix[i] : infinity;
     if (!(std::abs(total - 1) < 1e-8)) return false;
   }
   return true;
@@ -26,12 +27,12 @@ bool is_stochastic(std::span<const double> matrix, std::size_t rows) {
 /// the logarithm of what it divided them by.
 double rescale(std::span<const double> predicted, const double* log_omega, double* omega, double* alpha) {
   const auto possible = [&](std::size_t k) { return predicted[k] >= std::numeric_limits<double>::min(); };
-  double shift = -HUGE_VAL;
+  double shift = -infinity;
   for (std::size_t k = 0; k < predicted.size(); ++k) {
     if (possible(k)) shift = std::max(shift, std::log(predicted[k]) + log_omega[k]);
   }
   for (std::size_t k = 0; k < predicted.size(); ++k) {
-    omega[k] = possible(k) && shift > -HUGE_VAL ? std::exp(log_omega[k] - shift) : 0;
+    omega[k] = possible(k) && shift > -infinity ? std::exp(log_omega[k] - shift) : 0;
     alpha[k] = omega[k] * predicted[k];
   }
   return shift;
@@ -39,9 +40,9 @@ double rescale(std::span<const double> predicted, const double* log_omega, doubl
 
 template <class Term>
 double log_sum_over(std::size_t count, Term term) {
-  double largest = -HUGE_VAL;
+  double largest = -infinity;
   for (std::size_t i = 0; i < count; ++i) largest = std::max(largest, term(i));
-  if (largest == -HUGE_VAL) return largest;
+  if (largest == -infinity) return largest;
   double total = 0;
   for (std::size_t i = 0; i < count; ++i) total += std::exp(term(i) - largest);
   return largest + std::log(total);
@@ -69,7 +70,7 @@ class ForwardPass {
     const std::optional<double> quick = by_scaling(frame);
     frame.out[2 * size_] = quick ? 0 : 1;
     const double log_likelihood = quick ? *quick : by_logarithms(frame);
-    frame.out[2 * size_ + 1] = valid ? log_likelihood : -HUGE_VAL;
+    frame.out[2 * size_ + 1] = valid ? log_likelihood : -infinity;
   }
 
  private:
@@ -90,7 +91,7 @@ class ForwardPass {
 
   [[nodiscard]] bool loses_a_state(const double* log_omega, const double* alpha) const {
     for (std::size_t k = 0; k < states_; ++k) {
-      if (alpha[k] < least_weight && predicted_[k] > 0 && log_omega[k] > -HUGE_VAL) return true;
+      if (alpha[k] < least_weight && predicted_[k] > 0 && log_omega[k] > -infinity) return true;
     }
     return false;
   }
@@ -115,7 +116,7 @@ class ForwardPass {
         total += alpha[at + k] = omega[at + k] * predicted_[k];
       }
       constexpr double faint = 0x1p-64;
-      log_scale += total < faint || shifts_[t] == -HUGE_VAL
+      log_scale += total < faint || shifts_[t] == -infinity
                        ? rescale(predicted_, log_omega + at, omega + at, alpha + at)
                        : shifts_[t];
       if (has_zeros && loses_a_state(log_omega + at, alpha + at)) return std::nullopt;
@@ -129,7 +130,7 @@ class ForwardPass {
     double* omega = frame.out;
     double* alpha = frame.out + size_;
     double log_likelihood = 0;
-    for (std::size_t at = 0; at < size_ && log_likelihood > -HUGE_VAL; at += states_) {
+    for (std::size_t at = 0; at < size_ && log_likelihood > -infinity; at += states_) {
       for (std::size_t k = 0; k < states_; ++k) {
         const auto from = [&](std::size_t j) { return alpha[at - states_ + j] + gamma[j + k * states_]; };
         alpha[at + k] =

@@ -11,6 +11,7 @@
 namespace mixwell::formula::special {
 namespace {
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double log_two_pi = 1.8378770664093454836;
 constexpr double rounding = 0x1p-53;
 constexpr int most_terms = 2000;  // far more than any series here needs, unless it is of NaN
@@ -61,7 +62,7 @@ Dual continued_fraction(Part part) {
 /// The log of the integral of exp(-drop(s)) from 0 to `end`. The drop rises smoothly from 0, at first with
 /// this slope and curvature.
 template <class Drop>
-Dual log_integral(Drop drop, double slope, double curvature, Dual end = HUGE_VAL) {
+Dual log_integral(Drop drop, double slope, double curvature, Dual end = infinity) {
   constexpr double deep = 38;
   Dual length = 1 / std::abs(slope / deep + std::sqrt(curvature / (2 * deep)));
   while (length < end && drop(length) < deep) length = 1.25 * length;
@@ -91,7 +92,7 @@ Dual excess_of_exp(Dual s) {
 
 /// m - a - a log(m / a), where m = a + gap.
 Dual deviance(Dual a, Dual gap, Dual log_of_ratio) {
-  if (gap == HUGE_VAL) return HUGE_VAL;
+  if (gap == infinity) return infinity;
   return abs(gap) < 0.5 * a ? gap * shortfall_of_log(gap / a) : gap - a * log_of_ratio;
 }
 
@@ -144,7 +145,7 @@ Dual lower_beta_tail(const BetaPoint& point) {
            log_small_shape_series(a, [&, b = b](int n) { return (n - b) * x / n; });
   }
   const Dual kernel = point.log_kernel();
-  if (kernel == -HUGE_VAL) return kernel;
+  if (kernel == -infinity) return kernel;
   const Dual y = exp(log_y);
   const Dual spread = (a + b) * x * y;
   if (std::min(a, b) > large_shape && -gap.value < 5 * std::sqrt(spread.value)) {
@@ -193,7 +194,7 @@ Dual log_gamma(Dual x) {
 Dual log_beta(Dual a, Dual b) {
   if (a < b) std::swap(a, b);
   if (!(b > 0) || (a < moderate && a < moderate * b)) return log_gamma(a) + log_gamma(b) - log_gamma(a + b);
-  return a == HUGE_VAL ? -HUGE_VAL : log_gamma(b) - log_rising(a, b);
+  return a == infinity ? -infinity : log_gamma(b) - log_rising(a, b);
 }
 
 Dual log_choose(Dual n, Dual k) {
@@ -207,7 +208,7 @@ Dual log_choose(Dual n, Dual k) {
 
 Dual log_normal_cdf(Dual z) {
   if (z < -30) {
-    if (z == -HUGE_VAL) return -HUGE_VAL;
+    if (z == -infinity) return -infinity;
     const Dual inverse = 1 / z;
     return -0.5 * z * z - log(-z) - log_two_pi / 2 +
            log(series([&](int n) { return (1 - 2 * n) * inverse * inverse; }));
@@ -231,7 +232,7 @@ Tails Tails::from_lower(Dual lower) {
 Dual GammaPoint::log_kernel() const { return log_peak(a) - deviance(a, gap, log_x - log(a)); }
 
 Tails GammaPoint::tails() const {
-  if (log_x == -HUGE_VAL) return {-HUGE_VAL, 0};
+  if (log_x == -infinity) return {-infinity, 0};
   const Dual x = abs(gap) < 0.5 * a ? a + gap : exp(log_x);
   if (a < 1 && gap < 1) {
     return Tails::from_lower(a * log_x - log_rising(1, a) +
@@ -240,8 +241,8 @@ Tails GammaPoint::tails() const {
   const Dual kernel = log_kernel();
   const bool below = gap < 1;
   Dual tail;
-  if (kernel == -HUGE_VAL) {
-    tail = -HUGE_VAL;
+  if (kernel == -infinity) {
+    tail = -infinity;
   } else if (a > large_shape && abs(gap) < 0.5 * a) {
     const auto drop = [&](Dual distance) {  // along log x
       const Dual s = below ? -distance : distance;
@@ -265,8 +266,8 @@ Dual BetaPoint::log_kernel() const {
 }
 
 Tails BetaPoint::tails() const {
-  if (log_x == -HUGE_VAL) return {-HUGE_VAL, 0};
-  if (log_y == -HUGE_VAL) return {0, -HUGE_VAL};
+  if (log_x == -infinity) return {-infinity, 0};
+  if (log_y == -infinity) return {0, -infinity};
   // This is x < (a + 1) / (a + b + 2).
   if (gap.value < 1 - 2 * std::exp(log_x.value)) return Tails::from_lower(lower_beta_tail(*this));
   return Tails::from_lower(lower_beta_tail({b, a, log_y, log_x, -gap})).swapped();

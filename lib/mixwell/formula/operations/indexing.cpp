@@ -9,6 +9,7 @@
 namespace mixwell::formula {
 namespace {
 
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
 bool in_range(double index, double extent) {
   return index >= 1 && index <= extent && index == std::floor(index);
@@ -27,7 +28,7 @@ void compute_positions(const Frame& frame) {
     for (std::size_t i = indices.size; i-- > 0;) {
       for (std::size_t chain = 0; chain < chains; ++chain) {
         const double index = indices(i, chain);
-        const double offset = in_range(index, extent) ? (index - 1) * stride : NAN;
+        const double offset = in_range(index, extent) ? (index - 1) * stride : nan;
         for (std::size_t j = 0; j < done; ++j) {
           frame.out[(i * done + j) * chains + chain] = frame.out[j * chains + chain] + offset;
         }
@@ -60,7 +61,7 @@ void compute_gather(const Frame& frame) {
   for_positions(
       frame.in[1], chains,
       [=](auto i, auto chain, auto position) { out[i * chains + chain] = source(position, chain); },
-      [=](auto i, auto chain) { out[i * chains + chain] = NAN; });
+      [=](auto i, auto chain) { out[i * chains + chain] = nan; });
 }
 
 void compute_scatter(const Frame& frame) {

@@ -2,7 +2,7 @@
 
 // A sampler of the kind `steps`, as it is written.
 
-#include "mixwell/models/run.h"
+#include "mixwell/models/runs/run.h"
 
 namespace mixwell::models {
 

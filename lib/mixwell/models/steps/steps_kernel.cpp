@@ -4,8 +4,8 @@
 
 #include "mixwell/models/assignment.h"
 #include "mixwell/models/steps/step_functions.h"
-#include "mixwell/samplers/matrix.h"
 #include "mixwell/samplers/sweep.h"
+#include "mixwell/samplers/tuning/matrix.h"
 
 namespace mixwell::models {
 namespace {
