@@ -231,8 +231,9 @@ class Rotation final : public Integrator {
 
 // The leapfrog is unstable on a standard normal at any step above 2.
 TEST(Integrator, ThatIsExactSamplesAtAStepWhereTheLeapfrogDiverges) {
-  for (const Method& method : {Method(hmc), Method(nuts)}) {
-    SampleOptions options{.draws = 5000, .method = method, .sampler = {.step = 14.0, .leapfrogs = 1.0}};
+  for (SampleOptions options :
+       {SampleOptions{.draws = 5000, .method = hmc, .sampler = {.step = 14.0, .leapfrogs = 1.0}},
+        SampleOptions{.draws = 5000, .method = nuts, .sampler = {.step = 14.0}}}) {
     const auto divergences = [](const Draws& draws) { return std::ranges::count(draws.divergent, 1.0); };
     EXPECT_GT(divergences(sample(unit_normal, 1, options)), 10'000);
     options.sampler.integrator = [](Target& target) { return std::make_unique<Rotation>(target); };
