@@ -8,7 +8,7 @@ set(top ${PROJECT_SOURCE_DIR}/../..)
 # The host's headers serve, but /usr/include as a whole would bring its C library too.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(folder boost concepts Eigen fast_float fmt hwy meta range std tao)
+foreach(folder boost concepts Eigen fast_float fmt hwy meta range std tao unsupported)
   find_file(${folder}_FOLDER ${folder} PATHS /usr/include /usr/local/include PATH_SUFFIXES eigen3
             NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
   file(CREATE_LINK ${${folder}_FOLDER} ${headers}/${folder} SYMBOLIC)
