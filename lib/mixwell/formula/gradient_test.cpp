@@ -94,8 +94,8 @@ const std::vector<std::string> formulas{
     "ordered_logistic_lpmf([1, 3, 4], u, cumulative_sum(v))",
     "multi_student_t_lpdf(C, 4 * a, v, S) + multi_student_t_cholesky_lpdf(u, b, v, cholesky_decompose(S))",
     // Some chains and some elements need the careful functions, and others do not.
-    "neg_binomial_2_lpmf([0, 1, 4], u, a > 0.5 ? 1e14 * b : b) + student_t_lpdf(u, v > 0.7 ? 1e9 * v : v, a, "
-    "b)",
+    "neg_binomial_2_lpmf([0, 1, 4], u, a > 0.5 ? 1e14 * b : b)",
+    "student_t_lpdf(u, v > 0.7 ? 1e9 * v : v, a, b)",
     "poisson_log_lpmf([3, 2e6, 4], [0, log(2e6), 0] + u / [1, 1e3, 1])",
     "[neg_binomial_2_lpmf([0, 1, 4, 2, 7, 3, 3][i], a * i, b > 0.5 ? 1e14 * b : b) for i in 1:7]",
 };

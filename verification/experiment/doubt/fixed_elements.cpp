@@ -11,11 +11,11 @@ namespace {
 namespace operations = formula::operations;
 using simd::Op;
 
-/// One for each element. Two elements with the same tag other than `fixed` are copies of one number. A tag is
-/// negative where the draws cancel, as in x / x: that is constant unless it is NaN. They are doubles so that
-/// the operations that rearrange arrays can rearrange them.
+/// One for each element. Two elements with the same tag other than `fixed_mark` are copies of one number. A
+/// tag is negative where the draws cancel, as in x / x: that is constant unless it is NaN. They are doubles
+/// so that the operations that rearrange arrays can rearrange them.
 using Tags = simd::Buffer;
-constexpr double fixed = 0;
+constexpr double fixed_mark = 0;
 
 /// Any other operation might turn a rare NaN into a number, as `is_nan` and `fmax` do.
 bool keeps_nan(std::optional<Op> op) {
@@ -52,7 +52,7 @@ class Tagger {
   }
 
   Tags tag(Value node, const Values& needs) {
-    Tags tags(node->size, fixed);
+    Tags tags(node->size, fixed_mark);
     if (!node->random) return tags;
     std::iota(tags.begin(), tags.end(), next_);
     next_ += static_cast<double>(node->size);
@@ -97,10 +97,10 @@ class Tagger {
     if (op == Op::select && in[0]->constant) return tag(in[is_zero(in[0]) ? 2 : 1]);
     const bool cancels = ((op == Op::divide || op == Op::subtract) && tag(in[0]) == tag(in[1])) ||
                          (op == Op::multiply && std::ranges::any_of(in, is_zero));
-    if (std::ranges::all_of(in, [&](Value each) { return tag(each) == fixed; })) return fixed;
+    if (std::ranges::all_of(in, [&](Value each) { return tag(each) == fixed_mark; })) return fixed_mark;
     // 0 * x has the sign of x, which a division by it would show.
-    const bool stays = keeps_nan(op) && (op != Op::divide || tag(in[1]) == fixed) &&
-                       std::ranges::all_of(in, [&](Value each) { return tag(each) <= fixed; });
+    const bool stays = keeps_nan(op) && (op != Op::divide || tag(in[1]) == fixed_mark) &&
+                       std::ranges::all_of(in, [&](Value each) { return tag(each) <= fixed_mark; });
     return cancels || stays ? -unused_tag : unused_tag;
   }
 
@@ -114,7 +114,7 @@ class Tagger {
 std::vector<bool> fixed_elements(Value quantity, Names& names) {
   Tagger tagger(names);
   std::vector<bool> result;
-  for (const double tag : tagger.tags_of(quantity)) result.push_back(tag <= fixed);
+  for (const double tag : tagger.tags_of(quantity)) result.push_back(tag <= fixed_mark);
   return result;
 }
 

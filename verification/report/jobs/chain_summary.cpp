@@ -15,7 +15,7 @@ namespace {
 using finite::Answer;
 using finite::Index;
 
-constexpr std::size_t most_rows = 20;
+constexpr std::size_t most_states_shown = 20;
 constexpr std::size_t most_classes = 6;
 constexpr std::size_t most_members = 8;
 constexpr std::size_t longest_label = 40;
@@ -67,7 +67,7 @@ void print_properties(const chain_analysis::Result& report, std::ostream& out) {
 void print_classes(const chain_analysis::Result& report, std::ostream& out) {
   const std::vector<finite::Class>& list = report.analysis.classes.list;
   TextTable rows{{"class", "kind", "period", "size", "states"}};
-  for (std::size_t index = 0; index < std::min(list.size(), most_rows); ++index) {
+  for (std::size_t index = 0; index < std::min(list.size(), most_states_shown); ++index) {
     const finite::Class& each = list[index];
     TextRow members;
     for (std::size_t i = 0; i < std::min(each.states.size(), most_members); ++i)
@@ -80,14 +80,14 @@ void print_classes(const chain_analysis::Result& report, std::ostream& out) {
   }
   out << "\nClasses\n";
   out << aligned_words(rows);
-  print_rest(list.size(), most_rows, out);
+  print_rest(list.size(), most_states_shown, out);
 }
 
 void print_law(const chain_analysis::Result& report, int index, std::ostream& out) {
   const finite::Classes& classes = report.analysis.classes;
   const finite::Vector& law = *report.analysis.stationary.value;
   std::vector<int> states = classes.list[index].states;
-  const std::size_t count = std::min(states.size(), most_rows);
+  const std::size_t count = std::min(states.size(), most_states_shown);
   const bool ranked = report.damping || states.size() > count;
   if (ranked) {
     // Single precision keeps states in their order when only rounding tells them apart.
@@ -135,14 +135,14 @@ void print_absorption(const chain_analysis::Result& report, std::ostream& out) {
     rows[0].push_back(states.size() == 1 ? "ends at " + label(report, states[0])
                                          : fmt::format("ends in class {}", closed[end] + 1));
   }
-  for (std::size_t i = 0; i < std::min(transient.size(), most_rows); ++i) {
+  for (std::size_t i = 0; i < std::min(transient.size(), most_states_shown); ++i) {
     rows.push_back({label(report, transient[i]), steps.value ? number((*steps.value)[transient[i]]) : "?"});
     for (Index end = 0; end < ends; ++end) rows.back().push_back(number((*chances.value)(transient[i], end)));
   }
   out << "\nAbsorption\n";
   if (steps.value || chances.value) {
     out << aligned_words(rows);
-    print_rest(transient.size(), most_rows, out);
+    print_rest(transient.size(), most_states_shown, out);
   }
   if (chances.value && closed.size() > most_classes) out << "  --json has the other closed classes too\n";
   if (!steps.value) out << "  mean steps not found: " << steps.reason << '\n';

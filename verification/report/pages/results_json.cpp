@@ -85,7 +85,7 @@ ClaimResult read_claim(const Json& json) {
           .weakness = weakness.is_null() ? "" : weakness.get<std::string>()};
 }
 
-constexpr std::array<std::pair<const char*, std::string ExperimentResult::*>, 4> texts{
+constexpr std::array<std::pair<const char*, std::string ExperimentResult::*>, 4> text_fields{
     {{"file", &ExperimentResult::file},
      {"name", &ExperimentResult::name},
      {"title", &ExperimentResult::title},
@@ -107,7 +107,7 @@ std::vector<markdown::Image> read_images(const Json& list) {
 Json write_page(const Page& page) {
   constexpr std::array states{"current", "changed", "missing", "unknown"};
   Json json;
-  for (const auto& [key, member] : texts) json[key] = page.experiment->*member;
+  for (const auto& [key, member] : text_fields) json[key] = page.experiment->*member;
   json["named"] = page.experiment->named;
   json["state"] = states.at(static_cast<std::size_t>(page.experiment->freshness));
   json["unchecked"] = page.experiment->unchecked;
@@ -118,7 +118,7 @@ Json write_page(const Page& page) {
 }
 
 void read_page(const Json& json, EarlierPage& page) {
-  for (const auto& [key, member] : texts) json.at(key).get_to(page.experiment.*member);
+  for (const auto& [key, member] : text_fields) json.at(key).get_to(page.experiment.*member);
   json.at("named").get_to(page.experiment.named);
   json.at("unchecked").get_to(page.experiment.unchecked);
   page.stem = std::filesystem::path(json.at("page").get<std::string>()).replace_extension();

@@ -14,7 +14,7 @@
 namespace mixwell::finite {
 namespace {
 
-constexpr double tolerance = 1e-12;  // on the sum of the errors
+constexpr double rank_tolerance = 1e-12;  // on the sum of the errors
 
 Vector chances_of_restarting(const SparseMatrix& walk, double damping) {
   Vector chances(walk.rows());
@@ -42,7 +42,7 @@ std::optional<Vector> ranks_by_iteration(const SparseMatrix& walk, double dampin
       change += std::abs(rank - std::exchange(ranks(i), rank));
     }
     const double total = ranks.sum();
-    if (change <= tolerance * (1 - damping) * total) return ranks / total;
+    if (change <= rank_tolerance * (1 - damping) * total) return ranks / total;
   }
   return std::nullopt;
 }
@@ -93,7 +93,7 @@ Vector pagerank(const Dense& links, double damping) { return stationary(google_m
 
 Vector pagerank(const SparseMatrix& walk, double damping, Budget budget) {
   // Nearer to 1, the iteration would stop moving through rounding alone, and seem to have converged.
-  const bool restarts_show = tolerance * (1 - damping) > std::numeric_limits<double>::epsilon() / 4;
+  const bool restarts_show = rank_tolerance * (1 - damping) > std::numeric_limits<double>::epsilon() / 4;
   if (restarts_show && !fits_one_front(walk)) {
     if (std::optional<Vector> ranks = ranks_by_iteration(walk, damping, budget)) return std::move(*ranks);
   }
