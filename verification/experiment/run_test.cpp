@@ -71,6 +71,14 @@ TEST(Causes, ChainsInTheirOwnModesAreStuck) {
   }
 }
 
+// Only the median is halved, so the halves agree though the chains mix well. By symmetry the mean is 0.
+TEST(Causes, ASumOverAllDrawsIsNoSignOfStuckChains) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 2.4}, "draws": 100,
+      "target": {"parameters": {"x": "real"}, "log_density": "-x^2 / 2"}}},
+    "measures": {"total": "sum(g.x - median(g.x) / 100)"},
+    "claims": [{"id": "confirmed: symmetric", "that": "total", "equals": 0, "within": 40}])j");
+}
+
 // The autocorrelation time is (1 + 0.8) / (1 - 0.8), and its estimate from 50 draws overshoots.
 TEST(Causes, BiasIsSeenWhateverItsSign) {
   expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": "normal_rng(0, 1)"}, "chains": 64, "draws": 50,

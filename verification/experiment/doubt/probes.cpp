@@ -106,6 +106,7 @@ void add_stuck_chains(Resampler& resampler, Sample& sample) {
   for (const Column& column : resampler.columns()) {
     if (beginning_of(column) == Beginning::none) continue;
     const Halves& halves = column.measure->halves.value();
+    if (halves.shares_draws) continue;
     const std::vector<double> wholes = resampler.values_of(column);
     std::vector<double> tilts;
     for (std::size_t replicate = 0; replicate < wholes.size(); ++replicate)

@@ -209,6 +209,7 @@ class Divider {
     };
     if (freedom(window_of(0, length)) <= 0) return std::nullopt;
     Halves halves = find(total) != nullptr ? *find(total) : Halves();
+    halves.shares_draws = false;
     halves.beginning = std::max(halves.beginning, along->beginning);
     for (std::size_t part = 0; part < halves.parts.size(); ++part) {
       const Window window = window_of(part, length);
@@ -258,6 +259,7 @@ class Divider {
   static void inherit(Halves& halves, const Halves& from) {
     halves.curved = halves.curved || from.curved;
     halves.partial = halves.partial || from.partial;
+    halves.shares_draws = halves.shares_draws || from.shares_draws;
     halves.beginning = std::max(halves.beginning, from.beginning);
   }
 
@@ -276,6 +278,8 @@ class Divider {
     const Values& in = node->arguments;
     if (std::ranges::none_of(in, [&](Value argument) { return find(argument); })) return;
     Halves halves{.curved = !keeps_linear(node)};
+    halves.shares_draws = formula::reduces(loop_of(node)) &&
+                          tracer_.find_axis(in, 0, in[0]->shape.size() - node->shape.size()).has_value();
     for (const Value argument : in) {
       if (const Halves* from = find(argument)) {
         inherit(halves, *from);

@@ -17,8 +17,9 @@ struct Halves {
   bool curved = false;                    // it is not linear in its averages, so it can be biased
   Beginning beginning = Beginning::none;  // the least trusted of the runs whose draws were divided
   bool partial = false;                   // some of its random elements are left whole
-  bool overshoots = false;   // as a truncated sum of autocorrelations does, so its bias may have either sign
-  double warmup = HUGE_VAL;  // the least `DrawsOfRun::warmup` of the runs with arbitrary starts
+  bool shares_draws = false;  // it has a sum over all draws, so its halves agree whatever the chains do
+  bool overshoots = false;    // as a truncated sum of autocorrelations does, so its bias may have either sign
+  double warmup = HUGE_VAL;   // the least `DrawsOfRun::warmup` of the runs with arbitrary starts
   /// Mean distances that still move where the chains are on their way but the measure is blind to it: between
   /// the two sides of a comparison, and of the parameters from 0 behind a statistic such as `accepted`.
   std::vector<Parts> margins;
