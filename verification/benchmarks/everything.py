@@ -36,6 +36,12 @@ def main() -> None:
     parser.add_argument(
         "--posteriors", help="a folder of posteriordb's data, for the table of NUTS beside Stan"
     )
+    parser.add_argument(
+        "--suite",
+        type=Path,
+        default=timing.ROOT.parent / "shared" / "suite",
+        help="a folder of the suite's data, for the table 'suite gradients', which --only may name",
+    )
     arguments = parser.parse_args()
     print(
         "# Timings\n\nWritten by `ci/benchmark`. [performance.md](performance.md) gives the method, "
@@ -46,6 +52,8 @@ def main() -> None:
         print_headline("Simple kernels", "kernel_peers.py")
     if arguments.posteriors:
         print_headline("NUTS", "nuts_peers.py", arguments.posteriors)
+    if arguments.suite.is_dir() and not arguments.group and re.search(arguments.only, "suite gradients"):
+        print_headline("A gradient of NUTS on the suite", "suite_gradients.py", str(arguments.suite))
     print("## Every job\n")
     timing.pin_to_one_core()
     for group in arguments.group or groups:
