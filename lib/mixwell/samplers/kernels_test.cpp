@@ -324,6 +324,35 @@ TEST(Metric, MapsGradientsByTheTransposeAndInvertsBothMaps) {
   }
 }
 
+TEST(Metric, ADenseOneKeepsItsMatrixAndMapsABatchAsItDoesEachChain) {
+  constexpr std::size_t chains = 3;
+  for (const std::size_t size : {1, 7, 8, 9, 24, 41}) {
+    // The covariance of a random walk.
+    PlainMatrix covariance(size, size);
+    for (std::size_t i = 0; i < size * size; ++i)
+      covariance.values[i] = static_cast<double>(1 + std::min(i / size, i % size));
+    std::vector<Metric> both{Metric::dense(covariance)};
+    EXPECT_THAT(both[0].inverse_matrix(), Pointwise(DoubleNear(1e-11), covariance.values)) << size;
+    if (size == low_rank_metric().dimension()) both.push_back(low_rank_metric());
+    const Numbers in = normal_start(size * chains);
+    for (Metric& metric : both) {
+      for (const auto& [there, back] : {std::pair{&Metric::to_position, &Metric::from_position},
+                                        {&Metric::to_whitened_gradient, &Metric::from_whitened_gradient}}) {
+        Numbers out(size * chains);
+        Numbers again(size * chains);
+        (metric.*there)(in.data(), out.data(), chains);
+        (metric.*back)(out.data(), again.data(), chains);
+        EXPECT_THAT(again, Pointwise(DoubleNear(1e-11), in)) << size;
+        simd::Buffer last;
+        Numbers alone(size);
+        (metric.*there)(of_chain({size, chains}, in.data(), chains - 1, last), alone.data(), 1);
+        of_chain({size, chains}, out.data(), chains - 1, last);
+        EXPECT_THAT(alone, Pointwise(DoubleNear(1e-11), last)) << size;
+      }
+    }
+  }
+}
+
 TEST(Mala, HasTheHastingsRatioOfItsProposal) {
   // The proposal is N(x + g / 2, 1).
   const auto log_ratio = [](double x, double y) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mixwell/simd/dispatch.h"
+#include "mixwell/simd/triangle.h"
 
 namespace mixwell::simd {
 namespace {
@@ -65,6 +66,40 @@ TEST(MultiplyAdd, GivesTheSameBitsAtEveryWidth) {
     const std::vector<double> narrow = product(shape, 1, real, false);
     use_instruction_set(instruction_sets()[0]);
     EXPECT_EQ(product(shape, 1, real, false), narrow);
+  }
+}
+
+/// L x and then Lᵀ x.
+std::vector<double> triangular_products(std::size_t size, double (*value)(double), bool by_definition) {
+  const std::vector<double> lower = filled(size * size, value);
+  const std::vector<double> x = filled(size, value);
+  std::vector<double> both(2 * size);
+  if (!by_definition) {
+    Triangle triangle({lower.data(), size, size, size});
+    triangle.multiply(x.data(), both.data());
+    triangle.multiply_transposed(x.data(), both.data() + size);
+    return both;
+  }
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t i = j; i < size; ++i) {
+      both[i] += lower[i + j * size] * x[j];
+      both[size + j] += lower[i + j * size] * x[i];
+    }
+  }
+  return both;
+}
+
+TEST(Triangle, IsExactOnWholeNumbersAndGivesTheSameBitsAtEveryWidth) {
+  for (const std::size_t size : {1, 7, 8, 9, 32, 90}) {
+    const std::vector<double> widest = triangular_products(size, real, false);
+    for (const std::string& name : instruction_sets()) {
+      use_instruction_set(name);
+      EXPECT_EQ(triangular_products(size, whole, false), triangular_products(size, whole, true)) << name;
+      // The last set is the portable one, which has no fused multiply-add.
+      if (name == instruction_sets().back()) continue;
+      EXPECT_EQ(triangular_products(size, real, false), widest) << name;
+    }
+    use_instruction_set(instruction_sets().front());
   }
 }
 

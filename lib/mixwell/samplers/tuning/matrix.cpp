@@ -62,6 +62,40 @@ PlainMatrix orthonormal_basis(PlainMatrix matrix) {
   return matrix;
 }
 
+// This is modified Gram–Schmidt, whose R is exact for a matrix within a few roundings of the given.
+PlainMatrix triangular_root(PlainMatrix matrix) {
+  const std::size_t size = matrix.rows;
+  PlainMatrix lower(size, size);
+  for (std::size_t j = 0; j < size; ++j) {
+    const std::span<double> column = matrix.column(j);
+    const double length = lower(j, j) = norm(column);
+    const std::size_t later = size - 1 - j;
+    if (later == 0) break;
+    double* const rest = matrix.column(j + 1).data();
+    double* const parts = &lower(j + 1, j);
+    for (double& value : column) value /= length;
+    simd::multiply_add({parts, 1, later, 1}, {column.data(), 1, size, 1}, {rest, size, later, size});
+    for (double& value : column) value = -value;
+    simd::multiply_add({rest, size, later, size}, {column.data(), size, 1, size}, {parts, 1, later, 1});
+  }
+  return lower;
+}
+
+void divide_by_lower(const PlainMatrix& lower, const double* in, double* out) {
+  std::copy_n(in, lower.rows, out);
+  for (std::size_t j = 0; j < lower.rows; ++j) {
+    const double known = out[j] /= lower(j, j);
+    for (std::size_t i = j + 1; i < lower.rows; ++i) out[i] -= known * lower(i, j);
+  }
+}
+
+void divide_by_transposed_lower(const PlainMatrix& lower, const double* in, double* out) {
+  for (std::size_t j = lower.rows; j-- > 0;) {
+    const std::span<const double> below = lower.column(j).subspan(j + 1);
+    out[j] = (in[j] - std::transform_reduce(below.begin(), below.end(), out + j + 1, 0.0)) / lower(j, j);
+  }
+}
+
 Spectrum spectrum_of(const PlainMatrix& matrix) {
   const auto size = static_cast<finite::Index>(matrix.rows);
   const auto [values, vectors] =

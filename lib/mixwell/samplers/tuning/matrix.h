@@ -35,6 +35,14 @@ struct PlainMatrix {
 /// Orthonormal columns with the span of these. Columns that add nothing are left out.
 [[nodiscard]] PlainMatrix orthonormal_basis(PlainMatrix matrix);
 
+/// The lower triangular L with L Lᵀ = Aᵀ A, for a square A of full rank. It never forms that product, which
+/// would square the condition number.
+[[nodiscard]] PlainMatrix triangular_root(PlainMatrix matrix);
+
+/// out = L⁻¹ in, and out = L⁻ᵀ in.
+void divide_by_lower(const PlainMatrix& lower, const double* in, double* out);
+void divide_by_transposed_lower(const PlainMatrix& lower, const double* in, double* out);
+
 /// Orthonormal directions, as columns, and a number for each.
 struct Spectrum {
   PlainMatrix directions;

@@ -8,15 +8,30 @@
 namespace mixwell {
 namespace {
 
-void add_product(const PlainMatrix& matrix, const double* in,
-                 double* out) {  // NOLINT(readability-non-const-parameter)
-  simd::multiply_add({out, matrix.rows, 1, matrix.rows}, matrix.view(),
-                     {in, matrix.columns, 1, matrix.columns});
+PlainMatrix with_aligned_columns(const PlainMatrix& matrix) {
+  constexpr std::size_t line = 8;
+  PlainMatrix aligned((matrix.rows + line - 1) / line * line, matrix.columns);
+  for (std::size_t j = 0; j < matrix.columns; ++j)
+    std::ranges::copy(matrix.column(j), aligned.column(j).begin());
+  return aligned;
 }
 
-void multiply(const PlainMatrix& matrix, const double* in, double* out) {
-  std::fill_n(out, matrix.rows, 0);
-  add_product(matrix, in, out);
+/// Each chain's vector is a row of an array [element][chain].
+void set_to_rows_times(const double* in, const simd::ConstMatrixView& matrix, double* out,
+                       std::size_t chains) {
+  std::fill_n(out, chains * matrix.columns, 0);
+  simd::multiply_add({out, chains, matrix.columns, chains}, {in, chains, matrix.rows, chains}, matrix);
+}
+
+void divide_each(decltype(divide_by_lower) divide, const PlainMatrix& lower, const double* in, double* out,
+                 std::size_t chains) {
+  if (chains == 1) return divide(lower, in, out);
+  simd::Buffer one_in;
+  simd::Buffer one_out(lower.rows);
+  for (std::size_t chain = 0; chain < chains; ++chain) {
+    divide(lower, of_chain({lower.rows, chains}, in, chain, one_in), one_out.data());
+    for (std::size_t i = 0; i < lower.rows; ++i) out[i * chains + chain] = one_out[i];
+  }
 }
 
 void require_variance(double value) {
@@ -27,8 +42,7 @@ void require_variance(double value) {
 }  // namespace
 
 Metric::Metric(std::span<const double> variances, const Spectrum& correction)
-    : directions_(correction.directions),
-      coefficients_(correction.values.size()),
+    : directions_(with_aligned_columns(correction.directions)),
       multiply_(simd::Op::multiply, {variances.size(), 1}, nullptr, simd::each(nullptr),
                 simd::each(nullptr)) {
   for (const double variance : variances) {
@@ -42,10 +56,13 @@ Metric::Metric(std::span<const double> variances, const Spectrum& correction)
   }
   const std::size_t dimension = variances.size();
   if (cost(dimension, stretches_.size()) < cost(dimension, dimension)) return;
-  PlainMatrix stretching = with_scaled_columns(directions_, stretches_) * transposed(directions_);
+  PlainMatrix stretching =
+      with_scaled_columns(correction.directions, stretches_) * transposed(correction.directions);
   for (std::size_t i = 0; i < dimension; ++i) stretching(i, i) += 1;
-  whole_transposed_ = with_scaled_columns(std::move(stretching), scales_);
-  whole_ = transposed(whole_transposed_);
+  lower_ = triangular_root(std::move(stretching));
+  for (std::size_t j = 0; j < dimension; ++j)
+    std::ranges::transform(lower_.column(j), scales_, lower_.column(j).begin(), std::multiplies{});
+  triangle_ = simd::Triangle(lower_.view());
 }
 
 void Metric::require_room_for_dense(std::size_t dimension) {
@@ -88,43 +105,68 @@ std::size_t Metric::cost(std::size_t dimension, std::size_t rank) {
          std::min(starting_a_product + dimension * dimension, 2 * (starting_a_product + dimension * rank));
 }
 
-void Metric::scale(const simd::Buffer& factors, const double* in, double* out) {
+void Metric::scale(const simd::Buffer& factors, const double* in, double* out, std::size_t chains) {
+  if (chains != chains_multiplied_) {
+    chains_multiplied_ = chains;
+    multiply_ = {simd::Op::multiply, {factors.size(), chains}, out, {.by_element = true}, simd::each(in)};
+  }
   multiply_.in = {factors.data(), in};
   multiply_.out = out;
   multiply_();
 }
 
-void Metric::stretch(const simd::Buffer& changes, const double* in, double* out) {
+void Metric::stretch(const simd::Buffer& changes, const double* in, double* out, std::size_t chains) {
   const std::size_t dimension = scales_.size();
-  if (in != out) std::copy_n(in, dimension, out);
-  if (changes.empty()) return;
-  std::ranges::fill(coefficients_, 0);
-  simd::multiply_add({coefficients_.data(), 1, changes.size(), 1}, {in, 1, dimension, 1}, directions_.view());
-  std::ranges::transform(coefficients_, changes, coefficients_.begin(), std::multiplies{});
-  add_product(directions_, coefficients_.data(), out);
+  const std::size_t rank = changes.size();
+  if (in != out) std::copy_n(in, dimension * chains, out);
+  if (rank == 0) return;
+  const simd::ConstMatrixView directions{directions_.values.data(), dimension, rank, directions_.rows};
+  coefficients_.resize(rank * chains);
+  set_to_rows_times(in, directions, coefficients_.data(), chains);
+  if (chains == 1) {
+    std::ranges::transform(coefficients_, changes, coefficients_.begin(), std::multiplies{});
+    return simd::multiply_add({out, dimension, 1, dimension}, directions,
+                              {coefficients_.data(), rank, 1, rank});
+  }
+  for (std::size_t j = 0; j < rank; ++j) {
+    for (std::size_t chain = 0; chain < chains; ++chain) coefficients_[j * chains + chain] *= changes[j];
+  }
+  if (directions_transposed_.rows == 0) directions_transposed_ = transposed(directions_);
+  simd::multiply_add({out, chains, dimension, chains}, {coefficients_.data(), chains, rank, chains},
+                     {directions_transposed_.values.data(), rank, dimension, rank});
 }
 
-void Metric::to_position(const double* y, double* x) {
-  if (stretches_.empty()) return scale(scales_, y, x);
-  if (whole_.rows > 0) return multiply(whole_, y, x);
-  stretch(stretches_, y, x);
-  scale(scales_, x, x);
+void Metric::to_position(const double* y, double* x, std::size_t chains) {
+  if (stretches_.empty()) return scale(scales_, y, x, chains);
+  if (lower_.rows == 0) {
+    stretch(stretches_, y, x, chains);
+    return scale(scales_, x, x, chains);
+  }
+  if (chains == 1) return triangle_.multiply(y, x);
+  if (upper_.rows == 0) upper_ = transposed(lower_);
+  set_to_rows_times(y, upper_.view(), x, chains);
 }
 
-void Metric::to_whitened_gradient(const double* by_x, double* by_y) {
-  if (whole_.rows > 0) return multiply(whole_transposed_, by_x, by_y);
-  scale(scales_, by_x, by_y);
-  stretch(stretches_, by_y, by_y);
+void Metric::to_whitened_gradient(const double* by_x, double* by_y, std::size_t chains) {
+  if (stretches_.empty()) return scale(scales_, by_x, by_y, chains);
+  if (lower_.rows == 0) {
+    scale(scales_, by_x, by_y, chains);
+    return stretch(stretches_, by_y, by_y, chains);
+  }
+  if (chains == 1) return triangle_.multiply_transposed(by_x, by_y);
+  set_to_rows_times(by_x, lower_.view(), by_y, chains);
 }
 
-void Metric::from_position(const double* x, double* y) {
-  scale(inverse_scales_, x, y);
-  stretch(shrinkages_, y, y);
+void Metric::from_position(const double* x, double* y, std::size_t chains) {
+  if (lower_.rows > 0) return divide_each(divide_by_lower, lower_, x, y, chains);
+  scale(inverse_scales_, x, y, chains);
+  stretch(shrinkages_, y, y, chains);
 }
 
-void Metric::from_whitened_gradient(const double* by_y, double* by_x) {
-  stretch(shrinkages_, by_y, by_x);
-  scale(inverse_scales_, by_x, by_x);
+void Metric::from_whitened_gradient(const double* by_y, double* by_x, std::size_t chains) {
+  if (lower_.rows > 0) return divide_each(divide_by_transposed_lower, lower_, by_y, by_x, chains);
+  stretch(shrinkages_, by_y, by_x, chains);
+  scale(inverse_scales_, by_x, by_x, chains);
 }
 
 simd::Buffer Metric::inverse_diagonal() const {
@@ -159,15 +201,6 @@ void Whitened::evaluate(const double* position, double* value, double* gradient)
   if (gradient == nullptr) return original_.log_density(trial_.data(), value);
   original_.gradient(trial_.data(), value, gradient_.data());
   transform(&Metric::to_whitened_gradient, gradient_.data(), gradient);
-}
-
-void Whitened::transform_each(Map map, const double* in, double* out) {
-  const auto [elements, chains] = grid();
-  one_out_.resize(elements);
-  for (std::size_t chain = 0; chain < chains; ++chain) {
-    (metric_.*map)(of_chain(grid(), in, chain, one_in_), one_out_.data());
-    for (std::size_t i = 0; i < elements; ++i) out[i * chains + chain] = one_out_[i];
-  }
 }
 
 }  // namespace mixwell
