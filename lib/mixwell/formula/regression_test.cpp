@@ -105,6 +105,37 @@ TEST(Regression, TheLogisticSumCopesWithExtremes) {
   EXPECT_TRUE(std::isnan(at(NAN)[0]));
 }
 
+TEST(Regression, TheLogisticSlopeKeepsItsDigitsFarIntoTheTail) {
+  constexpr std::size_t rows = 32;
+  Regression bench(rows);
+  const Value total = bench.fast("log1p_exp(a + 0 * y)");
+  for (int i = 0; i < 200; ++i) {
+    const double a = -700 * std::pow(bench.random.uniform(), 3);
+    const double slope = bench.value_and_gradient(total, {a, 0, 0, 0, 0, 0, 0, 0, 0})[1];
+    EXPECT_NEAR(slope / rows * (1 + std::exp(-a)), 1, 1e-15) << a;
+  }
+}
+
+TEST(MultiNormal, TheFirstTwoDerivativesByTheCovarianceAreThoseOfTheTextbookFormula) {
+  for (const std::size_t size : {1, 2, 9, 37}) {
+    Regression bench(size);
+    bench.scope.bind("S", bench("exp(a) * outer(x, x) + X @ diag_matrix(b^2) @ transpose(X)"
+                                " + exp(u[1]) * identity_matrix(size(x))"));
+    const auto derivatives = [&](const std::string& density) {
+      const Value slope = sum(gradient(bench(density), bench.inputs)[1]);
+      const Numbers at{0.3, 1, -0.5, 0.7, -0.2, 0.4, 0, 0, 0};
+      Numbers all = bench.value_and_gradient(bench(density), at);
+      std::ranges::copy(bench.value_and_gradient(slope, at), std::back_inserter(all));
+      return all;
+    };
+    EXPECT_THAT(derivatives("multi_normal_lpdf(y, u[2] * x, S)"),
+                Near(derivatives("-((y - u[2] * x) @ mdivide_left(S, y - u[2] * x) + log_determinant(S)"
+                                 " + size(x) * log(2 * pi)) / 2"),
+                     1e-10))
+        << size;
+  }
+}
+
 TEST(Regression, VectorWidthsGiveTheSameBytes) {
   std::map<std::string, Numbers> results;
   on_each_instruction_set([&](const std::string& name) {

@@ -1,5 +1,7 @@
 #include "mixwell/simd/curves.h"
 
+#include <numbers>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mixwell/simd/curves.cpp"
 #include <hwy/foreach_target.h>
@@ -29,6 +31,13 @@ HWY_INLINE V curve_at(D d, V x) {
     const auto tiny = hn::Lt(smaller, hn::Set(d, 1e-300));
     if (!hn::AllFalse(d, tiny)) size = hn::IfThenElse(tiny, hn::Neg(log_of(d, smaller)), size);
     return hn::CopySign(size, lean);
+  } else if constexpr (curve == Curve::asinh) {
+    const V size = hn::Abs(x);
+    const auto huge = hn::Gt(size, hn::Set(d, 1e100));
+    const V square = hn::Mul(x, x);
+    const V excess = hn::Div(square, hn::Add(one, hn::Sqrt(hn::Add(one, square))));
+    const V result = log1p_of(d, hn::Add(size, hn::IfThenZeroElse(huge, excess)));
+    return hn::CopySign(hn::Add(result, hn::IfThenElseZero(huge, hn::Set(d, std::numbers::ln2))), x);
   } else {
     const V small = exp_of(d, hn::Mul(hn::Neg(two), hn::Abs(x)));
     const V half = hn::Mul(hn::Add(one, small), hn::Set(d, 0.5));
@@ -57,6 +66,7 @@ void trace(const double* in, double* out, std::size_t count) {  // NOLINT(readab
 CurveLoop choose_curve(Curve curve) {
   if (curve == Curve::log1p_square) return trace<Curve::log1p_square>;
   if (curve == Curve::slope_of_log1p_square) return trace<Curve::slope_of_log1p_square>;
+  if (curve == Curve::asinh) return trace<Curve::asinh>;
   return curve == Curve::logit ? trace<Curve::logit> : trace<Curve::slope_of_tanh>;
 }
 

@@ -10,6 +10,7 @@ enum class Curve {
   log1p_square,
   slope_of_log1p_square,
   logit,
+  asinh,
   slope_of_tanh,
 };
 

@@ -75,11 +75,13 @@ void add_ingredients(Functions& functions) {
   functions.add("_row_totals", 1,
                 [](const Call& x) { return call(x[0]->shape.size() == 2 ? "row_sums" : "sum", {x[0]}); });
   functions.define("_square_distance", {"y", "mu", "L"}, "_row_totals(_whiten(_deviations(y, mu), L)^2)");
-  functions.define("_normal_by_factor", {"y", "mu", "L"},
-                   "-_square_distance(y, mu, L) / 2 - sum(log(diagonal(L))) - rows(L) * log(2 * pi) / 2");
-  functions.define("_student_t_by_factor", {"y", "nu", "mu", "L"},
-                   "lgamma(rows(L) / 2) - lbeta(nu / 2, rows(L) / 2) - rows(L) / 2 * (log(nu) + log(pi))"
-                   " - sum(log(diagonal(L))) - (nu + rows(L)) / 2 * log1p(_square_distance(y, mu, L) / nu)");
+  functions.define(
+      "_normal_by_factor", {"y", "mu", "L"},
+      "-_square_distance(y, mu, L) / 2 - _sum_of_log_diagonal(L, y) - rows(L) * log(2 * pi) / 2");
+  functions.define(
+      "_student_t_by_factor", {"y", "nu", "mu", "L"},
+      "lgamma(rows(L) / 2) - lbeta(nu / 2, rows(L) / 2) - rows(L) / 2 * (log(nu) + log(pi))"
+      " - _sum_of_log_diagonal(L, y) - (nu + rows(L)) / 2 * log1p(_square_distance(y, mu, L) / nu)");
 }
 
 }  // namespace mixwell::formula

@@ -147,6 +147,7 @@ void add_elementary(Functions& functions) {
   add_loop(functions, "tanh", Op::tanh, {"_slope_of_tanh(a)"});
   add_curve(functions, "_slope_of_tanh", Curve::slope_of_tanh, {});
   add_curve(functions, "logit", Curve::logit, {"1 / (a * (1 - a))"});
+  add_curve(functions, "asinh", Curve::asinh, {"1 / hypot(a, 1)"});
   add_curve(functions, "_log1p_square", Curve::log1p_square, {"_slope_of_log1p_square(a)"});
   add_curve(functions, "_slope_of_log1p_square", Curve::slope_of_log1p_square, {});
   add_loop(functions, "erfc", Op::erfc, {"-2 / sqrt(pi) * exp(-a^2)"});
@@ -187,7 +188,6 @@ void add_elementary(Functions& functions) {
   add("choose", choose, {"0", "0"});
   add("sinh", [](Scalars x) { return std::sinh(x.a); }, {"cosh(a)"});
   add("cosh", [](Scalars x) { return std::cosh(x.a); }, {"sinh(a)"});
-  add("asinh", [](Scalars x) { return std::asinh(x.a); }, {"1 / hypot(a, 1)"});
   add("acosh", [](Scalars x) { return std::acosh(x.a); }, {"1 / sqrt(a - 1) / sqrt(a + 1)"});
   add("atanh", [](Scalars x) { return std::atanh(x.a); }, {"1 / ((1 - a) * (1 + a))"});
   add("log2", [](Scalars x) { return std::log2(x.a); }, {"1 / (a * log(2))"});

@@ -21,7 +21,9 @@ enum class Job {
 template <Job job>
 class Substitution {
  public:
-  Substitution(std::size_t rows, std::size_t size) : rows_(rows), size_(size), block_(size * size / 4) {}
+  /// With `upper_only`, B is upper triangular, and no more than that part of X need be right.
+  Substitution(std::size_t rows, std::size_t size, bool upper_only = false)
+      : rows_(rows), size_(size), upper_only_(upper_only), block_(size * size / 4) {}
 
   void operator()(double* x, const double* lower) {
     x_ = x;
@@ -42,25 +44,36 @@ class Substitution {
       for (std::size_t k = known; k < known_end; ++k)
         *negated++ = -lower_[job == Job::over_lower ? k + j * size_ : j + k * size_];
     }
-    const std::size_t top = job == Job::factor ? next : 0;
+    const std::size_t height = whole_vectors(job == Job::factor ? rows_ - next
+                                             : upper_only_      ? middle
+                                                                : rows_);
+    const std::size_t top = job == Job::factor ? rows_ - height : 0;
     const std::size_t depth = known_end - known;
-    simd::multiply_add({x_ + top + next * rows_, rows_ - top, next_end - next, rows_},
-                       {x_ + top + known * rows_, rows_ - top, depth, rows_},
+    simd::multiply_add({x_ + top + next * rows_, height, next_end - next, rows_},
+                       {x_ + top + known * rows_, height, depth, rows_},
                        {block_.data(), depth, next_end - next, depth});
     solve(next, next_end);
+  }
+
+  /// A few needless rows cost less than a ragged end.
+  [[nodiscard]] std::size_t whole_vectors(std::size_t rows) const {
+    constexpr std::size_t vector_width = 8;
+    return std::min(rows_, (rows + vector_width - 1) / vector_width * vector_width);
   }
 
   void divide(std::size_t j) {
     const double pivot = lower_[j + j * size_];
     const double inverse = 1 / (job == Job::factor ? std::sqrt(pivot) : pivot);
     double* column = x_ + j * rows_;
-    for (std::size_t i = 0; i < rows_; ++i) column[i] *= inverse;
+    const std::size_t end = upper_only_ ? j + 1 : rows_;
+    for (std::size_t i = job == Job::factor ? j : 0; i < end; ++i) column[i] *= inverse;
     if (job != Job::factor) return;
     std::fill_n(column, j, 0);
     column[j] = std::sqrt(pivot);
   }
 
   std::size_t rows_, size_;
+  bool upper_only_;
   simd::Buffer block_;
   double* x_ = nullptr;
   const double* lower_ = nullptr;
@@ -78,8 +91,10 @@ Step prepare_division(const Node& node) {
 bool is_symmetric(const double* matrix, std::size_t n) {
   constexpr double asymmetry = 1e-8;
   for (std::size_t j = 0; j < n; ++j) {
+    std::size_t same = 0;
+    while (same < j && matrix[same + j * n] == matrix[j + same * n]) ++same;
     bool near = true;
-    for (std::size_t i = 0; i < j; ++i) {
+    for (std::size_t i = same; i < j; ++i) {
       const double scale = std::max(matrix[i + i * n], matrix[j + j * n]);
       near &= std::abs(matrix[i + j * n] - matrix[j + i * n]) <= asymmetry * scale * static_cast<double>(n);
     }
@@ -147,6 +162,76 @@ Value adjoint_of_cholesky(const Backward& at) {
 const Operation cholesky{
     .name = "cholesky_decompose", .prepare = prepare_cholesky, .adjoint = adjoint_of_cholesky};
 
+// The parts of a normal's density can give their adjoints straight to the covariance, for a fifth of the work
+// of going through its factor. Each takes the factor and then the covariance as its last arguments.
+
+Step prepare_precision(const Node& node) {
+  const std::size_t n = node.shape[0];
+  return [n, first = Substitution<Job::over_upper>(n, n, true),
+          second = Substitution<Job::over_lower>(n, n, true)](const Frame& frame) mutable {
+    double* const out = frame.out;
+    std::fill_n(out, n * n, 0);
+    for (std::size_t i = 0; i < n; ++i) out[i + i * n] = 1;
+    first(out, frame.in[0].data);
+    second(out, frame.in[0].data);
+    for (std::size_t j = 0; j < n; ++j) {
+      for (std::size_t i = j + 1; i < n; ++i) out[i + j * n] = out[j + i * n];
+    }
+  };
+}
+
+const Operation precision{
+    .name = "the inverse of a covariance", .prepare = prepare_precision, .adjoint = [](const Backward& at) {
+      if (at.index == 0) return Value();
+      return -0.5 * call("@", {at.result, call("@", {at.adjoint + transpose(at.adjoint), at.result})});
+    }};
+
+/// It passes on its first argument.
+const Operation half_log_determinant{
+    .name = "half the log determinant of a covariance",
+    .prepare = stateless([](const Frame& frame) { *frame.out = frame.in[0](0); }),
+    .adjoint = [](const Backward& at) {
+      if (at.index != 2) return Value();
+      return 0.5 * at.adjoint * at.result->graph->add(precision, at[2]->shape, {at[1], at[2]});
+    }};
+
+/// The way is open where the adjoint is a multiple of the result, as it is for a squared length.
+Value adjoint_of_whitening(const Backward& at) {
+  const bool scaled = at.adjoint->is(operations::multiply) && at.adjoint->arguments[0]->scalar() &&
+                      at.adjoint->arguments[1] == at.result;
+  if (!scaled || at.result->shape.size() > 1)
+    return at.index == 2 ? Value() : adjoint_of_division<Job::over_upper>(at);
+  if (at.index == 1) return {};
+  const Value solved = divide<Job::over_lower>(at.result, at[1]);
+  const Value of_row = at.adjoint->arguments[0] * solved;
+  return at.index == 0 ? of_row : call("outer", {-0.5 * of_row, solved});
+}
+
+const Operation whitening{.name = "the whitening by a covariance",
+                          .prepare = prepare_division<Job::over_upper>,
+                          .adjoint = adjoint_of_whitening,
+                          .by_rows = 0b001};
+
+/// Each row times inv(L').
+Value whiten(const Call& x) {
+  const Value lower = x.square_matrix(1);
+  // A product is faster than a division, where the inverse need be found only once.
+  if (lower->constant)
+    return call("@",
+                {x[0], divide<Job::over_upper>(call("identity_matrix", {call("rows", {lower})}), lower)});
+  const Value plain = divide<Job::over_upper>(x[0], lower);
+  if (!lower->is(cholesky)) return plain;
+  return x.graph.add(whitening, plain->shape, {x[0], lower, lower->arguments[0]});
+}
+
+/// Of a factor, for the density of some outcomes. Several of those need the factor's adjoint in any case.
+Value sum_of_log_diagonal(const Call& x) {
+  const Value lower = x[0];
+  const Value plain = sum(log(call("diagonal", {lower})));
+  if (!lower->is(cholesky) || x[1]->shape.size() > 1) return plain;
+  return x.graph.add(half_log_determinant, {}, {plain, lower, lower->arguments[0]});
+}
+
 }  // namespace
 
 void add_triangular(Functions& functions) {
@@ -164,13 +249,8 @@ void add_triangular(Functions& functions) {
   functions.add("_lower_part", 1, [](const Call& x) { return lower_part(x.square_matrix(0)); });
   functions.define("is_lower_triangular", {"L"}, "all(L == _lower_part(L))");
   functions.define("multiply_lower_tri_self_transpose", {"L"}, "_lower_part(L) @ transpose(_lower_part(L))");
-  // Each row times inv(L'). A product is faster than a division, where the inverse need be found only once.
-  functions.add("_whiten", 2, [](const Call& x) {
-    const Value lower = x.square_matrix(1);
-    if (!lower->constant) return divide<Job::over_upper>(x[0], lower);
-    return call("@",
-                {x[0], divide<Job::over_upper>(call("identity_matrix", {call("rows", {lower})}), lower)});
-  });
+  functions.add("_whiten", 2, whiten);
+  functions.add("_sum_of_log_diagonal", 2, sum_of_log_diagonal);
 }
 
 }  // namespace mixwell::formula

@@ -121,6 +121,8 @@ std::size_t whole_blocks(std::size_t rows) {
   return (rows + simd::logistic_block - 1) / simd::logistic_block;
 }
 
+constexpr double absent_row = -std::numeric_limits<double>::infinity();  // as an offset, it adds nothing
+
 /// From an offset, coefficients and packed predictors: the derivatives by the first two, and at the end the
 /// sum.
 Step prepare_logistic(const Node& node) {
@@ -128,9 +130,17 @@ Step prepare_logistic(const Node& node) {
     const std::size_t count = frame.in[0].size;
     const std::span rows(frame.out, whole_blocks(count) * simd::logistic_block);
     std::copy_n(frame.in[0].data, count, rows.data());
-    std::ranges::fill(rows.subspan(count), -std::numeric_limits<double>::infinity());  // these add nothing
-    frame.out[frame.grid.elements - 1] =
-        simd::sum_log1p_exp(frame.in[2].data, frame.in[1].span(), rows, frame.out + count, scratch.data());
+    std::ranges::fill(rows.subspan(count), absent_row);
+    frame.out[frame.grid.elements - 1] = simd::sum_log1p_exp(frame.in[2].data, frame.in[1].span(), rows,
+                                                             rows.data(), frame.out + count, scratch.data());
+  };
+}
+
+/// The same with no derivatives by the offset, which fills whole blocks.
+Step prepare_logistic_of_coefficients(const Node& node) {
+  return [scratch = simd::Buffer(8 * node.arguments[1]->size)](const Frame& frame) mutable {
+    frame.out[frame.grid.elements - 1] = simd::sum_log1p_exp(
+        frame.in[2].data, frame.in[1].span(), frame.in[0].span(), nullptr, frame.out, scratch.data());
   };
 }
 
@@ -138,6 +148,8 @@ Step prepare_logistic(const Node& node) {
 const Operation reduction{.name = "the QR reduction of a regression", .prepare = prepare_reduction};
 const Operation packing{.name = "the packing of predictors", .prepare = prepare_packing};
 const Operation logistic{.name = "the gradient of a logistic regression", .prepare = prepare_logistic};
+const Operation logistic_of_coefficients{.name = "the gradient of a logistic regression by its coefficients",
+                                         .prepare = prepare_logistic_of_coefficients};
 
 /// The sum of squares of an affine array, at a cost that does not depend on its length.
 Value reduced_sum_of_squares(Value array) {
@@ -173,18 +185,28 @@ Value reduced_sum_of_squares(Value array) {
 
 /// The sum of log1p_exp(array), found together with its gradient.
 Value fused_sum_log1p_exp(Value array) {
-  constexpr std::size_t shortest = 128;
+  constexpr std::size_t shortest = 32;
+  constexpr std::size_t shortest_with_no_predictors = 128;  // as a batch must copy each chain's array
   constexpr std::size_t most_packed = Graph::most_constant_elements / 8;  // as packing copies the predictors
   if (array->size < shortest) return {};
   Graph& graph = *array->graph;
   auto affine = as_affine(array);
   if (!affine || affine->groups || array->size * affine->coefficients->size > most_packed)
     affine = {.offset = array, .coefficients = join(graph, {})};
+  if (affine->design.empty() && array->size < shortest_with_no_predictors) return {};
   Values design{graph.constant(static_cast<double>(array->size))};
   design.insert(design.end(), affine->design.begin(), affine->design.end());
   const std::size_t width = affine->coefficients->size;
   const Value packed = graph.add(packing, {simd::logistic_block, width, whole_blocks(array->size)}, design);
   const Value offset = broadcast(affine->offset, array->shape);
+  if (offset->constant) {
+    const Value padded =
+        graph.constant({whole_blocks(array->size) * simd::logistic_block},
+                       [&](std::size_t i) { return i < array->size ? offset->values[i] : absent_row; });
+    return with_gradient(
+        graph.add(logistic_of_coefficients, {width + 1}, {padded, affine->coefficients, packed}),
+        {affine->coefficients});
+  }
   return with_gradient(graph.add(logistic, {array->size + simd::logistic_block + width},
                                  {offset, affine->coefficients, packed}),
                        {offset, affine->coefficients});
