@@ -1,7 +1,6 @@
 #include "verification/comparison/observation.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "mixwell/diagnostics/analysis.h"
 #include "mixwell/diagnostics/averages.h"
@@ -12,6 +11,8 @@ namespace {
 
 using diagnostics::Chains;
 using diagnostics::least;
+using simd::each;
+using simd::Op;
 
 constexpr std::array observed_numbers{&Observation::warmup_cost,
                                       &Observation::sampling_cost,
@@ -34,16 +35,27 @@ constexpr std::array observed_lists{
     &Observation::means,         &Observation::squares, &Observation::products, &Observation::surely_below,
     &Observation::perhaps_below, &Observation::spent,   &Observation::errors,   &Observation::imbalances};
 
-double total_of(std::span<const double> values) { return std::reduce(values.begin(), values.end()); }
+double total_of(std::span<const double> values) {
+  double total = 0;
+  simd::Loop(Op::sum, {values.size(), 1}, &total, each(values.data()))();
+  return total;
+}
 
 double mean_product(std::span<const double> a, std::span<const double> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0) / static_cast<double>(a.size());
+  double total = 0;
+  simd::Loop(Op::dot, {a.size(), 1}, &total, each(a.data()), each(b.data()))();
+  return total / static_cast<double>(a.size());
+}
+
+/// out = values `op` number. It may work in place.
+void combine(std::span<const double> values, Op op, double number, std::span<double> out) {
+  simd::Loop(op, {values.size(), 1}, out.data(), each(values.data()), simd::everywhere(&number))();
 }
 
 /// An iteration that never calls the target, such as a Gibbs sweep, costs one.
 double charged(std::span<const double> evaluations, std::size_t iterations) {
   double total = 0;
-  for (const double each : evaluations) total += std::fmax(each, static_cast<double>(iterations));
+  for (const double calls : evaluations) total += std::max(calls, static_cast<double>(iterations));
   return total;
 }
 
@@ -59,14 +71,14 @@ void add_costs(Observation& seen, const StoredDraws& draws, const models::Length
 }
 
 /// The two shares differ by the reference's error, and by the draws of a discrete variable that tie with it.
-void add_shares(Observation& seen, std::span<const double> values, const Measured& quantile) {
-  const double lowest = quantile.value - reference_errors * quantile.error_down;
-  const double highest = quantile.value + reference_errors * quantile.error_up;
-  const auto share = [&](const auto& holds) {
-    return static_cast<double>(std::ranges::count_if(values, holds)) / static_cast<double>(values.size());
+void add_shares(Observation& seen, std::span<const double> values, const Measured& quantile,
+                std::span<double> scratch) {
+  const auto share = [&](Op comparison, double bound) {
+    combine(values, comparison, bound, scratch);
+    return total_of(scratch) / static_cast<double>(values.size());
   };
-  seen.surely_below.push_back(share([&](double value) { return value < lowest; }));
-  seen.perhaps_below.push_back(share([&](double value) { return value <= highest; }));
+  seen.surely_below.push_back(share(Op::less, quantile.value - reference_errors * quantile.error_down));
+  seen.perhaps_below.push_back(share(Op::less_equal, quantile.value + reference_errors * quantile.error_up));
 }
 
 void add_mixing(Observation& seen, Chains chains, bool population, diagnostics::Analysis& analysis) {
@@ -129,24 +141,23 @@ Observation Observation::from_flattened(std::span<const double> values) {
 
 Observation observe(const StoredDraws& draws, const Problem& target, const models::Lengths& lengths,
                     bool population) {
-  if (!std::ranges::all_of(draws.variables, [](double value) { return std::isfinite(value); }))
-    fail("it returned draws that are NaN or infinite");
+  if (!std::isfinite(simd::largest_size(draws.variables))) fail("it returned draws that are NaN or infinite");
   const std::size_t count = lengths.chains * lengths.draws;
   const auto column = [&](std::size_t i) { return draws.variables.subspan(i * count, count); };
   Observation seen{.ess_bulk = HUGE_VAL, .ess_tail = HUGE_VAL, .ess_square = HUGE_VAL, .rhat = 0};
   add_costs(seen, draws, lengths);
   if (!draws.divergent.empty()) seen.divergent = total_of(draws.divergent) / static_cast<double>(count);
+  simd::Buffer by_chain(count);
   for (const KnownQuantile& quantile : known_quantiles(target))
-    add_shares(seen, column(quantile.variable), quantile.measured);
+    add_shares(seen, column(quantile.variable), quantile.measured, by_chain);
 
-  diagnostics::Analysis analysis;
-  std::vector<double> by_chain(count);
+  // Its table of normal scores serves the next replicate too.
+  thread_local diagnostics::Analysis analysis;
   for (std::size_t i = 0; i < target.variables.size(); ++i) {
     const std::span<double> values = column(i);
     if (target.knows(i)) {
-      const double mean = mean_in(target.reference[i]).value;
-      const double sd = sd_in(target.reference[i]).value;
-      for (double& value : values) value = (value - mean) / sd;
+      combine(values, Op::subtract, mean_in(target.reference[i]).value, values);
+      combine(values, Op::divide, sd_in(target.reference[i]).value, values);
     }
     seen.means.push_back(total_of(values) / static_cast<double>(count));
     seen.squares.push_back(mean_product(values, values));
@@ -164,9 +175,13 @@ Observation observe(const StoredDraws& draws, const Problem& target, const model
     seen.products.push_back(mean_product(column(i), column(j)));
   if (!target.has_reference()) return seen;
 
-  for (const std::size_t length : checkpoints(lengths))
-    seen.spent.push_back(seen.warmup_cost +
-                         charged(draws.evaluations.first(length * lengths.chains), lengths.thin));
+  double spent = seen.warmup_cost;
+  std::size_t counted = 0;
+  for (const std::size_t length : checkpoints(lengths)) {
+    spent += charged(draws.evaluations.first(length * lengths.chains).subspan(counted), lengths.thin);
+    counted = length * lengths.chains;
+    seen.spent.push_back(spent);
+  }
   seen.final_error = seen.errors.back();
   seen.cost_to_small_error = diagnostics::cost_to_reach(seen.spent, seen.errors, small_error);
   return seen;

@@ -63,8 +63,13 @@ void SamplerRun::choose_what_is_stored() {
   };
   Values parameters;
   for (const std::size_t i : model.parameter_indices()) parameters.push_back(model.variables()[i].input);
-  stored_[variables] =
-      run.store(target_.compares_state() ? join(model.graph(), parameters) : run.find(variables_record));
+  const Value compared =
+      target_.compares_state() ? join(model.graph(), parameters) : run.find(variables_record);
+  if (StateFunction::can_give(model, compared)) {
+    variables_.emplace(model, compared);
+  } else {
+    stored_[variables] = run.store(compared);
+  }
   stored_[state] = run.store(join(model.graph(), model.inputs()));
   stored_[evaluations] = statistic("evaluations", false);
   stored_[divergent] = statistic("divergent", false);
@@ -77,22 +82,14 @@ void SamplerRun::choose_what_is_stored() {
   Values wanted(stored_.begin(), stored_.end());
   std::erase(wanted, Value());
   recording_.emplace(run, wanted);
-  log_density_.emplace(model.graph(), std::vector<Values>{model.inputs()},
-                       std::vector<Values>{Values{model.log_density_with_jacobians()}});
+  log_density_.emplace(model, model.log_density_with_jacobians());
   if (!target_.is_fully_known()) balance_.emplace(model);
 }
 
-/// It is worked out after the run, so that no sampler's time pays for it.
 void SamplerRun::add_log_density(Observation& seen, std::span<const double> states) const {
   const std::size_t chains = settings_.lengths.chains;
   const std::size_t draws = settings_.lengths.draws;
-  formula::Tape tape(log_density_.value(), chains);
-  simd::Buffer batch(states.size() / draws);
-  std::vector<double> all(chains * draws);
-  for (std::size_t draw = 0; draw < draws; ++draw) {
-    copy_draw(states, chains, draw, batch);
-    tape.run({batch.data()}, {&all[draw * chains]});
-  }
+  const simd::Buffer all = log_density_.value().at(states, chains * draws);
   if (!std::ranges::all_of(all, [](double density) { return std::isfinite(density); }))
     fail("it returned draws at which the target's log density is not finite");
   if (balance_) seen.imbalances = balance_->imbalances(states, chains, draws);
@@ -119,10 +116,13 @@ void SamplerRun::make(std::span<const std::size_t> replicates, const Replicator:
   recording_.value().run_replicates(all);
   for (std::size_t r = 0; r < replicates.size(); ++r) {
     auto& own = arrays[r];
+    if (variables_)
+      own[variables] = variables_->at(own[state], settings_.lengths.chains * settings_.lengths.draws);
     Observation seen = observe({own[variables], own[evaluations], own[divergent], own[warmup_evaluations],
                                 own[warmup_seconds], own[seconds]},
                                target_, settings_.lengths, facts_.population);
     add_log_density(seen, own[state]);
+    own = {};
     receive(r, seen.flattened());
   }
 }

@@ -2,10 +2,10 @@
 
 // One sampler on one target, compiled and ready to make replicates.
 
-#include "mixwell/formula/tape/program.h"
 #include "verification/comparison/observation.h"
 #include "verification/comparison/pairing.h"
 #include "verification/comparison/probes/balance.h"
+#include "verification/comparison/state_function.h"
 #include "verification/experiment/execute/workload.h"
 
 namespace mixwell::comparison {
@@ -58,7 +58,8 @@ class SamplerRun final : public Workload {
   std::optional<models::Run> run_;
   std::array<Value, kinds> stored_;  // empty where there is nothing to store
   std::optional<models::Recording> recording_;
-  std::optional<formula::Program> log_density_;
+  std::optional<StateFunction> variables_;  // unless they are stored
+  std::optional<StateFunction> log_density_;
   std::optional<BalanceProbe> balance_;
 };
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "mixwell/diagnostics/inverse_cdf.h"
+#include "mixwell/diagnostics/ranking.h"
 #include "mixwell/diagnostics/selection.h"
 #include "mixwell/diagnostics/summary.h"
 #include "mixwell/error.h"
@@ -233,6 +234,32 @@ RC_GTEST_PROP(Rhat, FoldedIsBulkOfTheDistancesFromTheMedian, (const std::vector<
   const double folded = rhat_folded({draws});
   const double expected = rhat_bulk({distances});
   RC_ASSERT(folded == expected || (std::isnan(folded) && std::isnan(expected)));
+}
+
+RC_GTEST_PROP(Ranking, ScoresTiedDrawsAndTheirDistancesByCounting, ()) {
+  const auto tied = rc::gen::nonEmpty(rc::gen::container<std::vector<int>>(rc::gen::inRange(-6, 7)));
+  Ranking ranking;  // it keeps scores from one variable to the next
+  for (const std::vector<int>& some : {*tied, *tied, *tied}) {
+    Values draws(some.begin(), some.end());
+    draws.resize(40);
+    const double centre = *rc::gen::inRange(-14, 15) / 2.0;
+    const auto by_counting = [&](const auto& key) {
+      Values scores;
+      for (const double draw : draws) {
+        double rank = 0.5;
+        for (const double other : draws)
+          rank += key(other) < key(draw) ? 1 : key(other) == key(draw) ? 0.5 : 0;
+        scores.push_back(normal_quantile((rank - 0.375) / 40.25));
+      }
+      return ::testing::Matches(::testing::Pointwise(::testing::DoubleNear(1e-13), scores));
+    };
+    Values found(draws.size());
+    ranking.sort(draws);
+    ranking.write_scores(draws.size(), found);
+    RC_ASSERT(by_counting([](double x) { return x; })(found));
+    ranking.write_folded_scores(draws.size(), centre, found);
+    RC_ASSERT(by_counting([&](double x) { return std::abs(x - centre); })(found));
+  }
 }
 
 RC_GTEST_PROP(Summary, AgreesWithTheSingleFunctionsAtAnyScale, (std::uint8_t extra, std::int8_t exponent)) {

@@ -1,9 +1,9 @@
 #include "mixwell/diagnostics/ranking.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "mixwell/diagnostics/inverse_cdf.h"
 #include "mixwell/error.h"
@@ -12,15 +12,28 @@
 namespace mixwell::diagnostics {
 namespace {
 
-/// Gives each run of equal values `label(start, end)`.
+// Rejections make ties at random, and draws lie on either side of the median at random, so the loops over
+// draws choose by masks: a branch would be mispredicted half of the time.
+template <class Whole>
+Whole either(bool condition, Whole if_true, Whole if_false) {
+  return if_false ^ ((if_true ^ if_false) & (Whole{0} - static_cast<Whole>(condition)));
+}
+
+/// For each of some sorted values, where its run of equal ones starts.
+void find_runs(std::span<const double> sorted, std::vector<std::uint32_t>& starts) {
+  starts.resize(sorted.size());
+  for (std::uint32_t i = 1, start = 0; i < sorted.size(); ++i)
+    starts[i] = start = either(sorted[i] > sorted[i - 1], i, start);
+}
+
+/// Gives each run `label(start, end)`.
 template <class Label>
-void label_ties(std::span<const double> sorted, std::span<const std::uint32_t> places, std::span<double> out,
-                Label label) {
-  for (std::size_t start = 0; start < sorted.size();) {
-    std::size_t end = start + 1;
-    while (end < sorted.size() && sorted[end] == sorted[start]) ++end;
-    const double value = label(start, end);
-    for (; start < end; ++start) out[places[start]] = value;
+void label_runs(std::span<const std::uint32_t> starts, std::span<const std::uint32_t> places,
+                std::span<double> out, Label label) {
+  auto end = static_cast<std::uint32_t>(starts.size());
+  for (std::uint32_t i = end; i-- > 0;) {
+    out[places[i]] = label(starts[i], end);
+    end = either(starts[i] == i, i, end);
   }
 }
 
@@ -36,8 +49,9 @@ void Ranking::sort(std::span<const double> values) {
   simd::sort_with_order(values, sorted_, order_);
 }
 
-void Ranking::write_ranks(std::span<double> ranks) const {
-  label_ties(sorted_, order_, ranks, [](std::size_t below, std::size_t through) {
+void Ranking::write_ranks(std::span<double> ranks) {
+  find_runs(sorted_, starts_);
+  label_runs(starts_, order_, ranks, [](std::size_t below, std::size_t through) {
     return static_cast<double>(below + 1 + through) / 2;
   });
 }
@@ -46,58 +60,71 @@ Ranking::Ordered Ranking::in_half_chains(std::size_t chain_length) {
   Ordered kept{sorted_, order_};
   if (chain_length % 2 == 1) {
     if (order_halves_.empty()) {
-      sorted_halves_.reserve(sorted_.size());
-      order_halves_.reserve(order_.size());
+      sorted_halves_.resize(sorted_.size());
+      order_halves_.resize(order_.size());
+      const auto length = static_cast<std::uint32_t>(chain_length);
+      std::size_t count = 0;
       for (std::size_t i = 0; i < order_.size(); ++i) {
-        if (order_[i] % chain_length == chain_length / 2) continue;
-        sorted_halves_.push_back(sorted_[i]);
-        order_halves_.push_back(order_[i]);
+        if (order_[i] % length == length / 2) continue;
+        sorted_halves_[count] = sorted_[i];
+        order_halves_[count++] = order_[i];
       }
+      sorted_halves_.resize(count);
+      order_halves_.resize(count);
     }
     kept = {sorted_halves_, order_halves_};
   }
-  if (std::exchange(ranked_, kept.values.size()) != kept.values.size()) {
-    lower_scores_.assign(ranked_ / 2 + 1, 0);
-  }
+  if (lower_scores_.size() != kept.values.size() + 1) lower_scores_.assign(kept.values.size() + 1, 0);
   return kept;
 }
 
-inline double Ranking::score(std::size_t below, std::size_t through) {
-  const std::size_t from_bottom = below + through;  // twice the rank, less 1
-  const std::size_t from_end = std::min(from_bottom, 2 * ranked_ - from_bottom);
-  const bool whole_rank = from_end % 2 == 1;
-  double lower = whole_rank ? lower_scores_[from_end / 2] : 0;
-  if (lower == 0) [[unlikely]] {
-    const double rank = static_cast<double>(from_end + 1) / 2;
-    lower = normal_quantile((rank - 0.375) / (static_cast<double>(ranked_) + 0.25));
-    if (whole_rank) lower_scores_[from_end / 2] = lower;
-  }
-  return from_end == from_bottom ? lower : -lower;
+void Ranking::score_runs(std::span<const std::uint32_t> places, std::span<double> scores) {
+  const auto score = [count = places.size(), known = lower_scores_.data()](std::size_t below,
+                                                                           std::size_t through) {
+    const std::size_t from_bottom = below + through;  // twice the rank, less 1
+    const std::size_t from_end = std::min(from_bottom, 2 * count - from_bottom);
+    if (known[from_end] == 0) [[unlikely]] {
+      const double rank = static_cast<double>(from_end + 1) / 2;
+      known[from_end] = normal_quantile((rank - 0.375) / (static_cast<double>(count) + 0.25));
+    }
+    return from_end == from_bottom ? known[from_end] : -known[from_end];
+  };
+  label_runs(starts_, places, scores, score);
 }
 
 void Ranking::write_scores(std::size_t chain_length, std::span<double> scores) {
   const auto [values, places] = in_half_chains(chain_length);
-  label_ties(values, places, scores,
-             [&](std::size_t below, std::size_t through) { return score(below, through); });
+  find_runs(values, starts_);
+  score_runs(places, scores);
 }
 
 // The distances rise both ways from the median, so merging the two sides sorts them.
 void Ranking::write_folded_scores(std::size_t chain_length, double median, std::span<double> scores) {
   const auto [values, places] = in_half_chains(chain_length);
-  constexpr double none = std::numeric_limits<double>::infinity();
+  // The distances wait where the scores will be. As integers they keep their order, and compare sooner.
+  std::ranges::transform(values, scores.begin(), [=](double value) { return std::abs(value - median); });
+  const auto distance = [&](std::size_t i) { return std::bit_cast<std::uint64_t>(scores[i]); };
+  folded_order_.resize(values.size());
+  starts_.resize(values.size());
+  std::uint32_t taken = 0;
+  std::uint32_t start = 0;
+  std::uint64_t last = 0;
+  const auto take = [&, from = places.data()](std::size_t i) {
+    starts_[taken] = start = either(distance(i) == last, start, taken);
+    last = distance(i);
+    folded_order_[taken++] = from[i];
+  };
   std::size_t low = std::ranges::lower_bound(values, median) - values.begin();
-  std::size_t high = low;  // the draws from low up to high have their scores
-  while (high - low < values.size()) {
-    const double nearest = std::min(low > 0 ? median - values[low - 1] : none,
-                                    high < values.size() ? values[high] - median : none);
-    std::size_t next_low = low;
-    std::size_t next_high = high;
-    while (next_low > 0 && median - values[next_low - 1] == nearest) --next_low;
-    while (next_high < values.size() && values[next_high] - median == nearest) ++next_high;
-    const double shared = score(high - low, next_high - next_low);
-    while (low > next_low) scores[places[--low]] = shared;
-    while (high < next_high) scores[places[high++]] = shared;
+  std::size_t high = low;  // the draws from low up to high have been taken
+  while (low > 0 && high < values.size()) {
+    const bool lower = distance(low - 1) < distance(high);
+    take(either(lower, low - 1, high));
+    low -= static_cast<std::size_t>(lower);
+    high += static_cast<std::size_t>(!lower);
   }
+  while (low > 0) take(--low);
+  while (high < values.size()) take(high++);
+  score_runs(folded_order_, scores);
 }
 
 }  // namespace mixwell::diagnostics

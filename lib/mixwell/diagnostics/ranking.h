@@ -15,7 +15,7 @@ class Ranking {
   [[nodiscard]] std::span<const double> sorted() const { return sorted_; }
 
   // Each of these writes to the places that the values came from.
-  void write_ranks(std::span<double> ranks) const;
+  void write_ranks(std::span<double> ranks);
   /// Blom's normal scores of the ranks among half chains, which leave out the middle of an odd
   /// `chain_length`.
   void write_scores(std::size_t chain_length, std::span<double> scores);
@@ -28,13 +28,12 @@ class Ranking {
     std::span<const std::uint32_t> places;
   };
   Ordered in_half_chains(std::size_t chain_length);
-  /// The score of the draws that share the ranks from `below` + 1 to `through`.
-  double score(std::size_t below, std::size_t through);
+  /// `places` are in order, with their runs of ties in `starts_`.
+  void score_runs(std::span<const std::uint32_t> places, std::span<double> scores);
 
   std::vector<double> sorted_, sorted_halves_;
-  std::vector<std::uint32_t> order_, order_halves_;
-  std::size_t ranked_ = 0;
-  std::vector<double> lower_scores_;  // of whole ranks; 0 until needed, and kept for the next variable
+  std::vector<std::uint32_t> order_, order_halves_, folded_order_, starts_;
+  std::vector<double> lower_scores_;  // by twice the rank; 0 until needed, and kept for the next variable
 };
 
 }  // namespace mixwell::diagnostics

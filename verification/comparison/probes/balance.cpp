@@ -81,13 +81,14 @@ class Imbalances {
   std::size_t turn_ = 0;
 };
 
-}  // namespace
-
+/// Copies one draw of `states` to `batch`, which is indexed [element][chain].
 void copy_draw(std::span<const double> states, std::size_t chains, std::size_t draw, simd::Buffer& batch) {
   const std::size_t size = batch.size() / chains;
   for (std::size_t i = 0; i < size; ++i)
     std::copy_n(&states[i * (states.size() / size) + draw * chains], chains, &batch[i * chains]);
 }
+
+}  // namespace
 
 BalanceProbe::BalanceProbe(const models::Model& model, const models::Model::Density& density)
     : unconstrain_(model.graph(), {model.inputs_for(density.unconstrained)}, {density.unconstrained}),

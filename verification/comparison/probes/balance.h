@@ -25,7 +25,4 @@ class BalanceProbe {
   models::CompiledTarget target_;
 };
 
-/// Copies one draw of such `states` to `batch`, which is indexed [element][chain].
-void copy_draw(std::span<const double> states, std::size_t chains, std::size_t draw, simd::Buffer& batch);
-
 }  // namespace mixwell::comparison
