@@ -22,5 +22,8 @@ string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "mixwell (= ${PROJECT_VERS
        libboost-program-options-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
        libeigen3-dev libfmt-dev libhwy-dev libpugixml-dev libtbb-dev
        nlohmann-json3-dev)
+if(MIXWELL_HAS_ASMJIT)
+  string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", libasmjit-dev")
+endif()
 
 include(CPack)

@@ -44,5 +44,6 @@ endwhile()
 
 install(EXPORT mixwell NAMESPACE mixwell:: FILE mixwell-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(mixwell-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/mixwell-config.cmake ${PROJECT_BINARY_DIR}/mixwell-config-version.cmake
+configure_file(cmake/mixwell-config.cmake.in mixwell-config.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/mixwell-config.cmake ${PROJECT_BINARY_DIR}/mixwell-config-version.cmake
         DESTINATION ${package_folder})

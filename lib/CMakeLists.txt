@@ -19,6 +19,32 @@ target_compile_definitions(mixwell_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3
 mixwell_folders(mixwell_core
   mixwell/simd mixwell/random mixwell/finite mixwell/diagnostics mixwell/samplers mixwell/formula mixwell/models)
 
+# Without AsmJit, formulas are interpreted, which gives the same numbers.
+set(MIXWELL_HAS_ASMJIT OFF PARENT_SCOPE)
+if(MIXWELL_NATIVE AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_package(asmjit CONFIG QUIET)
+  if(asmjit_FOUND)
+    include(CheckCXXSourceCompiles)
+    set(CMAKE_REQUIRED_LIBRARIES asmjit::asmjit)
+    check_cxx_source_compiles([[
+      #include <asmjit/core/api-config.h>
+      static_assert(ASMJIT_LIBRARY_VERSION >= 0x010900 && ASMJIT_LIBRARY_VERSION < 0x011000);
+      int main() {}]] MIXWELL_ASMJIT_FITS)
+    unset(CMAKE_REQUIRED_LIBRARIES)
+  endif()
+  if(asmjit_FOUND AND MIXWELL_ASMJIT_FITS)
+    set(MIXWELL_HAS_ASMJIT ON PARENT_SCOPE)
+    target_link_libraries(mixwell_core PRIVATE $<LINK_ONLY:asmjit::asmjit>)
+    # Debian's archive can go into a shared library only if that does not export it.
+    target_link_options(mixwell_core INTERFACE LINKER:--exclude-libs,libasmjit.a)
+    set_source_files_properties(mixwell/simd/native/x86.cpp PROPERTIES COMPILE_DEFINITIONS MIXWELL_ASMJIT
+      COMPILE_OPTIONS $<TARGET_PROPERTY:asmjit::asmjit,INTERFACE_COMPILE_OPTIONS>)
+    target_include_directories(mixwell_core SYSTEM PRIVATE $<TARGET_PROPERTY:asmjit::asmjit,INTERFACE_INCLUDE_DIRECTORIES>)
+  else()
+    message(STATUS "AsmJit 1.9 to 1.15 was not found, so formulas will be interpreted, which is slower")
+  endif()
+endif()
+
 if(MIXWELL_TESTS)
   # Boost.Multiprecision's own arithmetic is too slow for the sweep of formulas' accuracy.
   find_library(MPFR_LIBRARY mpfr REQUIRED)

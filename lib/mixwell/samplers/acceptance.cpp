@@ -8,7 +8,8 @@ using simd::each;
 using simd::Op;
 
 Acceptance::Acceptance(std::size_t chains)
-    : log_ratio_(chains),
+    : alone_(chains == 1),
+      log_ratio_(chains),
       thresholds_(chains),
       accepted_(chains),
       probability_(chains),
@@ -16,6 +17,7 @@ Acceptance::Acceptance(std::size_t chains)
       exponentiate_(Op::exp, {1, chains}, probability_.data(), each(log_ratio_.data())) {}
 
 void Acceptance::keep(std::size_t elements, double* current, const double* proposed) {
+  kept_.push_back({elements, current, proposed});
   loops_.emplace_back(Op::select, Grid{elements, accepted_.size()}, current,
                       simd::each_chain(accepted_.data()), each(proposed), each(current));
 }

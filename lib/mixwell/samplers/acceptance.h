@@ -1,12 +1,13 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "mixwell/samplers/kernel.h"
 
 namespace mixwell {
 
-/// The Metropolis test for a batch of chains, without a branch. A ratio that is NaN or infinite rejects.
+/// The Metropolis test for a batch of chains. A ratio that is NaN or infinite rejects.
 class Acceptance {
  public:
   explicit Acceptance(std::size_t chains);
@@ -18,6 +19,7 @@ class Acceptance {
   [[nodiscard]] double* log_ratio() { return log_ratio_.data(); }
 
   void decide(Stream& stream) {
+    if (alone_) return decide_alone(stream);
     stream.fill(Variate::exponential, thresholds_);
     for (const simd::Loop& loop : loops_) loop();
   }
@@ -26,6 +28,29 @@ class Acceptance {
   const double* statistic(Statistic which);
 
  private:
+  struct Kept {
+    std::size_t elements;
+    double* current;
+    const double* proposed;
+  };
+
+  /// With a branch, so that the processor can begin the next step before this one's density is known.
+  void decide_alone(Stream& stream) {
+    const double ratio = log_ratio_[0];
+    accepted_[0] = 0;
+    if (!(ratio > -stream.exponential() && ratio < std::numeric_limits<double>::infinity())) return;
+    accepted_[0] = 1;
+    for (const auto& [elements, current, proposed] : kept_) {
+      if (elements == 1) {
+        *current = *proposed;
+      } else {
+        std::copy_n(proposed, elements, current);
+      }
+    }
+  }
+
+  bool alone_;  // there is one chain
+  std::vector<Kept> kept_;
   simd::Buffer log_ratio_, thresholds_, accepted_, probability_;
   std::vector<simd::Loop> loops_;
   simd::Loop exponentiate_;

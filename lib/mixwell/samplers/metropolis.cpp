@@ -22,10 +22,15 @@ Metropolis::Metropolis(Target& target, double* position)
 
 void Metropolis::restart() { target_.log_density(position_, log_density_.data()); }
 
-void Metropolis::step(Stream& stream) {
-  const double* correction = propose(stream);
+void Metropolis::step(Stream& stream) { judge_proposal(propose(stream), stream); }
+
+void Metropolis::judge_proposal(const double* correction, Stream& stream) {
   target_.log_density(proposal_.data(), proposal_log_density_.data());
-  compare_();
+  if (log_density_.size() == 1) {
+    *acceptance_.log_ratio() = proposal_log_density_[0] - log_density_[0];
+  } else {
+    compare_();
+  }
   if (correction != nullptr) {
     correct_.in[1] = correction;
     correct_();
@@ -39,8 +44,15 @@ RandomWalk::RandomWalk(Target& target, double* position, Setting step)
       shift_(Op::multiply_add, target.grid(), proposal().data(), simd::each_chain(step_.values()),
              each(proposal().data()), each(position)) {}
 
+// One narrow chain's step is so short that calls would take half of it.
+[[gnu::flatten]] void RandomWalk::step(Stream& stream) { judge_proposal(propose(stream), stream); }
+
 const double* RandomWalk::propose(Stream& stream) {
   step_.refresh(stream);
+  if (proposal().size() == 1) {
+    proposal()[0] = *step_.values() * stream.normal() + *shift_.in[2];
+    return nullptr;
+  }
   stream.fill(Variate::normal, proposal());
   shift_();
   return nullptr;

@@ -19,6 +19,8 @@ class Metropolis : public Kernel {
   virtual const double* propose(Stream& stream) = 0;
 
   [[nodiscard]] std::span<double> proposal() { return proposal_; }
+  /// The rest of a step, given what `propose` returns.
+  void judge_proposal(const double* correction, Stream& stream);
 
  private:
   Target& target_;
@@ -33,6 +35,7 @@ class RandomWalk final : public Metropolis {
  public:
   RandomWalk(Target& target, double* position, Setting step);
 
+  void step(Stream& stream) override;
   const double* statistic(Statistic which) override;
 
  private:

@@ -45,4 +45,9 @@ void use_instruction_set(std::string_view name) {
 
 bool has_fma() { return std::max(chosen_target, usable_targets().front()) <= HWY_AVX2; }
 
+std::size_t fma_lanes() {
+  if (!has_fma()) return 0;
+  return std::max(chosen_target, usable_targets().front()) == HWY_AVX2 ? 4 : 8;
+}
+
 }  // namespace mixwell::simd

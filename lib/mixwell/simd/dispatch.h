@@ -15,4 +15,7 @@ void use_instruction_set(std::string_view name);
 /// Whether the one in use is AVX2 or wider. All of those give the same bytes.
 [[nodiscard]] bool has_fma();
 
+/// The doubles in one of its vectors if it is AVX2 or wider, and otherwise 0.
+[[nodiscard]] std::size_t fma_lanes();
+
 }  // namespace mixwell::simd

@@ -18,9 +18,10 @@ struct Place {
     caller,
     constant,
   } kind = Kind::scratch;
-  /// Which of the caller's arrays, inputs first. In scratch, which temporary, until they are shared out.
+  /// Which of the caller's arrays, inputs first. In scratch, which temporary.
   std::size_t array = 0;
-  std::size_t offset = 0;
+  std::size_t offset = 0;  // within it
+  std::size_t start = 0;   // of a temporary, once they are shared out
 };
 
 struct Instruction {
@@ -57,7 +58,7 @@ auto groups_of(Instructions& instructions) {
 /// that never leave such a group. Random instructions keep their order.
 void arrange_tiles(std::vector<Instruction>& instructions, std::span<const std::size_t> temporary_sizes);
 
-/// Gives each temporary its offset, reusing the space of those that are no longer needed, which keeps a tape
+/// Gives each temporary its start, reusing the space of those that are no longer needed, which keeps a tape
 /// in cache. Returns the size of the whole.
 [[nodiscard]] std::size_t share_scratch(std::vector<Instruction>& instructions,
                                         std::span<const std::size_t> temporary_sizes);

@@ -4,13 +4,14 @@
 
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
+#include "mixwell/formula/tape/listing.h"
 
 namespace mixwell::formula {
 
 class Program::Planner {
  public:
   Planner(Program& program, const std::vector<Values>& inputs, const Values& outputs)
-      : program_(program), nodes_(dependencies(outputs)) {
+      : program_(program), listing_(*program.listing_), nodes_(dependencies(outputs)) {
     for (const Value node : nodes_) {
       for (const Value argument : node->arguments) ++plans_[argument->id].uses;
     }
@@ -27,14 +28,15 @@ class Program::Planner {
     // Users first, so that the parts of a joined array are computed where they belong.
     std::for_each(nodes_.rbegin(), nodes_.rend(), [&](Value node) { place(node); });
     for (const Value node : nodes_) emit(node);
-    arrange_tiles(program.instructions_, temporaries_);
-    program.scratch_size_ = share_scratch(program.instructions_, temporaries_);
+    arrange_tiles(listing_.instructions, listing_.temporaries);
+    program.scratch_size_ = listing_.scratch_size =
+        share_scratch(listing_.instructions, listing_.temporaries);
   }
 
  private:
   struct Plan {
     std::size_t uses = 0;
-    std::optional<Place> place;  // in scratch, `array` numbers a temporary until they are shared out
+    std::optional<Place> place;
     std::vector<Place> copies;
     bool fused = false;
   };
@@ -56,8 +58,8 @@ class Program::Planner {
     Plan& plan = plans_[node->id];
     if (!is_computed(node) || plan.fused) return;
     if (!plan.place) {
-      plan.place = {Place::Kind::scratch, temporaries_.size()};
-      temporaries_.push_back(node->size);
+      plan.place = {Place::Kind::scratch, listing_.temporaries.size()};
+      listing_.temporaries.push_back(node->size);
     }
     program_.widest_ = std::max(program_.widest_, node->size);
     if (node->is(operations::join)) {
@@ -93,7 +95,7 @@ class Program::Planner {
     if (loop) tiling = tiling_of_loop(*loop, node->size, arguments);
     if (!loop && node->operation->tiling != nullptr) tiling = node->operation->tiling(*node);
     if (tiling.length <= longest_untiled) tiling = {};
-    program_.instructions_.push_back({node, loop, std::move(arguments), out, std::move(in), tiling});
+    listing_.instructions.push_back({node, loop, std::move(arguments), out, std::move(in), tiling});
   }
 
   void emit(Value node) {
@@ -114,13 +116,14 @@ class Program::Planner {
   }
 
   Program& program_;
+  Listing& listing_;
   Values nodes_;
   std::unordered_map<std::size_t, Plan> plans_;
-  std::vector<std::size_t> temporaries_;  // their sizes
 };
 
 Program::Program(Graph& graph, const std::vector<Values>& inputs, const std::vector<Values>& outputs)
-    : caller_arrays_(inputs.size() + outputs.size()) {
+    : listing_(std::make_shared<Listing>()) {
+  listing_->caller_arrays = inputs.size() + outputs.size();
   Values joined;
   for (const Values& parts : outputs) joined.push_back(join(graph, parts));
   const Planner planner(*this, inputs, joined);

@@ -4,6 +4,9 @@
 
 namespace mixwell::formula {
 
+struct Fusion;
+struct Listing;
+
 /// The part of a graph that leads from some inputs to some outputs, put in order, with a place for every
 /// array. It does not change, so threads share it; each runs it through a Tape of its own.
 class Program {
@@ -20,13 +23,13 @@ class Program {
   friend class Tape;
   class Planner;
 
-  std::vector<Instruction> instructions_;
-  std::size_t caller_arrays_;
+  std::shared_ptr<Listing> listing_;
   std::size_t scratch_size_ = 0;
   std::size_t widest_ = 0;
 };
 
-/// A program made ready for a batch of chains. Only its first run may allocate.
+/// A program made ready for a batch of chains. It is interpreted until its program has done enough work to
+/// repay machine code, which gives the same numbers. Only its first run and that change may allocate.
 class Tape {
  public:
   Tape(const Program& program, std::size_t chains);
@@ -36,6 +39,7 @@ class Tape {
   /// stream.
   void run(std::span<const double* const> inputs, std::span<double* const> outputs,
            Stream* stream = nullptr) {
+    if (patience_ > 0 && --patience_ == 0) count_runs();
     std::size_t array = 0;
     for (const double* input : inputs) point_to(array++, input);
     for (const double* output : outputs) point_to(array++, output);
@@ -46,6 +50,9 @@ class Tape {
            Stream* stream = nullptr) {
     run(std::span(inputs.begin(), inputs.size()), std::span(outputs.begin(), outputs.size()), stream);
   }
+
+  /// Goes over to machine code without waiting. False if there is none for this program on this machine.
+  bool make_native();
 
  private:
   struct Call {
@@ -61,8 +68,8 @@ class Tape {
     std::unique_ptr<Call> call;
 
     void run(Stream* stream) const { call ? call->run(stream) : loop(); }
-    /// Those to its result and its arguments, in this order.
-    [[nodiscard]] std::vector<const double**> pointers(std::size_t arguments);
+    /// 0 is the result, and the arguments follow.
+    [[nodiscard]] const double** pointer(std::size_t i);
   };
   class Tiles;
   /// The pointers that lead into one of the caller's arrays.
@@ -79,11 +86,20 @@ class Tape {
   }
 
   static Action prepare(const Instruction& instruction, std::size_t chains);
-  void attach(const double** pointer, Place place, Value value, std::size_t chains);
+  [[nodiscard]] Action prepare(std::span<const Instruction> group) const;
+  void attach(Action& action, std::span<const Instruction> group);
+  void attach(const double** pointer, Place place, Value value);
+  void count_runs();
+  void adopt(const Fusion& fusion);
 
+  std::size_t patience_ = 0;  // the runs until it next counts them; 0 once that is over
   simd::Buffer scratch_;
   std::vector<Action> actions_;
   std::vector<Uses> uses_;
+  std::vector<const double*> table_;  // of the machine code
+  std::shared_ptr<Listing> listing_;
+  std::size_t chains_;
+  bool native_ = false;
 };
 
 }  // namespace mixwell::formula

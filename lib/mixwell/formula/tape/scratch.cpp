@@ -52,7 +52,7 @@ std::size_t share_scratch(std::vector<Instruction>& instructions,
       const std::size_t size = temporary_sizes[place.array];
       auto& start = starts[place.array];
       if (!start) start = tile ? space.claim(vacant_tiles, tile_length) : space.claim(vacant[size], size);
-      place.offset += *start;
+      place.start = *start;
       if (--remaining[place.array] > 0) return;
       tile ? vacant_tiles.push_back(*start) : left.push_back({size, *start});
     });

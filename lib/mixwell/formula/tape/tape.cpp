@@ -1,7 +1,16 @@
+#include "mixwell/formula/tape/listing.h"
 #include "mixwell/formula/tape/program.h"
 
 namespace mixwell::formula {
 namespace {
+
+// Elsewhere the linker can then leave all of it out, which the browser's pages need.
+#ifdef __x86_64__
+constexpr bool has_native_code = true;
+#else
+constexpr bool has_native_code = false;
+#endif
+constexpr std::size_t runs_between_counts = 16;
 
 /// Makes a step for one chain serve a batch, by copying each chain's arrays out and back.
 Step one_chain_at_a_time(Step step, const Node& node) {
@@ -36,12 +45,11 @@ class Tape::Tiles {
         add_so_far_(simd::Op::add, {1, chains}, nullptr, simd::each(nullptr), simd::each(so_far_.data())) {
     actions_.reserve(instructions.size());
     for (const Instruction& instruction : instructions) {
-      const auto pointers =
-          actions_.emplace_back(prepare(instruction, chains)).pointers(instruction.in.size());
-      for (std::size_t i = 0; i < pointers.size(); ++i) {
+      Action& action = actions_.emplace_back(prepare(instruction, chains));
+      for (std::size_t i = 0; i <= instruction.in.size(); ++i) {
         const Place::Kind kind = instruction.place(i).kind;
         const bool moves = instruction.runs_along(i) && kind != Place::Kind::tile;
-        cursors_.push_back({pointers[i], !moves ? 0 : kind == Place::Kind::constant ? 1 : chains});
+        cursors_.push_back({action.pointer(i), !moves ? 0 : kind == Place::Kind::constant ? 1 : chains});
       }
     }
   }
@@ -90,24 +98,71 @@ class Tape::Tiles {
 };
 
 Tape::Tape(const Program& program, std::size_t chains)
-    : scratch_(program.scratch_size_ * chains), uses_(program.caller_arrays_) {
-  const auto groups = groups_of(program.instructions_);
+    : uses_(program.listing_->caller_arrays), listing_(program.listing_), chains_(chains) {
+  if constexpr (has_native_code) {
+    if (listing_->is_hot() && make_native()) return;
+    patience_ = listing_->is_hot() ? 0 : runs_between_counts;
+  }
+  scratch_.resize(program.scratch_size_ * chains);
+  const auto groups = groups_of(std::as_const(listing_->instructions));
   actions_.reserve(groups.size());
-  for (const std::span<const Instruction> group : groups) {
-    std::vector<const double**> pointers;
-    if (group[0].tiling.length == 0) {
-      pointers = actions_.emplace_back(prepare(group[0], chains)).pointers(group[0].in.size());
+  for (const auto group : groups) attach(actions_.emplace_back(prepare(group)), group);
+}
+
+void Tape::count_runs() {
+  if constexpr (has_native_code) {
+    listing_->count(runs_between_counts, chains_);
+    patience_ = runs_between_counts;
+    if (listing_->is_hot()) make_native();
+  }
+}
+
+bool Tape::make_native() {
+  patience_ = 0;
+  if constexpr (has_native_code) {
+    if (const Fusion* fusion = native_ ? nullptr : listing_->fusion_for(chains_)) adopt(*fusion);
+  }
+  return native_;
+}
+
+/// The steps that have been prepared are kept, with whatever they have learnt.
+void Tape::adopt(const Fusion& fusion) {
+  simd::Buffer scratch(fusion.scratch_size * chains_);
+  std::vector<Action> earlier(fusion.pieces.size());
+  earlier.swap(actions_);
+  scratch_.swap(scratch);
+  std::ranges::fill(uses_, Uses{});
+  table_ = fusion.table;
+  table_[Fusion::scratch_pointer] = scratch_.data();
+  for (std::size_t array = 0; array < uses_.size(); ++array)
+    uses_[array].pointers.emplace_back(&table_[Fusion::first_caller_pointer + array], 0);
+  for (std::size_t i = 0; i < actions_.size(); ++i) {
+    const Fusion::Piece& piece = fusion.pieces[i];
+    if (piece.group.empty()) {
+      actions_[i].loop = fusion.code->loop(piece.number, table_.data());
     } else {
-      Step step = [tiles = std::make_shared<Tiles>(group, chains)](const Frame& frame) { tiles->run(frame); };
-      actions_.push_back({.call = std::make_unique<Call>(Call{group[0].node, std::move(step)})});
-      std::vector<Argument>& starts = actions_.back().call->frame.in;
-      for (const Instruction& instruction : group) starts.resize(starts.size() + 1 + instruction.in.size());
-      for (Argument& start : starts) pointers.push_back(&start.data);
+      actions_[i] = earlier.empty() ? prepare(piece.group) : std::move(earlier[piece.number]);
+      attach(actions_[i], piece.group);
     }
-    auto pointer = pointers.begin();
-    for (const Instruction& instruction : group) {
-      for (std::size_t i = 0; i <= instruction.in.size(); ++i)
-        attach(*pointer++, instruction.place(i), instruction.value(i), chains);
+  }
+  native_ = true;
+}
+
+Tape::Action Tape::prepare(std::span<const Instruction> group) const {
+  if (group[0].tiling.length == 0) return prepare(group[0], chains_);
+  Step step = [tiles = std::make_shared<Tiles>(group, chains_)](const Frame& frame) { tiles->run(frame); };
+  Frame starts;
+  for (const Instruction& instruction : group) starts.in.resize(starts.in.size() + 1 + instruction.in.size());
+  return {.call = std::make_unique<Call>(Call{group[0].node, std::move(step), std::move(starts)})};
+}
+
+void Tape::attach(Action& action, std::span<const Instruction> group) {
+  const bool tiled = group[0].tiling.length > 0;
+  std::size_t count = 0;
+  for (const Instruction& instruction : group) {
+    for (std::size_t i = 0; i <= instruction.in.size(); ++i) {
+      attach(tiled ? &action.call->frame.in[count++].data : action.pointer(i), instruction.place(i),
+             instruction.value(i));
     }
   }
 }
@@ -125,21 +180,19 @@ Tape::Action Tape::prepare(const Instruction& instruction, std::size_t chains) {
   return {.call = std::make_unique<Call>(Call{node, std::move(step), std::move(frame)})};
 }
 
-std::vector<const double**> Tape::Action::pointers(std::size_t arguments) {
-  std::vector<const double**> all(1 + arguments);
+const double** Tape::Action::pointer(std::size_t i) {
   // Results are repointed by the same code as arguments.
-  all[0] = const_cast<const double**>(call ? &call->frame.out : &loop.out);
-  for (std::size_t i = 0; i < arguments; ++i) all[1 + i] = call ? &call->frame.in[i].data : &loop.in[i];
-  return all;
+  if (i == 0) return const_cast<const double**>(call ? &call->frame.out : &loop.out);
+  return call ? &call->frame.in[i - 1].data : &loop.in[i - 1];
 }
 
-void Tape::attach(const double** pointer, Place place, Value value, std::size_t chains) {
+void Tape::attach(const double** pointer, Place place, Value value) {
   if (place.kind == Place::Kind::constant) {
     *pointer = value->values.data();
   } else if (place.kind == Place::Kind::caller) {
-    uses_[place.array].pointers.emplace_back(pointer, place.offset * chains);
+    uses_[place.array].pointers.emplace_back(pointer, place.offset * chains_);
   } else {
-    *pointer = scratch_.data() + place.offset * chains;
+    *pointer = scratch_.data() + (place.start + place.offset) * chains_;
   }
 }
 

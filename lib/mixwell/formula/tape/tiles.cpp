@@ -39,7 +39,7 @@ class Scheduler {
   /// Whether it reads something of the open group, other than the tile that has just been written.
   [[nodiscard]] bool waits(const Instruction& instruction) const {
     for (std::size_t i = 1; i <= instruction.in.size(); ++i) {
-      const auto [kind, array, offset] = instruction.place(i);
+      const auto [kind, array, offset, unshared] = instruction.place(i);
       // Writes do not overlap, so the last that starts before the end of this read tells all.
       const auto after = writes_.lower_bound({kind, array, offset + instruction.value(i)->size});
       if (after == writes_.begin()) continue;
@@ -52,8 +52,8 @@ class Scheduler {
   }
 
   void hold(Instruction instruction, std::vector<Instruction>& list) {
-    const auto [kind, array, offset] = instruction.out;
-    writes_[{kind, array, offset}] = {instruction.node->size, instruction.runs_along(0)};
+    const Place& out = instruction.out;
+    writes_[{out.kind, out.array, out.offset}] = {instruction.node->size, instruction.runs_along(0)};
     list.push_back(std::move(instruction));
   }
 

@@ -1,0 +1,118 @@
+#include "mixwell/formula/tape/stages.h"
+
+#include <map>
+#include <set>
+
+#include "mixwell/simd/native/lowering.h"
+
+namespace mixwell::formula {
+namespace {
+
+class StageScheduler {
+ public:
+  StageScheduler(std::span<const std::span<const Instruction>> groups, std::size_t chains)
+      : groups_(groups), chains_(chains), tasks_(groups.size()) {
+    std::optional<std::size_t> last_call;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      tasks_[i].length = fused_length(groups[i][0]);
+      for (const Instruction& instruction : groups[i]) note(instruction, i);
+      if (std::ranges::any_of(groups[i], [](const Instruction& each) { return !each.loop; })) {
+        if (last_call) link(*last_call, i, false);
+        last_call = i;
+      }
+      if (tasks_[i].waits_for == 0) ready_.emplace(tasks_[i].length, i);
+    }
+  }
+
+  /// Whatever is shorter goes first, so that as much as possible is ready when a long stage opens.
+  std::vector<GroupsInStage> finish() && {
+    std::vector<GroupsInStage> stages;
+    while (!ready_.empty()) {
+      GroupsInStage& stage = stages.emplace_back(take_stage(ready_.begin()->first));
+      for (const std::size_t group : stage.groups) release(tasks_[group].after_stage);
+      // A loop on its own gains nothing but the call.
+      constexpr std::size_t few_numbers = 128;
+      if (stage.groups.size() == 1 && stage.length * chains_ > few_numbers && stage.length > 1)
+        stage.length = 0;
+    }
+    return stages;
+  }
+
+ private:
+  struct Task {
+    std::size_t length = 0;
+    std::size_t waits_for = 0;
+    std::vector<std::size_t> within_stage, after_stage;  // those that wait for it
+  };
+  struct Written {
+    std::size_t size, group;
+  };
+
+  [[nodiscard]] std::size_t fused_length(const Instruction& instruction) const {
+    if (!instruction.loop || instruction.tiling.length > 0) return 0;
+    const std::size_t length = instruction.value(reduces(instruction.loop) ? 1 : 0)->size;
+    return simd::native::suits(*instruction.loop, {length, chains_}) ? length : 0;
+  }
+
+  void link(std::size_t from, std::size_t to, bool by_element) {
+    (by_element ? tasks_[from].within_stage : tasks_[from].after_stage).push_back(to);
+    ++tasks_[to].waits_for;
+  }
+
+  void note(const Instruction& instruction, std::size_t group) {
+    const std::size_t length = tasks_[group].length;
+    for (std::size_t i = 1; i <= instruction.in.size(); ++i) {
+      const Place& place = instruction.place(i);
+      const std::size_t size = instruction.value(i)->size;
+      const auto first = writes_.lower_bound({place.kind, place.array, 0});
+      // Writes do not overlap.
+      for (auto after = writes_.lower_bound({place.kind, place.array, place.offset + size});
+           after != first;) {
+        const auto& [address, write] = *--after;
+        const std::size_t start = std::get<2>(address);
+        if (start + write.size <= place.offset) break;
+        if (write.group == group) continue;
+        link(write.group, group,
+             length > 0 && tasks_[write.group].length == length && !reduces(groups_[write.group][0].loop) &&
+                 start == place.offset && size == length);
+      }
+    }
+    const Place& out = instruction.out;
+    if (instruction.node->size > 0)
+      writes_[{out.kind, out.array, out.offset}] = {instruction.node->size, group};
+  }
+
+  void release(const std::vector<std::size_t>& waiting) {
+    for (const std::size_t group : waiting) {
+      if (--tasks_[group].waits_for == 0) ready_.emplace(tasks_[group].length, group);
+    }
+  }
+
+  GroupsInStage take_stage(std::size_t length) {
+    const std::size_t most_terms = length == 0 ? 1 : length == 1 ? SIZE_MAX : 128;
+    GroupsInStage stage{length};
+    for (std::size_t sums = 0; stage.groups.size() < most_terms && sums < simd::native::Stage::most_sums;) {
+      const auto next = ready_.lower_bound({length, 0});
+      if (next == ready_.end() || next->first != length) break;
+      const std::size_t group = stage.groups.emplace_back(ready_.extract(next).value().second);
+      sums += reduces(groups_[group][0].loop) ? 1 : 0;
+      release(tasks_[group].within_stage);
+    }
+    return stage;
+  }
+
+  std::span<const std::span<const Instruction>> groups_;
+  std::size_t chains_;
+  std::vector<Task> tasks_;
+  std::map<std::tuple<Place::Kind, std::size_t, std::size_t>, Written> writes_;
+  std::set<std::pair<std::size_t, std::size_t>> ready_;  // lengths and groups
+};
+
+}  // namespace
+
+std::vector<GroupsInStage> arrange_stages(std::span<const std::span<const Instruction>> groups,
+                                          std::size_t chains) {
+  return StageScheduler(groups, chains).finish();
+}
+
+}  // namespace mixwell::formula

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "mixwell/formula/tape/instruction.h"
+
+namespace mixwell::formula {
+
+/// Groups of instructions, by their numbers, that make one stage of machine code; or one that has none.
+struct GroupsInStage {
+  std::size_t length = 0;  // 0 for the latter
+  std::vector<std::size_t> groups;
+};
+
+/// Puts a program in an order that makes stages few and long. Only vector loops overtake one another, so
+/// variates are drawn, and errors met, as before.
+[[nodiscard]] std::vector<GroupsInStage> arrange_stages(std::span<const std::span<const Instruction>> groups,
+                                                        std::size_t chains);
+
+}  // namespace mixwell::formula
