@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include <bit>
 #include <numeric>
 #include <set>
@@ -36,6 +38,28 @@ double dependence(std::span<const double> a, std::span<const double> b) {
     squares += (a[i] * a[i] - 1) * (b[i] * b[i] - 1) / 2;
   }
   return std::max(std::abs(products), std::abs(squares)) / std::sqrt(b.size());
+}
+
+TEST(Variates, AreBoxAndMullersTransformOfTheUniformOnes) {
+  constexpr std::size_t half = 512;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    const auto drawn = [&](Variate variate) {
+      std::vector<double> values(2 * half);
+      Stream(Seed(seed)).fill(variate, values);
+      return values;
+    };
+    const std::vector<double> uniform = drawn(Variate::uniform);
+    const std::vector<double> exponential = drawn(Variate::exponential);
+    const std::vector<double> normal = drawn(Variate::normal);
+    for (std::size_t i = 0; i < half; ++i) {
+      const long double depth = -std::log(static_cast<long double>(uniform[i]));
+      const long double radius = std::sqrt(2 * depth);
+      const long double angle = 2 * std::numbers::pi_v<long double> * uniform[half + i];
+      ASSERT_LT(std::abs(exponential[i] - depth), 1e-15 * depth);
+      ASSERT_LT(std::abs(normal[i] - radius * std::cos(angle)), 1e-15 * radius);
+      ASSERT_LT(std::abs(normal[half + i] - radius * std::sin(angle)), 1e-15 * radius);
+    }
+  }
 }
 
 TEST(Stream, FollowsThePublishedGenerator) {

@@ -43,26 +43,63 @@ void draw_uniform(Generator& generator, std::span<double> out) {
   }
 }
 
-void uniform_to_exponential(std::span<double> values) {
-  for (std::size_t i = 0; i < values.size(); i += width) {
-    hn::StoreU(hn::Neg(hn::Log(d, hn::LoadU(d, &values[i]))), d, &values[i]);
+using Vector = hn::Vec<decltype(d)>;
+
+/// Of a uniform variate, which needs none of the general function's care for its edges.
+HWY_INLINE Vector minus_log(Vector uniform) {
+  // uniform = 2^exponent * m, with m within a factor of sqrt(2) of 1, and log(m) = 2 atanh(s).
+  const auto root_of_half = hn::BitCast(bits, hn::Set(d, std::numbers::sqrt2 / 2));
+  const auto halvings = hn::ShiftRight<52>(hn::Sub(
+      hn::Add(root_of_half, hn::Set(bits, (std::uint64_t{1} << 52U) - 1)), hn::BitCast(bits, uniform)));
+  const Vector m = hn::BitCast(d, hn::Add(hn::BitCast(bits, uniform), hn::ShiftLeft<52>(halvings)));
+  const Vector count = hn::Sub(hn::Or(hn::BitCast(d, halvings), hn::Set(d, 0x1p52)), hn::Set(d, 0x1p52));
+  const Vector s = hn::Div(hn::Sub(m, hn::Set(d, 1.0)), hn::Add(m, hn::Set(d, 1.0)));
+  const Vector square = hn::Mul(s, s);
+  const Vector fourth = hn::Mul(square, square);
+  const Vector even = polynomial(d, fourth, 2.0, 2.0 / 5, 2.0 / 9, 2.0 / 13, 2.0 / 17);
+  const Vector odd = polynomial(d, fourth, 2.0 / 3, 2.0 / 7, 2.0 / 11, 2.0 / 15, 2.0 / 19);
+  return hn::NegMulAdd(s, hn::MulAdd(odd, square, even), hn::Mul(count, hn::Set(d, std::numbers::ln2)));
+}
+
+/// The series of the cosine (first = 0) or of the sine over its angle (1), from the term of degree `first`.
+template <int first>
+HWY_INLINE Vector wave_series(Vector square, double term = 1) {
+  if constexpr (first >= 15) {
+    return hn::Set(d, term);
+  } else {
+    return hn::MulAdd(wave_series<first + 2>(square, -term / ((first + 1) * (first + 2))), square,
+                      hn::Set(d, term));
   }
+}
+
+void uniform_to_exponential(std::span<double> values) {
+  for (std::size_t i = 0; i < values.size(); i += width)
+    hn::StoreU(minus_log(hn::LoadU(d, &values[i])), d, &values[i]);
 }
 
 /// Box and Muller's transform: it has no branch, so every lane does the same work.
 void uniform_to_normal(std::span<double> values) {
   const std::size_t half = values.size() / 2;
   double* radii = values.data();
-  double* angles = radii + half;
-  // Two loops, since one would be too long for the processor to overlap its iterations.
+  double* turns = radii + half;
+  // Short loops, so that the processor can overlap their iterations.
+  uniform_to_exponential(values.first(half));
   for (std::size_t i = 0; i < half; i += width) {
-    hn::StoreU(hn::Sqrt(hn::Mul(hn::Set(d, -2.0), hn::Log(d, hn::LoadU(d, radii + i)))), d, radii + i);
-  }
-  for (std::size_t i = 0; i < half; i += width) {
-    const auto radius = hn::LoadU(d, radii + i);
-    const auto angle = hn::Mul(hn::LoadU(d, angles + i), hn::Set(d, 2 * std::numbers::pi));
-    hn::StoreU(hn::Mul(radius, hn::Cos(d, angle)), d, radii + i);
-    hn::StoreU(hn::Mul(radius, hn::Sin(d, angle)), d, angles + i);
+    const Vector exponential = hn::LoadU(d, radii + i);
+    const Vector radius = hn::Sqrt(hn::Add(exponential, exponential));
+    // The sum rounds to whole quarter turns, and leaves their number in its last bits.
+    const Vector turn = hn::LoadU(d, turns + i);
+    const Vector quarters = hn::Add(turn, hn::Set(d, 0x1p50));
+    const Vector angle =
+        hn::Mul(hn::Sub(turn, hn::Sub(quarters, hn::Set(d, 0x1p50))), hn::Set(d, 2 * std::numbers::pi));
+    const Vector square = hn::Mul(angle, angle);
+    const Vector cosine = wave_series<0>(square);
+    const Vector sine = hn::Mul(wave_series<1>(square), angle);
+    const auto odd = hn::RebindMask(d, hn::TestBit(hn::BitCast(bits, quarters), hn::Set(bits, 1)));
+    const Vector reach =
+        hn::CopySignToAbs(radius, hn::BitCast(d, hn::ShiftLeft<62>(hn::BitCast(bits, quarters))));
+    hn::StoreU(hn::Mul(reach, hn::IfThenElse(odd, hn::Neg(sine), cosine)), d, radii + i);
+    hn::StoreU(hn::Mul(reach, hn::IfThenElse(odd, cosine, sine)), d, turns + i);
   }
 }
 
