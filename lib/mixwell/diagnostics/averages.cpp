@@ -7,21 +7,33 @@
 
 namespace mixwell::diagnostics {
 
-double mean_lag_products(Chains chains, std::size_t first, std::size_t last) {
-  if (last >= chains.length()) fail("a lag of {} needs longer chains than {} draws", last, chains.length());
-  const std::size_t count = chains.length() - last;
-  double total = 0;
-  for (std::size_t chain = 0; chain < chains.count; ++chain) {
-    const std::span<const double> x = chains[chain];
-    double window = 0;
-    for (std::size_t lag = first; lag <= last; ++lag) window += x[lag];
-    total += x[0] * window;
-    for (std::size_t t = 1; t < count; ++t) {
-      window += x[t + last] - x[t + first - 1];
-      total += x[t] * window;
-    }
+double mean_lag_products(simd::Grid draws, const double* x, std::size_t first, std::size_t last) {
+  if (last >= draws.elements) fail("a lag of {} needs longer chains than {} draws", last, draws.elements);
+  const std::size_t chains = draws.chains;
+  const std::size_t terms = (draws.elements - last) * chains;
+  const auto dot = [](const double* a, const double* b, std::size_t count) {
+    double total = 0;
+    simd::Loop(simd::Op::dot, {count, 1}, &total, simd::each(a), simd::each(b))();
+    return total;
+  };
+  if (first == last) return dot(x, x + last * chains, terms) / static_cast<double>(terms);
+  // Each draw's window is the one before it, moved on. A stretch of them at a time stays in cache.
+  constexpr std::size_t cached_numbers = 1024;
+  const std::size_t stretch = (cached_numbers / chains + 1) * chains;
+  std::vector<double> windows(chains + stretch);
+  for (std::size_t lag = first; lag <= last; ++lag) {
+    for (std::size_t i = 0; i < chains; ++i) windows[i] += x[lag * chains + i];
   }
-  return total / static_cast<double>(chains.count * count);
+  double total = dot(x, windows.data(), chains);
+  for (std::size_t done = chains; done < terms; done += stretch) {
+    const std::size_t count = std::min(stretch, terms - done);
+    const double* entering = x + done + last * chains;
+    const double* leaving = x + done + first * chains - chains;
+    for (std::size_t i = 0; i < count; ++i) windows[chains + i] = windows[i] + (entering[i] - leaving[i]);
+    total += dot(x + done, &windows[chains], count);
+    std::copy_n(&windows[count], chains, windows.begin());
+  }
+  return total / static_cast<double>(terms);
 }
 
 std::vector<double> running_means(Chains chains, std::span<const std::size_t> lengths) {

@@ -34,21 +34,35 @@ void gather_chains(const double* interleaved, const Pooling& pooling, double* ou
   }
 }
 
-formula::Step prepare(const Diagnostic& diagnostic, const formula::Node& node) {
+/// The same for draws as they are stored, [draw][chain].
+using StoredDiagnostic = std::function<void(const double* stored, const Pooling&,
+                                            std::span<const double> settings, double* results)>;
+
+StoredDiagnostic by_chain(const Diagnostic& diagnostic) {
+  return
+      [diagnostic, draws = std::vector<double>()](const double* stored, const Pooling& pooling,
+                                                  std::span<const double> settings, double* results) mutable {
+        draws.resize(pooling.count());
+        gather_chains(stored, pooling, draws.data());
+        diagnostic({draws, pooling.chains}, settings, results);
+      };
+}
+
+formula::Step prepare(const StoredDiagnostic& diagnostic, const formula::Node& node) {
   const Pooling pooling(node.arguments[0]->shape);
-  return [diagnostic, pooling, draws = std::vector<double>(pooling.count())](const Frame& frame) mutable {
+  return [diagnostic, pooling](const Frame& frame) {
     const std::size_t variables = frame.in[0].size / pooling.count();
     const auto settings = frame.in.size() > 1 ? frame.in[1].span() : std::span<const double>();
     for (std::size_t i = 0; i < variables; ++i) {
-      gather_chains(frame.in[0].data + i * pooling.count(), pooling, draws.data());
-      diagnostic({draws, pooling.chains}, settings, frame.out + i * (frame.grid.elements / variables));
+      diagnostic(frame.in[0].data + i * pooling.count(), pooling, settings,
+                 frame.out + i * (frame.grid.elements / variables));
     }
   };
 }
 
 /// The result's axes are `own`, then those of the second argument, then the unpooled ones of the first.
-void add(Functions& functions, const std::string& name, std::size_t arity, const Diagnostic& diagnostic,
-         const Shape& own = {}) {
+void add_stored(Functions& functions, const std::string& name, std::size_t arity,
+                const StoredDiagnostic& diagnostic, const Shape& own = {}) {
   const auto operation = std::make_shared<const Operation>(
       Operation{.name = name,
                 .prepare = [diagnostic](const formula::Node& node) { return prepare(diagnostic, node); }});
@@ -61,6 +75,21 @@ void add(Functions& functions, const std::string& name, std::size_t arity, const
     return call.graph.add(*operation, shape, call.arguments);
   });
   functions.pool(name, {.order = Pools::in_order});
+}
+
+void add(Functions& functions, const std::string& name, std::size_t arity, const Diagnostic& diagnostic,
+         const Shape& own = {}) {
+  add_stored(functions, name, arity, by_chain(diagnostic), own);
+}
+
+void add_at_each_lag(Functions& functions, const std::string& name,
+                     double (*compute)(simd::Grid, const double*, std::size_t)) {
+  add_stored(
+      functions, name, 2,
+      [=](const double* stored, const Pooling& pooling, std::span<const double> lags, double* results) {
+        for (const double lag : lags)
+          *results++ = compute({pooling.draws, pooling.chains}, stored, whole_number(lag, "a lag"));
+      });
 }
 
 void add(Functions& functions, const std::string& name, double (*compute)(Chains)) {
@@ -111,12 +140,11 @@ const Operation reaching{.name = "cost_to_reach", .prepare = formula::stateless(
                                                   })};
 
 const Operation missing_information{.name = "ebfmi", .prepare = [](const formula::Node& node) {
-                                      return prepare(
-                                          [](Chains chains, auto, double* results) {
-                                            for (std::size_t i = 0; i < chains.count; ++i)
-                                              results[i] = diagnostics::ebfmi(chains[i]);
-                                          },
-                                          node);
+                                      return prepare(by_chain([](Chains chains, auto, double* results) {
+                                                       for (std::size_t i = 0; i < chains.count; ++i)
+                                                         results[i] = diagnostics::ebfmi(chains[i]);
+                                                     }),
+                                                     node);
                                     }};
 
 }  // namespace
@@ -134,11 +162,12 @@ void add_diagnostic_functions(Functions& functions) {
                        [](Chains chains, double p) { return quantile(chains.draws, p); });
   add_at_probabilities(functions, "ess_quantile", ess_quantile);
   add_at_probabilities(functions, "mcse_quantile", mcse_quantile);
-  add_at_each_count(functions, "mean_lag_product", "a lag",
-                    [](Chains chains, std::size_t lag) { return mean_lag_products(chains, lag, lag); });
+  add_at_each_lag(functions, "mean_lag_product", [](simd::Grid draws, const double* x, std::size_t lag) {
+    return mean_lag_products(draws, x, lag, lag);
+  });
   // n times the variance of a mean of n draws, if their mean is 0 and no correlation outlasts the given lag.
-  add_at_each_count(functions, "long_run_variance", "a lag", [](Chains chains, std::size_t lag) {
-    return 2 * mean_lag_products(chains, 0, lag) - mean_lag_products(chains, 0, 0);
+  add_at_each_lag(functions, "long_run_variance", [](simd::Grid draws, const double* x, std::size_t lag) {
+    return 2 * mean_lag_products(draws, x, 0, lag) - mean_lag_products(draws, x, 0, 0);
   });
   add_variance_parts(functions, "variance_parts", Split::no);
   add_variance_parts(functions, "split_variance_parts", Split::halves);
