@@ -119,12 +119,70 @@ TEST(Causes, ATurningPointOrATieGivesNoFalseVerdict) {
 }
 
 TEST(Causes, ChainsInTheirOwnModesAreStuck) {
-  for (const std::string keys : {R"("draws": 50)", R"("start": {"x": 0}, "warmup": 100, "draws": 100)"}) {
+  for (const std::string keys : {R"("draws": 50)", R"("start": {"x": 0}, "warmup": 100, "draws": 100)",
+                                 R"j("start": {"x": "normal_rng(0, 6.27)"}, "warmup": 100, "draws": 100)j"}) {
     expect_outcomes_of_ids(R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 0.5}, "chains": 4,
         "target": {"parameters": {"x": "real"}, "log_density": "log_mix(0.1, normal_lpdf(x, 5, 0.5), normal_lpdf(x, -5, 0.5))"},
         )j" + keys + R"j(}}, "measures": {"side": "mean(g.x > 0)"},
       "claims": [{"id": "stuck: true", "that": "side", "equals": 0.1, "within": 0.05},
                  {"id": "stuck: false", "that": "side", "above": 0.2}])j");
+  }
+}
+
+TEST(Causes, AStartInTheTargetAndATunedValueNeedNotBeForgotten) {
+  expect_outcomes_of_ids(R"j("runs": {
+      "g": {"sampler": {"kind": "random_walk", "step": 0.5}, "chains": 64, "warmup": 100, "draws": 100,
+        "target": {"parameters": {"x": "real"}, "log_density": "log_mix(0.1, normal_lpdf(x, 5, 0.5), normal_lpdf(x, -5, 0.5))"},
+        "start": {"x": "normal_rng(uniform_rng(0, 1) < 0.1 ? 5 : -5, 0.5)"}},
+      "h": {"start": {"s": 0}, "warmup": 10, "draws": 30, "sampler": {"kind": "steps", "updates": "s = t > 10 ? s : s + uniform_rng(0, 1)"}}},
+    "measures": {"side": "mean(g.x > 0)", "s": "mean(h.s)"},
+    "claims": [{"id": "confirmed: exact start", "that": "side", "equals": 0.1, "within": 0.05},
+               {"id": "confirmed: tuned", "that": "s", "equals": 5, "within": 1}])j");
+}
+
+// The second moment is 1, and 250 such steps reach about half of it.
+TEST(Causes, FewChainsMustShowThatTheyMix) {
+  for (int file = 0; file < 40; ++file) {
+    const auto claims = testing::check_claims(R"j({"title": "", "measures": {"m": "mean(g.x[:, :, 1]^2)"},
+      "runs": {"g": {"target": {"parameters": {"x": "real[10]"}, "log_density": "x ~ normal(0, 1)"},
+                     "sampler": {"kind": "random_walk", "step": 0.05}, "start": {"x": "zeros_vector(10)"},
+                     "chains": 2, "warmup": 50, "draws": 200}},
+      "claims": [{"id": "a", "that": "m", "below": 0.8}]})j",
+                                              std::to_string(file) + ".json");
+    EXPECT_EQ(claims[0].verdict, Verdict::inconclusive) << file;
+  }
+}
+
+// So wide a target has no pull to speak of, and many chains only make the wrong mean more precise.
+TEST(Causes, ChainsThatDiffuseFreelyAreStuck) {
+  for (const std::string warmup : {"10", "100", "1000"}) {
+    expect_outcomes_of_ids(R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 0.05}, "chains": 8,
+        "target": {"parameters": {"x": "real"}, "log_density": "x ~ normal(50, 1000)"}, "start": {"x": 0},
+        "draws": 100, "warmup": )j" +
+                           warmup + R"j(}}, "measures": {"m": "mean(g.x)"},
+      "claims": [{"id": "stuck: false", "that": "m", "below": 25}])j");
+  }
+}
+
+TEST(Causes, DrawsThatAreUsedWholeMustHaveSettledButASingleDrawNeedNot) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": 30}, "warmup": 10, "draws": 100, "chains": 4,
+      "sampler": {"kind": "steps", "updates": "x ~ normal(0.99 * x, sqrt(1 - 0.99^2))"}}},
+    "measures": {"least": "min(g.x)", "last": "mean(g.x[:, 100])"},
+    "claims": [{"id": "drift: the least", "that": "least", "above": 0},
+               {"id": "confirmed: the way there", "that": "least", "above": 0, "about": "transient"},
+               {"id": "confirmed: one draw", "that": "last", "equals": "30 * 0.99^110", "within": 0.5}])j");
+}
+
+// The last term adds 1e6 * Phi(-4.75) = 1.017.
+TEST(Causes, ARareJumpIsSeenAmongManyComparisons) {
+  for (const int comparisons : {20, 300}) {
+    std::string common = "0";
+    for (int i = 1; i < comparisons; ++i) common += fmt::format(" + (x > {0}) - (x < -{0})", 1.0 / i);
+    const auto claims = testing::check_claims(fmt::format(R"j({{"title": "",
+      "let": {{"x": "normal_rng(zeros_vector(10), 1)"}}, "measures": {{"m": "mean(x + ({}) / {} + 1e6 * (x > 4.75))"}},
+      "claims": [{{"id": "a", "that": "m", "below": 0.5}}]}})j",
+                                                          common, comparisons));
+    EXPECT_EQ(claims[0].verdict, Verdict::inconclusive) << comparisons;
   }
 }
 

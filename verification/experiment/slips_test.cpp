@@ -69,11 +69,42 @@ Problem short_warmup(Stream& stream) {
                                 : Problem{run + measure("mean(g.x > 0)"), 0.5, 0.02};
 }
 
+/// One or two chains whose steps are tiny beside the target, so that noise hides their drift.
+Problem few_slow_chains(Stream& stream) {
+  const double phi = 1 - between(stream, 1e-5, 2e-3);
+  const int draws = count_between(stream, 50, 400);
+  const std::string start = fmt::format("{}", between(stream, 0.2, 1));
+  const std::string run =
+      series(phi, start, count_between(stream, 1, 3), draws, count_between(stream, 1, draws));
+  return std::array<Problem, 3>{{{run + measure("mean(g.x^2)"), 1, 0.2},
+                                 {run + measure("mean(g.x)"), 0, 0.1},
+                                 {run + measure("mean(abs(g.x) < 1.96)"), 0.95, 0.02}}}
+      .at(one_of(stream, 3));
+}
+
+/// Averages that are not written as a mean of draws in their order.
+Problem disguised_averages(Stream& stream) {
+  const int n = 10 * count_between(stream, 2, 20);
+  const std::string drifting = series(1 - between(stream, 0.001, 0.02), "5", 1, n, 10);
+  const double tilt = between(stream, 1, 2);
+  const std::string joined = fmt::format("concat(g.x[1], g.x[1, :{}])", n / 3);
+  return std::array<Problem, 7>{
+      {{drifting + measure(fmt::format("mean(sort_asc(g.x[1])[{}:{}])", n / 10 + 1, n - n / 10)), 0, 0.1},
+       {drifting + measure(fmt::format("mean({})", joined)), 0, 0.1},
+       {drifting + measure("(max(g.x) + min(g.x)) / 2"), 0, 0.1},
+       {series(0.9, stationary, 1, n) + measure(fmt::format("variance({})", joined)), 1, 0.05},
+       {normals(n) + measure(fmt::format("log_sum_exp({} * x) - log({})", tilt, n)), tilt * tilt / 2, 0.02},
+       {normals(n) + measure(fmt::format("softmax({} * x) @ x", tilt)), tilt, 0.02},
+       {normals(n) + measure(fmt::format("sum(exp({0} * x) / sum(exp({0} * x)) * x)", tilt)), tilt, 0.02}}}
+      .at(one_of(stream, 7));
+}
+
 Problem two_modes(Stream& stream) {
   const double weight = between(stream, 0.05, 0.4);
   const std::string density = fmt::format("log_mix({0}, normal_lpdf(x, {1}, 0.5), normal_lpdf(x, -{1}, 0.5))",
                                           weight, between(stream, 2, 6));
-  const std::array keys{"", R"(, "draws": 100)", R"(, "start": {"x": 0}, "warmup": 500)"};
+  const std::array keys{"", R"(, "draws": 100)", R"(, "start": {"x": 0}, "warmup": 500)",
+                        R"j(, "start": {"x": "normal_rng(0, 10)"}, "warmup": 500)j"};
   return {walk(density, 0.5, keys.at(one_of(stream, keys.size()))) + measure("mean(g.x > 0)"), weight, 0.03};
 }
 
@@ -150,8 +181,11 @@ Problem sound(Stream& stream) {
   const double phi = between(stream, 0.2, 0.9);
   const std::string run = series(phi, stationary, 32, 200);
   const double centre = between(stream, 1, 20);
-  return std::array<Problem, 8>{
-      {{run + measure("mean(g.x^2)"), 1, 0.05},
+  return std::array<Problem, 11>{
+      {{series(phi, "3", 2, 400, 100) + measure("mean(g.x^2)"), 1, 0.1},
+       {series(phi, "3", 1, 1000, 100) + measure("mean(sort_asc(g.x[1])[101:900])"), 0, 0.1},
+       {normals(1000) + measure("log_sum_exp(x) - log(1000)"), 0.5, 0.05},
+       {run + measure("mean(g.x^2)"), 1, 0.05},
        {run + measure("[mean_lag_product(g.x, 1), mean(g.x^2)]"), phi, 0.02, "m[1] / m[2]"},
        {run + measure("variance(g.x)"), 1, 0.05},
        {run + measure("quantile(g.x, 0.9)"), quantile(standard, 0.9), 0.05},
@@ -159,7 +193,7 @@ Problem sound(Stream& stream) {
        {walk(fmt::format("x ~ normal({}, 1)", centre), 2.4) + measure("mean(g.x)"), centre, 0.05},
        {normals(count_between(stream, 5, 100)) + measure("variance(x)"), 1, 0.5},
        {normals(100) + measure("mean(exp(x) * (x > 1))"), std::exp(0.5) / 2, 0.3}}}
-      .at(one_of(stream, 8));
+      .at(one_of(stream, 11));
 }
 
 struct Family {
@@ -169,6 +203,8 @@ struct Family {
 
 const std::array families{Family{"far_start", far_start},
                           Family{"short_warmup", short_warmup},
+                          Family{"few_slow_chains", few_slow_chains},
+                          Family{"disguised_averages", disguised_averages},
                           Family{"two_modes", two_modes},
                           Family{"short_chains", short_chains},
                           Family{"ratios", ratios},

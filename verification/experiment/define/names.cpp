@@ -216,13 +216,14 @@ Value Names::average(std::string_view name, const Point& point) {
   const Value input =
       graph_.input(measured->shape, {.random = measured->random, .logical = measured->logical});
   const auto halves = halves_of(measured, draws_of_runs_);
-  const std::vector<Event> events = events_in(measured);
+  const Events events = events_in(measured);
   Values all{undefined_if_lost(measured, point)};
   if (halves) {
     all.insert(all.end(), halves->parts.begin(), halves->parts.end());
-    for (const Parts& margin : halves->margins) all.insert(all.end(), margin.begin(), margin.end());
+    for (const Margin& margin : halves->margins)
+      all.insert(all.end(), margin.parts.begin(), margin.parts.end());
   }
-  for (const Event& event : events) all.push_back(event.count);
+  for (const Event& event : events.found) all.push_back(event.count);
   const Value kept = all.size() > 1 ? join(graph_, all) : all[0];
   measures_[input->id] = {point, kept, input, std::string(name), measured, halves, events};
   return input.with(measured.meaning());

@@ -25,7 +25,7 @@ struct Measure {
   std::string name;
   Value written;  // the measure alone
   std::optional<Halves> halves;
-  std::vector<Event> events;
+  Events events;
 };
 
 /// An experiment's names and runs at every sweep point, compiled into one graph. Making it checks them all.

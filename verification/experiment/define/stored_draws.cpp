@@ -35,11 +35,24 @@ Values parameters_of(const models::Run& run) {
   return parameters;
 }
 
+Value distance_of(const Values& state) { return sum(formula::call("abs", {join(*state[0]->graph, state)})); }
+
+/// Empty if the model has no parameters.
+Value log_density_of(const models::Model& model) {
+  const std::vector<std::size_t> all = model.parameter_indices();
+  return all.empty() ? Value() : model.density(all, models::Model::Scale::declared).log_density;
+}
+
+std::array<Value, 2> store_start_and_end(models::Run& run, Value value) {
+  const double share = 1 / static_cast<double>(run.lengths().chains);
+  return {share * sum(run.store_start(value)), share * sum(run.store(value, true))};
+}
+
 /// Empty if the run has no parameters.
 Value store_distance(models::Run& run) {
   const Values parameters = parameters_of(run);
   if (parameters.empty()) return {};
-  return run.store(sum(formula::call("abs", {join(*parameters[0]->graph, parameters)})));
+  return run.store(distance_of(parameters));
 }
 
 }  // namespace
@@ -66,16 +79,25 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   draws.beginning = started && lengths.warmup == 0 ? Beginning::given : Beginning::warmed_up;
   draws.warmup = static_cast<double>(lengths.warmup) / static_cast<double>(lengths.draws * lengths.thin);
   if (at_each_draw && !draws.setting && is_statistic(value, run)) draws.distance = store_distance(run);
-  // A random start of the author's may be a draw from the target, which a chain need not forget. Nor need it
-  // forget state that is no parameter, such as a step that it has tuned.
+  // Tuning leaves its mark on a chain's statistics for good.
+  if (draws.setting || is_statistic(value, run)) return draws;
+  const Values parameters = parameters_of(run);
+  draws.targetless = parameters.empty();
+  Values state = draws.targetless ? run.model().inputs() : parameters;
+  std::erase_if(state, [&](Value variable) { return std::ranges::count(needs, variable) == 0; });
   const auto is_drawn = [&](const formula::NamedFormula& start) {
     return functions.draws(start.formula) || definition.run.model.functions.draws(start.formula);
   };
-  const bool fixed = lengths.warmup > 0 && std::ranges::none_of(definition.run.start, is_drawn);
-  const Values parameters = parameters_of(run);
-  const bool arbitrary = !started || (fixed && std::ranges::find_first_of(needs, parameters) != needs.end());
-  // Tuning leaves its mark on a chain's statistics for good.
-  if (arbitrary && !draws.setting && !is_statistic(value, run)) draws.beginning = Beginning::anywhere;
+  // A chain need not forget state beside its parameters, such as a step that it has tuned; nor a random
+  // start, if that is a draw from the target.
+  const bool forgets = lengths.warmup > 0 && !state.empty();
+  if (!started || (forgets && std::ranges::none_of(definition.run.start, is_drawn))) {
+    draws.beginning = Beginning::anywhere;
+  } else if (forgets) {
+    draws.starts_and_ends.push_back(store_start_and_end(run, distance_of(state)));
+    if (const Value density = log_density_of(run.model()))
+      draws.starts_and_ends.push_back(store_start_and_end(run, density));
+  }
   return draws;
 }
 

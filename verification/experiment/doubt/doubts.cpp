@@ -17,8 +17,7 @@ constexpr double most_times_the_shift = 3;
 double variance_ratio(Shift whole, Shift tilt) {
   return (tilt.error / whole.error) * (tilt.error / whole.error);
 }
-constexpr double ratio_if_slow = 0.36;   // below it, a warm-up of twice the draws leaves over 1% of the start
-constexpr double ratio_if_stuck = 0.04;  // below it, over 60%
+constexpr double ratio_if_slow = 0.36;  // below it, a warm-up of twice the draws leaves over 1% of the start
 
 /// Against the direction of the shift, which is that of the error.
 Leeway against(Shift shift, bool bounded) {
@@ -49,8 +48,8 @@ bool is_heavy(std::span<const double> sorted) {
 
 }  // namespace
 
-Shift::Shift(std::span<const double> values) {
-  const auto n = static_cast<double>(values.size());
+Shift::Shift(std::span<const double> values) : count(static_cast<double>(values.size())) {
+  const double n = count;
   mean = std::accumulate(values.begin(), values.end(), 0.0) / n;
   // In units of the spread, so that the squares neither overflow nor vanish.
   const auto [least, most] = std::ranges::minmax(values);
@@ -60,6 +59,10 @@ Shift::Shift(std::span<const double> values) {
 }
 
 bool Shift::clear() const { return std::abs(mean) > errors_to_be_clear * error; }
+
+bool Shift::suspected() const {
+  return count < fewest_to_refute ? std::abs(mean) > errors_by_chance * error : clear();
+}
 
 Leeway drift_leeway(Shift early, Shift late) {
   if (std::isnan(early.mean)) return {};
@@ -102,10 +105,25 @@ Leeway overshoot_leeway(Shift halving, Shift late) {
   return {length, length};
 }
 
-Leeway memory_leeway(Shift whole, Shift tilt, double warmup) {
+Leeway unmeasured_bias_leeway(Shift whole) {
+  const double length = most_times_the_shift * whole.error * std::sqrt(whole.count);
+  return {length, length};
+}
+
+bool may_be_diffusing(Shift whole, Shift tilt, Shift late, double warmup) {
+  // The last two quarters tell more than the halves do, but very few draws have no quarters. This is 1 if
+  // they are independent, and 1 / (48 (warmup + 1/3)) for Brownian motion, or up to thrice that for its
+  // square.
+  const double ratio = variance_ratio(whole, late.error > 0 ? late : tilt) / 2;
+  const double if_diffusing = 1 / (16 * (warmup + 1.0 / 3));
+  const double error_of_log = 2 / std::sqrt(whole.count - 1);
+  return ratio < if_diffusing * std::exp(errors_to_be_clear * error_of_log);
+}
+
+Leeway memory_leeway(Shift whole, Shift tilt, Shift late, double warmup) {
+  if (may_be_diffusing(whole, tilt, late, warmup)) return {HUGE_VAL, HUGE_VAL};
   constexpr double usual_warmup = 2;
   const double forgotten = variance_ratio(whole, tilt) * std::max(1.0, warmup / usual_warmup);
-  if (forgotten < ratio_if_stuck) return {HUGE_VAL, HUGE_VAL};
   return forgotten < ratio_if_slow ? slow_leeway(whole, tilt) : Leeway();
 }
 

@@ -20,10 +20,13 @@ struct Doubts {
 struct Shift {
   double mean = 0;
   double error = 0;
+  double count = 0;
 
   explicit Shift(std::span<const double> values);
   /// Whether it is too far from 0 to be chance.
   [[nodiscard]] bool clear() const;
+  /// The same on less evidence, as long as a verdict that it holds up will be tried again.
+  [[nodiscard]] bool suspected() const;
 };
 
 /// `early` is the whole less its second half, and `late` the second half less the last quarter.
@@ -38,9 +41,17 @@ struct Shift {
 /// The same on both sides, for an estimator that may pass the truth before it settles.
 [[nodiscard]] Leeway overshoot_leeway(Shift halving, Shift late);
 
-/// What chains may keep of their arbitrary starts, if the halves of a replicate agree far better than
-/// replicates do. `tilt` is half of the halves' difference, and `warmup` is in lengths of the draws.
-[[nodiscard]] Leeway memory_leeway(Shift whole, Shift tilt, double warmup);
+/// Where halves cannot show the bias: it is of the order of one replicate's noise at most.
+[[nodiscard]] Leeway unmeasured_bias_leeway(Shift whole);
+
+/// Whether the chains could still be diffusing from their starts, with nothing yet to hold them. It is the
+/// contrary that must be shown. `tilt` is half of the halves' difference, and `warmup` is in lengths of the
+/// draws.
+[[nodiscard]] bool may_be_diffusing(Shift whole, Shift tilt, Shift late, double warmup);
+
+/// What chains may keep of their arbitrary starts, if the parts of a replicate agree far better than
+/// replicates do.
+[[nodiscard]] Leeway memory_leeway(Shift whole, Shift tilt, Shift late, double warmup);
 
 /// The same for starts that the chains need not forget: how far they may yet move.
 [[nodiscard]] Leeway slow_leeway(Shift whole, Shift tilt);

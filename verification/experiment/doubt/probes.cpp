@@ -42,6 +42,18 @@ double tilt(const Column& column, std::size_t replicate) {
   return (column.part(0, replicate) - column.part(1, replicate)) / 2;
 }
 
+double lateness(const Column& column, std::size_t replicate) {
+  return column.part(1, replicate) - column.part(2, replicate);
+}
+
+/// Over the replicates.
+template <class Read>
+Shift shift_of(std::size_t replicates, Read read) {
+  std::vector<double> values(replicates);
+  for (std::size_t replicate = 0; replicate < replicates; ++replicate) values[replicate] = read(replicate);
+  return Shift(values);
+}
+
 /// How each element changes if the chosen columns do. Empty if none is chosen.
 template <class Chosen, class Change>
 std::vector<Shift> shifts(Resampler& resampler, const Sample& sample, Chosen chosen, Change change) {
@@ -63,68 +75,117 @@ template <class Chosen, class Change>
 void add_from_halves(Resampler& resampler, Sample& sample, Leeway Doubts::*cause, Chosen chosen,
                      Change change, Leeway (*leeway)(Shift, Shift)) {
   const std::vector<Shift> first = shifts(resampler, sample, chosen, change);
-  const std::vector<Shift> late =
-      shifts(resampler, sample, chosen, [](const Column& column, std::size_t replicate) {
-        return column.part(1, replicate) - column.part(2, replicate);
-      });
+  const std::vector<Shift> late = shifts(resampler, sample, chosen, lateness);
   for (std::size_t j = 0; j < first.size(); ++j)
     sample.doubts[j].*cause = sample.doubts[j].*cause + leeway(first[j], late[j]);
 }
 
-/// Whether the chains are still on their way, by a margin of the column's measure.
-bool has_moving_margin(const Column& column, std::size_t replicates) {
-  for (std::size_t i = 0; i < column.measure->halves.value().margins.size(); ++i) {
-    std::vector<double> early;
-    std::vector<double> late;
-    std::vector<double> last;
-    for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
-      early.push_back((column.margin(i, 0, replicate) - column.margin(i, 1, replicate)) / 2);
-      late.push_back(column.margin(i, 1, replicate) - column.margin(i, 2, replicate));
-      last.push_back(column.margin(i, 2, replicate));
-    }
-    const Leeway drift = drift_leeway(Shift(early), Shift(late));
+/// The course of one margin of a column's measure.
+struct Course {
+  Course(const Column& column, std::size_t margin, std::size_t replicates)
+      : whole(weighted(column, margin, replicates, {0.5, 0.5, 0})),
+        early(weighted(column, margin, replicates, {0.5, -0.5, 0})),
+        late(weighted(column, margin, replicates, {0, 1, -1})),
+        last(weighted(column, margin, replicates, {0, 0, 1})) {}
+
+  static Shift weighted(const Column& column, std::size_t margin, std::size_t replicates,
+                        std::array<double, 3> weights) {
+    return shift_of(replicates, [&](std::size_t replicate) {
+      double total = 0;
+      for (std::size_t part = 0; part < weights.size(); ++part)
+        total += weights.at(part) * column.margin(margin, part, replicate);
+      return total;
+    });
+  }
+
+  [[nodiscard]] bool moves() const { return early.clear() || late.clear(); }
+
+  [[nodiscard]] bool nears_its_threshold() const {
+    const Leeway drift = drift_leeway(early, late);
     // A drift that dies away still counts until it is small beside the distance that is left.
     constexpr double settled = 0.02;
-    const Shift lately(late);
-    if (std::isinf(drift.down + drift.up) ||
-        (lately.clear() && std::abs(lately.mean) > settled * Shift(last).mean))
+    return std::isinf(drift.down + drift.up) || (late.clear() && std::abs(late.mean) > settled * last.mean);
+  }
+
+  Shift whole, early, late, last;
+};
+
+/// Whether the chains must forget their starts. A random one is not in the target if the chains leave its
+/// law.
+bool has_arbitrary_start(const Column& column, std::size_t replicates) {
+  const Halves& halves = column.measure->halves.value();
+  for (std::size_t i = 0; i < halves.margins.size(); ++i) {
+    if (halves.margins[i].role == Margin::Role::start && Course(column, i, replicates).early.suspected())
       return true;
   }
-  return false;
+  return halves.beginning == Beginning::anywhere;
 }
 
 /// A comparison is blind to chains that have yet to reach its threshold, and an acceptance rate to a steady
-/// slope.
-void add_hidden_drift(Resampler& resampler, Sample& sample) {
+/// slope. What is left whole has no halves to show anything.
+void add_from_margins(Resampler& resampler, Sample& sample) {
   Leeways drift;
   Leeways transient;
+  Leeways stuck;
   for (const Column& column : resampler.columns()) {
     const Beginning beginning = beginning_of(column);
-    if (column.element > 0 || beginning == Beginning::none || !has_moving_margin(column, resampler.count()))
-      continue;
+    if (column.element > 0 || beginning == Beginning::none) continue;
+    const Halves& halves = column.measure->halves.value();
+    const bool arbitrary = has_arbitrary_start(column, resampler.count());
     const Value average = column.measure->average;
-    (beginning == Beginning::given ? transient : drift)[average->id].assign(average->size,
-                                                                            {HUGE_VAL, HUGE_VAL});
+    const auto doubt = [&](Leeways& cause) {
+      cause[average->id].assign(average->size, {HUGE_VAL, HUGE_VAL});
+    };
+    for (std::size_t i = 0; i < halves.margins.size(); ++i) {
+      const Margin::Role role = halves.margins[i].role;
+      if (role == Margin::Role::start) continue;
+      const Course course(column, i, resampler.count());
+      if (role == Margin::Role::stand_in ? course.moves() : course.nears_its_threshold()) {
+        doubt(beginning == Beginning::given ? transient : drift);
+      } else if (arbitrary && may_be_diffusing(course.whole, course.early, course.late, halves.warmup)) {
+        doubt(stuck);
+      }
+    }
   }
   add_propagated(resampler, drift, &Doubts::drift, sample);
   add_propagated(resampler, transient, &Doubts::transient, sample);
+  add_propagated(resampler, stuck, &Doubts::stuck, sample);
+}
+
+void add_unmeasured_bias(Resampler& resampler, Sample& sample) {
+  Leeways bias;
+  for (const Column& column : resampler.columns()) {
+    if (is_curved(column) && column.measure->halves.value().disordered)
+      set(bias, column.measure->average, column.element,
+          unmeasured_bias_leeway(Shift(resampler.values_of(column))));
+  }
+  add_propagated(resampler, bias, &Doubts::bias, sample);
+}
+
+bool all_differ(std::vector<double> values) {
+  std::ranges::sort(values);
+  return std::ranges::adjacent_find(values) == values.end();
 }
 
 void add_stuck_chains(Resampler& resampler, Sample& sample) {
   Leeways stuck;
   Leeways slow;
+  bool arbitrary = false;
   for (const Column& column : resampler.columns()) {
     if (beginning_of(column) == Beginning::none) continue;
     const Halves& halves = column.measure->halves.value();
     if (halves.shares_draws) continue;
+    if (column.element == 0) arbitrary = has_arbitrary_start(column, resampler.count());
     const std::vector<double> wholes = resampler.values_of(column);
-    std::vector<double> tilts;
-    for (std::size_t replicate = 0; replicate < wholes.size(); ++replicate)
-      tilts.push_back(tilt(column, replicate));
-    if (halves.partial && std::ranges::count(tilts, 0) == std::ssize(tilts)) continue;
-    const bool arbitrary = halves.beginning == Beginning::anywhere;
-    const Leeway memory = arbitrary ? memory_leeway(Shift(wholes), Shift(tilts), halves.warmup)
-                                    : slow_leeway(Shift(wholes), Shift(tilts));
+    const Shift whole(wholes);
+    const Shift early = shift_of(resampler.count(), [&](std::size_t i) { return tilt(column, i); });
+    const Shift late = shift_of(resampler.count(), [&](std::size_t i) { return lateness(column, i); });
+    // A real number that no chain changes at all after its warm-up was tuned there.
+    constexpr double rounding = 1e-9;
+    const bool still = std::abs(early.mean) + early.error <= rounding * whole.error;
+    if (still && (halves.partial || (halves.targetless && all_differ(wholes)))) continue;
+    const Leeway memory =
+        arbitrary ? memory_leeway(whole, early, late, halves.warmup) : slow_leeway(whole, early);
     if (memory.up > 0) set(arbitrary ? stuck : slow, column.measure->average, column.element, memory);
   }
   add_propagated(resampler, stuck, &Doubts::stuck, sample);
@@ -134,8 +195,8 @@ void add_stuck_chains(Resampler& resampler, Sample& sample) {
 /// What the measure's jumps could add to its mean, at comparisons that nearly always had the same outcome.
 std::optional<Leeway> unseen_jumps(const Column& column, double mean, std::size_t replicates) {
   std::optional<Leeway> all;
-  for (std::size_t i = 0; i < column.measure->events.size(); ++i) {
-    const Event& event = column.measure->events[i];
+  for (std::size_t i = 0; i < column.measure->events.found.size(); ++i) {
+    const Event& event = column.measure->events.found[i];
     double usual = event.if_false[column.element] - mean;
     double other = event.if_true[column.element] - mean;
     if (usual == other || !std::isfinite(usual - other)) continue;
@@ -164,14 +225,14 @@ void add_rare_events(Resampler& resampler, Sample& sample) {
     const Column& column = resampler.columns()[i];
     if (column.stride == 0) continue;
     const auto unusual = too_few_unusual(resampler.values_of(column));
-    if (!unusual) {
+    if (!unusual && column.measure->events.complete) {
       if (const auto jumps = unseen_jumps(column, resampler.means()[i], resampler.count()))
         set(rare, column.measure->average, column.element, *jumps);
       continue;
     }
     const Known& known =
         measures.try_emplace(column.measure, *column.measure, resampler.names()).first->second;
-    if (*unusual == 0 && (known.fixed[column.element] || known.settings[column.element])) continue;
+    if (unusual == 0 && (known.fixed[column.element] || known.settings[column.element])) continue;
     set(rare, column.measure->average, column.element,
         unseen_leeway(resampler.means()[i], known.range[column.element], resampler.count()));
   }
@@ -196,7 +257,8 @@ void add_doubts(Resampler& resampler, Sample& sample) {
                     brief ? brief_bias_leeway : bias_leeway);
   }
   add_from_halves(resampler, sample, &Doubts::bias, overshoots, halving, overshoot_leeway);
-  add_hidden_drift(resampler, sample);
+  add_unmeasured_bias(resampler, sample);
+  add_from_margins(resampler, sample);
   add_stuck_chains(resampler, sample);
   add_kinks(resampler, sample);
 }

@@ -28,7 +28,7 @@ class Resampler {
     }
     /// The count of one of its measure's events.
     [[nodiscard]] double event(std::size_t which, std::size_t replicate) const {
-      return (first - element)[(replicate + 1) * stride - measure->events.size() + which];
+      return (first - element)[(replicate + 1) * stride - measure->events.found.size() + which];
     }
   };
   /// What stands for a column's value in a replicate.

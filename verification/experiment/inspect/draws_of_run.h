@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <unordered_map>
 
 #include "mixwell/formula/graph/graph.h"
@@ -26,6 +27,10 @@ struct DrawsOfRun {
   bool setting = false;
   /// For a statistic of the sampler, such as `accepted`: the parameters' distance from 0, by chain and draw.
   formula::Value distance;
+  /// For a random start and a warm-up: means over the chains at the start and at the end, which differ if the
+  /// start is not in the target.
+  std::vector<std::array<formula::Value, 2>> starts_and_ends;
+  bool targetless = false;  // so its state may hold a tuned setting, which nothing marks as one
 };
 
 /// By the id of the stored array.

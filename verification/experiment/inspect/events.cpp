@@ -48,19 +48,19 @@ bool has_finite_jump(const Event& event) {
 
 }  // namespace
 
-std::vector<Event> events_in(formula::Value measure) {
-  constexpr std::size_t most_comparisons = 16;  // each costs a pass over the graph, and perhaps the draws
-  std::vector<Event> events;
-  std::size_t comparisons = 0;
-  for (const formula::Value node : formula::dependencies({measure})) {
-    if (!node->random || node->size == 0 || !compares(node)) continue;
-    if (++comparisons > most_comparisons) break;
+Events events_in(formula::Value measure) {
+  constexpr std::size_t most_comparisons = 256;  // each costs a pass over the graph, and perhaps the draws
+  formula::Values comparisons = formula::dependencies({measure});
+  std::erase_if(comparisons, [](auto node) { return !node->random || node->size == 0 || !compares(node); });
+  if (comparisons.size() > most_comparisons) return {.complete = false};
+  Events events;
+  for (const formula::Value node : comparisons) {
     if (std::ranges::all_of(given_outcome(measure, node, 0, {}), &Range::is_point)) continue;
     Event event{
         {}, static_cast<double>(node->size), at_threshold(measure, node, 0), at_threshold(measure, node, 1)};
     if (!has_finite_jump(event)) continue;
     event.count = sum(node);
-    events.push_back(std::move(event));
+    events.found.push_back(std::move(event));
   }
   return events;
 }

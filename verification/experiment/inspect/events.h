@@ -13,7 +13,12 @@ struct Event {
   std::vector<double> if_false, if_true;
 };
 
+struct Events {
+  std::vector<Event> found;
+  bool complete = true;  // if not, there were too many comparisons to examine, and any jump may be hidden
+};
+
 /// Leaves out a comparison that is the measure's only random part, since the measure itself shows its rarity.
-[[nodiscard]] std::vector<Event> events_in(formula::Value measure);
+[[nodiscard]] Events events_in(formula::Value measure);
 
 }  // namespace mixwell

@@ -21,9 +21,10 @@ struct Window {
   std::size_t first, count;
 };
 
+constexpr std::size_t fewest_usual = 16;
+
 /// So few draws of a chain may all be alike, which independent variates are not.
 bool is_brief(std::size_t terms, const SampleAxis& along) {
-  constexpr std::size_t fewest_usual = 16;
   return terms < fewest_usual && along.beginning != Beginning::none;
 }
 
@@ -50,8 +51,7 @@ const formula::Operation copying_blocks{
 Value slice(Value array, std::size_t axis, std::size_t period, Window window) {
   formula::Graph& graph = *array->graph;
   formula::Shape shape = array->shape;
-  std::size_t stride = 1;
-  for (std::size_t i = 0; i < axis; ++i) stride *= shape.at(i);
+  const std::size_t stride = stride_of(array, axis);
   shape.at(axis) = shape.at(axis) / period * window.count;
   const std::size_t distance = stride * period;
   if (distance == array->size) return view(array, stride * window.first, shape);
@@ -102,27 +102,32 @@ class Divider {
   std::optional<Halves> divide(Value measure) {
     const Values nodes = formula::dependencies({measure});
     find_linear(nodes);
+    find_weights(nodes);
     for (const Value node : nodes) {
-      if (node->random && node->operation != nullptr && !node->operation->random) visit(node);
+      if (!node->random || node->operation == nullptr || node->operation->random) continue;
+      visit(node);
+      follow_pooling(node);
     }
-    const Halves* halves = find(measure);
-    if (halves == nullptr) return std::nullopt;
+    const bool pooled = pooled_.contains(measure->id);
+    if (find(measure) == nullptr && !pooled) return std::nullopt;
+    Halves result = find(measure) != nullptr ? *find(measure)
+                                             : Halves{.parts = {measure, measure, measure}, .partial = true};
+    if (pooled) add_stand_ins(nodes, result);
     // Lag products would cost twice as much, and from the author's start only a refutation could gain.
     const bool cheap = std::ranges::none_of(nodes, is_lag_product);
-    const bool drifts = halves->beginning >= (cheap ? Beginning::given : Beginning::warmed_up);
-    if (!halves->curved && !drifts) return std::nullopt;
-    Halves result = *halves;
+    const bool drifts = result.beginning >= (cheap ? Beginning::given : Beginning::warmed_up);
+    if (!result.curved && !drifts) return std::nullopt;
+    std::vector<Margin> comparisons;
     for (const Value node : nodes) {
       result.overshoots = result.overshoots || sums_lags(node);
-      const auto run = draws_.find(node->id);
-      if (run == draws_.end()) {
-        add_comparison(node, result.margins);
-        continue;
-      }
-      if (run->second.beginning == Beginning::anywhere)
-        result.warmup = std::min(result.warmup, run->second.warmup);
-      if (const Value distance = run->second.distance)
-        add_margin(distance, 1, distance->shape[1], result.margins);
+      add_comparison(node, comparisons);
+      if (const auto run = draws_.find(node->id); run != draws_.end()) add_run(run->second, result);
+    }
+    constexpr std::size_t most_comparisons = 8;  // each costs a pass over the draws
+    if (comparisons.size() <= most_comparisons) {
+      result.margins.insert(result.margins.end(), comparisons.begin(), comparisons.end());
+    } else if (!pooled) {
+      add_stand_ins(nodes, result);
     }
     return result;
   }
@@ -137,17 +142,55 @@ class Divider {
     return find(node) == nullptr ? node : find(node)->parts[part];
   }
 
-  static void add_margin(Value distance, std::size_t axis, std::size_t period, std::vector<Parts>& margins) {
-    constexpr std::size_t most_margins = 4;  // each costs a pass over the draws
-    if (margins.size() == most_margins || period < 2) return;
-    Parts& margin = margins.emplace_back();
-    for (std::size_t part = 0; part < margin.size(); ++part) {
+  static void add_margin(Value distance, std::size_t axis, std::size_t period, std::vector<Margin>& margins,
+                         Margin::Role role = Margin::Role::distance) {
+    if (period < 2) return;
+    Parts& parts = margins.emplace_back(Margin{.role = role}).parts;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
       const Value some = slice(distance, axis, period, window_of(part, period));
-      margin[part] = (1 / static_cast<double>(some->size)) * sum(some);
+      parts[part] = (1 / static_cast<double>(some->size)) * sum(some);
     }
   }
 
-  void add_comparison(Value node, std::vector<Parts>& margins) {
+  static void add_run(const DrawsOfRun& run, Halves& halves) {
+    halves.targetless = halves.targetless || run.targetless;
+    if (run.beginning == Beginning::anywhere || !run.starts_and_ends.empty())
+      halves.warmup = std::min(halves.warmup, run.warmup);
+    if (run.distance) add_margin(run.distance, 1, run.distance->shape[1], halves.margins);
+    for (const auto& [start, end] : run.starts_and_ends)
+      halves.margins.push_back({{start, end, end}, Margin::Role::start});
+  }
+
+  /// The place and the spread of the draws. Elements are added up, so labels that switch do not count.
+  void add_stand_ins(const Values& nodes, Halves& halves) const {
+    for (const Value node : nodes) {
+      const auto run = draws_.find(node->id);
+      if (run == draws_.end() || run->second.setting || run->second.beginning <= Beginning::given) continue;
+      halves.beginning = std::max(halves.beginning, run->second.beginning);
+      for (const Value each : {node, formula::call("abs", {node})})
+        add_margin(each, 1, run->second.draws, halves.margins, Margin::Role::stand_in);
+    }
+  }
+
+  /// Notes whether the node brings together draws that ought to have settled, other than in halves.
+  void follow_pooling(Value node) {
+    if (whole_.contains(node->id)) return;
+    const bool halved = halved_.contains(node->id);
+    const auto brings = [&](Value argument) {
+      const auto is_pooled = [&](Value each) { return pooled_.contains(each->id); };
+      if (halved)
+        return is_total(argument) ? std::ranges::any_of(argument->arguments, is_pooled) : is_pooled(argument);
+      return is_pooled(argument) || tracer_.pools(node, argument);
+    };
+    if (std::ranges::any_of(node->arguments, brings)) pooled_.insert(node->id);
+  }
+
+  void mark_halved(Value node, Beginning beginning) {
+    if (beginning > Beginning::given) halved_.insert(node->id);
+    tracer_.stop_at(node);
+  }
+
+  void add_comparison(Value node, std::vector<Margin>& margins) {
     if (!compares(node)) return;
     const auto along = tracer_.find_axis({node}, 0, node->shape.size());
     if (!along || along->beginning == Beginning::none) return;
@@ -178,20 +221,45 @@ class Divider {
     }
   }
 
+  /// Some totals stand for averages though nothing divides them by a count: that in `log_sum_exp`, and both
+  /// of those in a sum with normalised weights. A short vector is no sample.
+  void find_weights(const Values& nodes) {
+    std::unordered_map<std::size_t, Value> total_above;  // in which the measure is linear
+    for (std::size_t i = nodes.size(); i-- > 0;) {
+      const Value node = nodes[i];
+      if (node->operation == nullptr) continue;
+      const bool linear = linear_.contains(node->id);
+      const Value above = linear && is_total(node) ? node : total_above[node->id];
+      for (const Value argument : node->arguments) {
+        if (above) total_above[argument->id] = above;
+      }
+      const bool logs = loop_of(node) == Op::log;
+      if (!logs && loop_of(node) != Op::divide) continue;
+      const Value total = node->arguments.back();
+      if (!is_total(total) || terms_in(total) < fewest_usual) continue;
+      if (logs && linear) {
+        as_averages_.insert(total->id);
+      } else if (above && terms_in(above) == terms_in(total)) {
+        as_averages_.insert({total->id, above->id});
+      }
+    }
+  }
+
   /// A total in which the measure is linear drifts as an average does, however it is scaled, here or in a
   /// claim. A total of the work done is a cost, whether or not the chains have settled.
   void divide_sum(Value node) {
-    if (!is_total(node) || !linear_.contains(node->id)) return;
+    const bool as_average = as_averages_.contains(node->id);
+    if (!is_total(node) || (!as_average && !linear_.contains(node->id))) return;
     const auto counts_work = [&](Value each) {
       const auto run = draws_.find(each->id);
       return run != draws_.end() && run->second.setting;
     };
     const std::optional<Halves> halves = divide_total(node, 0);
-    if (!halves || halves->curved || halves->beginning <= Beginning::given ||
+    if (!halves || (!as_average && (halves->curved || halves->beginning <= Beginning::given)) ||
         std::ranges::any_of(formula::dependencies({node}), counts_work))
       return;
     divided_[node->id] = *halves;
-    tracer_.stop_at(node);
+    mark_halved(node, halves->beginning);
   }
 
   /// A total counts as an average if it is divided by its number of terms, or by another total.
@@ -223,7 +291,7 @@ class Divider {
       const auto of = [&](std::size_t i) { return totals[i] ? totals[i]->parts[part] : in[i]; };
       halves.parts[part] = node->graph->add(*node->operation, node->shape, {of(0), of(1)});
     }
-    tracer_.stop_at(node);
+    mark_halved(node, halves.beginning);
     return true;
   }
 
@@ -249,6 +317,7 @@ class Divider {
     Halves halves = find(total) != nullptr ? *find(total) : Halves();
     halves.shares_draws = false;
     halves.brief = is_brief(terms_in(total), *along);
+    halves.disordered = halves.disordered || !along->ordered;
     halves.beginning = std::max(halves.beginning, along->beginning);
     for (std::size_t part = 0; part < halves.parts.size(); ++part) {
       const Window window = window_of(part, length);
@@ -281,6 +350,7 @@ class Divider {
     if (!fits(0)) return whole_.insert(node->id).second;
     Halves halves{.curved = !linear || find(draws) != nullptr, .beginning = along->beginning};
     halves.brief = is_brief(sums_lags(node) ? window_of(2, length).count : draws->size, *along);
+    halves.disordered = !along->ordered;
     for (std::size_t part = 0; part < halves.parts.size(); ++part) {
       Values arguments = node->arguments;
       arguments[0] = slice(version(draws, part), along->axis, length, window_of(part, length));
@@ -288,7 +358,7 @@ class Divider {
           fits(part) ? node->graph->add(*node->operation, node->shape, arguments) : halves.parts[1];
     }
     divided_[node->id] = halves;
-    tracer_.stop_at(node);
+    mark_halved(node, halves.beginning);
     return true;
   }
 
@@ -299,6 +369,7 @@ class Divider {
   static void inherit(Halves& halves, const Halves& from) {
     halves.curved = halves.curved || from.curved;
     halves.brief = halves.brief || from.brief;
+    halves.disordered = halves.disordered || from.disordered;
     halves.partial = halves.partial || from.partial;
     halves.shares_draws = halves.shares_draws || from.shares_draws;
     halves.beginning = std::max(halves.beginning, from.beginning);
@@ -341,7 +412,7 @@ class Divider {
   const DrawsOfRuns& draws_;
   Tracer tracer_;
   std::unordered_map<std::size_t, Halves> divided_;
-  std::set<std::size_t> whole_, linear_;
+  std::set<std::size_t> whole_, linear_, as_averages_, halved_, pooled_;
 };
 
 }  // namespace

@@ -14,6 +14,13 @@ inline bool is_named(formula::Value node, std::initializer_list<std::string_view
   return node->operation != nullptr && std::ranges::count(names, node->operation->name) > 0;
 }
 
+/// The distance between neighbours along an axis.
+inline std::size_t stride_of(formula::Value array, std::size_t axis) {
+  std::size_t stride = 1;
+  for (std::size_t i = 0; i < axis; ++i) stride *= array->shape.at(i);
+  return stride;
+}
+
 inline bool compares(formula::Value node) {
   const std::optional<simd::Op> op = loop_of(node);
   return op == simd::Op::less || op == simd::Op::less_equal || op == simd::Op::equal;

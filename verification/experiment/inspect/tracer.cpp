@@ -46,15 +46,38 @@ std::optional<SampleAxis> Tracer::find_axis(const Values& arrays, std::size_t fi
       }
     }
   }
+  // Draws in no regular order, as series of unequal lengths end to end, still show a bias when they are
+  // halved.
+  for (std::size_t axis = end; axis-- > first;) {
+    for (const Value array : arrays) {
+      if (array->shape.size() > axis && has_several_draws(array, stride_of(array, axis), array->shape[axis]))
+        return SampleAxis{axis, Beginning::none, array->shape[axis], false};
+    }
+  }
   return std::nullopt;
+}
+
+bool Tracer::pools(Value node, Value argument) {
+  return node->size > 0 && has_several_draws(argument, 1, argument->size) &&
+         trace(argument, 0).beginning > Beginning::given && !trace(node, 0).draw;
+}
+
+/// Those of a run, among `count` elements that lie `stride` apart.
+bool Tracer::has_several_draws(Value array, std::size_t stride, std::size_t count) {
+  if (count < 2 || array->size == 0) return false;
+  const Source first = trace(array, 0);
+  return first.draw && first.beginning != Beginning::none &&
+         std::ranges::any_of(places_among(count), [&](std::size_t place) {
+           const Source other = trace(array, place * stride);
+           return other.draw && other.draw != first.draw;
+         });
 }
 
 /// The length of the equal stretches of an axis, along each of which the coordinate rises in the same way.
 std::optional<std::size_t> Tracer::period_of(Value array, std::size_t axis,
                                              std::optional<std::size_t> Source::*coordinate) {
   if (array->shape.size() <= axis || array->shape[axis] < 2) return std::nullopt;
-  std::size_t stride = 1;
-  for (std::size_t i = 0; i < axis; ++i) stride *= array->shape[i];
+  const std::size_t stride = stride_of(array, axis);
   const std::size_t length = array->shape[axis];
   const auto at = [&](std::size_t index) { return trace(array, index * stride).*coordinate; };
   if (!at(0) || at(0) >= at(length - 1)) return std::nullopt;

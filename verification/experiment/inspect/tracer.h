@@ -14,6 +14,7 @@ struct SampleAxis {
   /// The draws start again after this many elements: the axis's length, unless an array was flattened into
   /// it.
   std::size_t period;
+  bool ordered = true;  // if not, its halves are not those of the run
 };
 
 /// Follows a few elements back through the graph, so that any way of indexing draws is understood.
@@ -27,6 +28,10 @@ class Tracer {
 
   /// Among the axes from `first` to before `end`.
   std::optional<SampleAxis> find_axis(const formula::Values& arrays, std::size_t first, std::size_t end);
+
+  /// Whether the argument has several draws of a run that is about its target, and the node is of no one
+  /// draw.
+  bool pools(formula::Value node, formula::Value argument);
 
  private:
   /// Where an element of an array comes from. A variate's `draw` is its place among those drawn with it.
@@ -44,6 +49,7 @@ class Tracer {
 
   std::optional<std::size_t> period_of(formula::Value array, std::size_t axis,
                                        std::optional<std::size_t> Source::*coordinate);
+  bool has_several_draws(formula::Value array, std::size_t stride, std::size_t count);
   Source trace(formula::Value node, std::size_t element);
   [[nodiscard]] Source stored(formula::Value input, std::size_t element) const;
   Source computed(formula::Value node, std::size_t element);

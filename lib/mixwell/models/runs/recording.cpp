@@ -4,11 +4,11 @@
 
 namespace mixwell::models {
 
-Recording::Group::Group(const Run& run, const Values& wanted, bool final) {
+Recording::Group::Group(const Run& run, const Values& wanted, Run::Moment moment) {
   Values row;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const Run::Quantity& quantity = run.quantities_.at(wanted[i]->id);
-    if (quantity.final != final) continue;
+    if (quantity.moment != moment) continue;
     arrays.push_back(i);
     sizes.push_back(quantity.value->size);
     row.push_back(quantity.value);
@@ -103,8 +103,9 @@ class Recording::Writer {
 
 Recording::Recording(const Run& run, const Values& wanted)
     : run_(run),
-      each_draw_(run, wanted, false),
-      at_end_(run, wanted, true),
+      at_start_(run, wanted, Run::Moment::start),
+      each_draw_(run, wanted, Run::Moment::each_draw),
+      at_end_(run, wanted, Run::Moment::end),
       timed_(std::ranges::any_of(wanted, [&](Value each) { return run.is_timing(each); })) {}
 
 std::size_t Recording::together(std::size_t replicates) const {
@@ -150,6 +151,11 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   Streams records(each_draw_.draws || at_end_.draws ? replicates.size() : 1, count,
                   [&](std::size_t r) { return replicates[r].own.derive("record"); });
   Writer writer(each_draw_, chains, replicates.size(), lengths.draws, destination, spacing);
+  const auto write_once = [&](const Group& group) {
+    if (!group.arrays.empty())
+      Writer(group, chains, replicates.size(), 1, destination, spacing).write(records.all());
+  };
+  write_once(at_start_);
   if (on_iterations) on_iterations(0);
   chains.warm_up(lengths.warmup, on_iterations);
   const std::size_t stretch = iterations_between_calls(lengths.draws);
@@ -162,8 +168,7 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
     if (on_iterations && (draw + 1 == told + stretch || draw + 1 == lengths.draws))
       on_iterations((draw + 1 - std::exchange(told, draw + 1)) * lengths.thin);
   }
-  if (!at_end_.arrays.empty())
-    Writer(at_end_, chains, replicates.size(), 1, destination, spacing).write(records.all());
+  write_once(at_end_);
 }
 
 std::size_t Recording::working_size() const {

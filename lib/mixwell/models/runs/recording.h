@@ -32,7 +32,7 @@ class Recording {
  private:
   /// The quantities that are stored at the same moments.
   struct Group {
-    Group(const Run& run, const Values& wanted, bool final);
+    Group(const Run& run, const Values& wanted, Run::Moment moment);
 
     std::vector<std::size_t> arrays;  // their places among the wanted
     std::vector<std::size_t> sizes;
@@ -52,7 +52,7 @@ class Recording {
            std::size_t spacing, const OnIterations& on_iterations = {}) const;
 
   const Run& run_;
-  Group each_draw_, at_end_;
+  Group at_start_, each_draw_, at_end_;
   bool timed_;
 };
 

@@ -142,13 +142,19 @@ Value Run::lost(Value stored) {
   return array ? array : array = store(test, true);
 }
 
+Value Run::store_start(Value value) {
+  const Value array = store(value, true);
+  quantities_[array->id].moment = Moment::start;
+  return array;
+}
+
 Value Run::store(Value value, bool final) {
   Shape shape = value->shape;
   if (!final) shape.insert(shape.begin(), lengths_.draws);
   shape.insert(shape.begin(), lengths_.chains);
   const bool random = start_.random() || sampler_.random || value->random;
   const Value array = model_.graph().input(shape, {.random = random, .logical = value->logical});
-  quantities_[array->id] = {value, final};
+  quantities_[array->id] = {value, final ? Moment::end : Moment::each_draw};
   using formula::Axis;
   return with_axes(array, {Axis::chain, final ? Axis::element : Axis::draw});
 }

@@ -48,6 +48,8 @@ class Run {
   [[nodiscard]] Value stored(std::string_view name);
   /// The same for any value of one chain, at every draw or only the `final` one.
   [[nodiscard]] Value store(Value value, bool final = false);
+  /// The same before the warm-up, for a value of the state alone.
+  [[nodiscard]] Value store_start(Value value);
   /// A stored array that says, for each chain, whether it ended with NaN in the state behind this one.
   [[nodiscard]] Value lost(Value stored);
   [[nodiscard]] bool stores(Value input) const { return quantities_.contains(input->id); }
@@ -60,9 +62,10 @@ class Run {
     Values inputs;
     std::function<const double*(ChainBatch&)> read;
   };
+  enum class Moment { start, each_draw, end };
   struct Quantity {
-    Value value;         // for one chain at one moment
-    bool final = false;  // it is stored once, after the last draw
+    Value value;  // for one chain at one moment
+    Moment moment = Moment::each_draw;
   };
 
   [[nodiscard]] bool is_timing(Value stored) const;
