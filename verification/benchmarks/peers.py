@@ -26,7 +26,7 @@ def write(folder: Path, content: Json, name: str = "job") -> Path:
 
 def experiment(run: Json, **more: Any) -> Json:
     """One run, with a measure that reads every draw of x."""
-    claim = {"id": "finite", "that": "square", "above": -1e9}
+    claim = {"id": "finite", "that": "square", "above": -1e9, "about": "transient"}
     return {
         "title": "A job",
         "runs": {"r": run},

@@ -40,6 +40,7 @@ def run_of(kind: str, shape: Shape) -> Json:
         "target": target | {"let": {"h": dimension // 2}},
         "sampler": {"kind": kind} | (KINDS[kind][1] if kind in KINDS else {}),
         "chains": chains,
+        "warmup": 0,
         "draws": draws,
     }
 
