@@ -40,11 +40,11 @@ class RandomFormulas {
 
   std::string scalar(int depth) {
     if (depth == 0) return pick({"a", "b", "0.3", "2", "x[1]", "y[n]"});
-    return remember(scalars_, below(3) == 0
-                                  ? fill({"sum(X)", "sum(X * X)", "sum(c * X)", "(X)[n]",
-                                          "(X)[(n + 1) %/% 2]", "(X)[floor(S)]", "sum(concat(S, X, S))"},
-                                         depth)
-                                  : by_element('S', depth));
+    return remember(scalars_, below(3) == 0 ? fill({"sum(X)", "sum(X * X)", "sum(c * X)", "(X)[n]",
+                                                    "(X)[(n + 1) %/% 2]", "(X)[floor(S)]",
+                                                    "sum(concat(S, X, S))", "sum(X[some[:n %/% 2 + 1]])"},
+                                                   depth)
+                                            : by_element('S', depth));
   }
 
   std::string array(int depth) {
@@ -52,7 +52,8 @@ class RandomFormulas {
     return remember(
         arrays_, below(4) == 0 ? fill({"(S * X)", "(X - S)", "(S / X)", "(S > 0 ? X : S)", "rep_vector(S, n)",
                                        "concat(S, X)[:n]", "concat(X, S, S)[3:]", "cumulative_sum(X)",
-                                       "reverse(X)", "concat(X, X)[2:n + 1]", "normal_rng(X, 1)"},
+                                       "reverse(X)", "(X)[some]", "rep_array(S, 2)[(1:n) % 2 + 1]",
+                                       "concat(X, X)[2:n + 1]", "normal_rng(X, 1)"},
                                       depth)
                                : by_element('X', depth));
   }
@@ -146,6 +147,10 @@ bool check_random_formulas(std::uint64_t seed) {
   }
   bench.scope.bind("n", bench.graph.constant(static_cast<double>(length)));
   bench.scope.bind("c", bench.graph.constant({length}, [&](std::size_t) { return random.number(1000); }));
+  const auto index = [&](std::size_t i) {
+    return static_cast<double>(1 + (random.below(4) == 0 ? random.below(length) : (i + 3) % length));
+  };
+  bench.scope.bind("some", bench.graph.constant({length}, index));
   Values outputs;
   std::string texts;
   for (std::size_t i = 0, count = 1 + random.below(8); i < count; ++i) {

@@ -24,7 +24,7 @@ class CompiledTarget::Instance final : public Target {
   [[nodiscard]] std::size_t work() const override { return 1000 + 15 * widest_; }
 
  private:
-  void evaluate(const double* position, double* value, double* gradient) override {
+  [[gnu::flatten]] void evaluate(const double* position, double* value, double* gradient) override {
     const formula::Scoped<Charges*> within_one_evaluation(current_charges, nullptr);
     if (gradient == nullptr) return value_.run({position, context_}, {value});
     if (!gradient_ || !both_)

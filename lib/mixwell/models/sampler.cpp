@@ -11,9 +11,8 @@ namespace {
 /// A call of a named target with constant arguments is evaluated as it is compiled, and must be charged then.
 formula::Functions charging(const formula::Functions& functions, Charges& charges) {
   formula::Functions table(&functions);
-  for (const std::string& name : functions.names()) {
+  for (const std::string& name : functions.names_with_subject()) {
     formula::Function function = functions.find(name);
-    if (!function.takes_name) continue;
     function.build = [build = function.build, &charges](const formula::Call& call) {
       const formula::Scoped charged(current_charges, &charges);
       return build(call);

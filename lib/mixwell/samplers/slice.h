@@ -18,7 +18,7 @@ class Slice final : public Kernel {
 
   void step(Stream& stream) override {
     width_.refresh(stream);
-    for (double& coordinate : std::span(position_, target_.grid().elements)) update(coordinate, stream);
+    for (std::size_t i = 0; i < target_.grid().elements; ++i) update(i, stream);
   }
 
   const double* statistic(Statistic which) override {
@@ -27,13 +27,26 @@ class Slice final : public Kernel {
 
  private:
   static constexpr int most_widths = 1000;
+  static constexpr std::size_t block = 8;
+  static constexpr std::array<double, 2 * block - 1> one_hot{0, 0, 0, 0, 0, 0, 0, 1};
 
-  void update(double& coordinate, Stream& stream) {
-    const double start = coordinate;
+  /// Makes `move_` set coordinate i to `coordinate_`. It stores the neighbours again, since a target that
+  /// loads them as a vector would stall on the store of a single number.
+  void aim_at(std::size_t i) {
+    const std::size_t first = i / block * block;
+    move_.out = position_ + first;
+    move_.in = {&one_hot[block - 1 - i % block], &coordinate_, move_.out};
+    move_.cover(std::min(block, target_.grid().elements - first));
+  }
+
+  void update(std::size_t i, Stream& stream) {
+    aim_at(i);
+    const double start = position_[i];
     const double width = *width_.values();
     const double level = log_density_ - stream.exponential();
     const auto inside = [&](double value) {
-      coordinate = value;
+      coordinate_ = value;
+      move_();
       restart();
       return log_density_ > level && std::isfinite(log_density_);
     };
@@ -47,7 +60,7 @@ class Slice final : public Kernel {
     while (true) {
       const double value = left + (right - left) * stream.uniform();
       // Rounding can leave the start itself outside the slice.
-      if (inside(std::isfinite(value) ? value : start) || coordinate == start) return;
+      if (inside(std::isfinite(value) ? value : start) || coordinate_ == start) return;
       (value < start ? left : right) = value;
     }
   }
@@ -55,7 +68,9 @@ class Slice final : public Kernel {
   Target& target_;
   double* position_;
   Setting width_;
-  double log_density_ = 0;
+  double log_density_ = 0, coordinate_ = 0;
+  simd::Loop move_{simd::Op::select,          {block, 1},         nullptr, simd::each(nullptr),
+                   simd::everywhere(nullptr), simd::each(nullptr)};
 };
 
 }  // namespace mixwell

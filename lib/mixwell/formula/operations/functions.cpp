@@ -40,6 +40,7 @@ std::size_t to_count(Value value, std::string_view what, std::size_t least) {
 }
 
 void Functions::add(const std::string& name, Function function) {
+  if (function.takes_name) with_subject_.push_back(name);
   table_.insert_or_assign(name, std::move(function));
 }
 
@@ -64,6 +65,15 @@ const Function& Functions::find(std::string_view name,
 std::vector<std::string> Functions::names() const {
   std::vector<std::string> names = parent_ != nullptr ? parent_->names() : std::vector<std::string>{};
   for (const auto& [name, function] : table_) names.push_back(name);
+  return names;
+}
+
+std::vector<std::string> Functions::names_with_subject() const {
+  std::vector<std::string> names;
+  for (const Functions* functions = this; functions != nullptr; functions = functions->parent_) {
+    std::ranges::copy_if(functions->with_subject_, std::back_inserter(names),
+                         [&](const std::string& name) { return find(name).takes_name; });
+  }
   return names;
 }
 

@@ -65,10 +65,13 @@ class Functions {
   [[nodiscard]] const Function& find(std::string_view name,
                                      const std::function<std::vector<std::string>()>& others = {}) const;
   [[nodiscard]] std::vector<std::string> names() const;
+  /// Those of the functions that take a name.
+  [[nodiscard]] std::vector<std::string> names_with_subject() const;
 
  private:
   const Functions* parent_;
   std::map<std::string, Function, std::less<>> table_;
+  std::vector<std::string> with_subject_;
 };
 
 // The language is partly written in itself, so the operations need a little of what is built on them. All of

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/tape/stages.h"
 
 namespace mixwell::formula {
@@ -75,13 +76,31 @@ class Fuser {
       routines_.emplace_back();
       arrays_.clear();
     }
-    native::Stage added{stage.length};
+    routines_.back().stages.push_back(instructions[0].loop ? loops(stage.length, instructions)
+                                                           : picks(instructions[0]));
+  }
+
+  native::Stage loops(std::size_t length, std::span<const Instruction> instructions) {
+    native::Stage stage{length};
     for (const Instruction& instruction : instructions) {
-      native::Term& term = added.terms.emplace_back(native::Term{instruction.loop.value()});
-      for (std::size_t i = 0; i <= instruction.in.size(); ++i)
+      native::Term& term = stage.terms.emplace_back(native::Term{instruction.loop.value_or(simd::Op::copy)});
+      for (std::size_t i = 0; i <= simd::arity(term.op); ++i)
         (i == 0 ? term.out : term.in.at(i - 1)) = access(instruction.place(i), instruction.value(i));
     }
-    routines_.back().stages.push_back(std::move(added));
+    return stage;
+  }
+
+  native::Stage picks(const Instruction& instruction) {
+    native::Stage stage = loops(instruction.node->size, std::span(&instruction, 1));
+    const bool gathers = instruction.node->is(operations::gathering);
+    if (!gathers) stage.terms[0].op = simd::Op::sum;
+    stage.picks.resize(stage.length);
+    const simd::Buffer& positions = instruction.arguments[1]->values;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      const auto position = static_cast<std::size_t>(positions[i]);
+      stage.picks[gathers ? i : position].push_back(gathers ? position : i);
+    }
+    return stage;
   }
 
   native::Access access(const Place& place, Value value) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/simd/native/lowering.h"
 
 namespace mixwell::formula {
@@ -16,7 +17,8 @@ class StageScheduler {
     for (std::size_t i = 0; i < groups.size(); ++i) {
       tasks_[i].length = fused_length(groups[i][0]);
       for (const Instruction& instruction : groups[i]) note(instruction, i);
-      if (std::ranges::any_of(groups[i], [](const Instruction& each) { return !each.loop; })) {
+      if (std::ranges::any_of(groups[i],
+                              [](const Instruction& each) { return !each.loop && !picks_few(each); })) {
         if (last_call) link(*last_call, i, false);
         last_call = i;
       }
@@ -28,17 +30,25 @@ class StageScheduler {
   std::vector<GroupsInStage> finish() && {
     std::vector<GroupsInStage> stages;
     while (!ready_.empty()) {
-      GroupsInStage& stage = stages.emplace_back(take_stage(ready_.begin()->first));
+      const std::size_t shortest = ready_.begin()->first;
+      const bool picks = shortest > 1 && ready_.rbegin()->first == picking;
+      GroupsInStage& stage = stages.emplace_back(take_stage(picks ? picking : shortest));
       for (const std::size_t group : stage.groups) release(tasks_[group].after_stage);
       // A loop on its own gains nothing but the call.
       constexpr std::size_t few_numbers = 128;
-      if (stage.groups.size() == 1 && stage.length * chains_ > few_numbers && stage.length > 1)
+      const Instruction& first = groups_[stage.groups[0]][0];
+      if (stage.length == picking) {
+        stage.length = first.node->size;
+      } else if (stage.groups.size() == 1 && stage.length * chains_ > few_numbers && stage.length > 1) {
         stage.length = 0;
+      }
     }
     return stages;
   }
 
  private:
+  static constexpr std::size_t picking = SIZE_MAX;  // stands for a length
+
   struct Task {
     std::size_t length = 0;
     std::size_t waits_for = 0;
@@ -49,6 +59,7 @@ class StageScheduler {
   };
 
   [[nodiscard]] std::size_t fused_length(const Instruction& instruction) const {
+    if (picks_few(instruction) && simd::native::suits(simd::Op::copy, {1, chains_})) return picking;
     if (!instruction.loop || instruction.tiling.length > 0) return 0;
     const std::size_t length = instruction.value(reduces(instruction.loop) ? 1 : 0)->size;
     return simd::native::suits(*instruction.loop, {length, chains_}) ? length : 0;
@@ -89,7 +100,7 @@ class StageScheduler {
   }
 
   GroupsInStage take_stage(std::size_t length) {
-    const std::size_t most_terms = length == 0 ? 1 : length == 1 ? SIZE_MAX : 128;
+    const std::size_t most_terms = length == 0 || length == picking ? 1 : length == 1 ? SIZE_MAX : 128;
     GroupsInStage stage{length};
     for (std::size_t sums = 0; stage.groups.size() < most_terms && sums < simd::native::Stage::most_sums;) {
       const auto next = ready_.lower_bound({length, 0});
@@ -109,6 +120,16 @@ class StageScheduler {
 };
 
 }  // namespace
+
+bool picks_few(const Instruction& instruction) {
+  constexpr std::size_t few = 128;
+  if (instruction.loop || instruction.tiling.length > 0) return false;
+  const Node& node = *instruction.node;
+  if (!node.is(operations::gathering) && node.operation->name != "scatter") return false;
+  const Node& positions = *node.arguments[1];
+  return positions.constant && std::max(positions.size, node.size) <= few &&
+         std::ranges::all_of(positions.values, [](double position) { return position >= 0; });
+}
 
 std::vector<GroupsInStage> arrange_stages(std::span<const std::span<const Instruction>> groups,
                                           std::size_t chains) {

@@ -10,7 +10,11 @@ struct GroupsInStage {
   std::vector<std::size_t> groups;
 };
 
-/// Puts a program in an order that makes stages few and long. Only vector loops overtake one another, so
+/// Whether it is a gather or a scatter with a few constant positions. In a stage, it is alone.
+[[nodiscard]] bool picks_few(const Instruction& instruction);
+
+/// Puts a program in an order that makes stages few and long. Only what can neither draw nor fail is
+/// moved past the rest, so
 /// variates are drawn, and errors met, as before.
 [[nodiscard]] std::vector<GroupsInStage> arrange_stages(std::span<const std::span<const Instruction>> groups,
                                                         std::size_t chains);

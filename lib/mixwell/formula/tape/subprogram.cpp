@@ -54,61 +54,105 @@ class Runner {
 
   void run(const Frame& frame) {
     std::fill_n(frame.out, frame.grid.size(), 0);
-    for (std::size_t i = 0; i < in_.size(); ++i) {
-      if (is_read_in_place(body_.inputs[i])) in_[i] = frame.in[i].data;
-      if (body_.inputs[i].role == Port::shared) load(i, frame.in[i], 0, 1);
-    }
-    const bool carries = body_.carries();
-    for (std::size_t done = 0; done < body_.count; ++done) {
-      const std::size_t iteration = carries && body_.backward ? body_.count - 1 - done : done;
-      for (std::size_t i = 0; i < in_.size(); ++i) {
-        if (body_.inputs[i].role == Port::own) load(i, frame.in[i], iteration, body_.count);
-      }
-      if (carries) carry(frame, iteration);
-      if (body_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; })) {
-        std::ranges::fill(results_[0], 0);  // this iteration has no bearing, and hands none on
-        continue;
-      }
-      tape_.run(in_, out_);
-      store(iteration, frame.out);
+    plan_loads(frame);
+    plan_stores(frame.out);
+    if (chains_ == 1) {
+      iterate(frame, std::integral_constant<std::size_t, 1>());
+    } else {
+      iterate(frame, chains_);
     }
   }
 
  private:
+  /// An element of an input or an output, for all the chains, and where it is in the first iteration.
+  struct Load {
+    double* to;
+    Argument from;
+  };
+  struct Store {
+    const double* from;
+    double* to;
+  };
+
   /// In a batch the argument may be a constant, of which the program expects a copy for each chain.
   [[nodiscard]] bool is_read_in_place(const Port& port) const {
     return port.role == Port::shared && chains_ == 1;
   }
 
-  void load(std::size_t input, const Argument& from, std::size_t first, std::size_t stride) {
+  void load_whole(std::size_t input, const Argument& from) {
     simd::Buffer& to = given_[input];
-    for (std::size_t j = 0, element = first; j < to.size(); j += chains_, element += stride) {
+    for (std::size_t j = 0, element = 0; j < to.size(); j += chains_, ++element) {
       for (std::size_t chain = 0; chain < chains_; ++chain) to[j + chain] = from(element, chain);
     }
   }
 
-  void carry(const Frame& frame, std::size_t iteration) {
-    const Argument series =
-        body_.backward ? frame.in.back() : Argument{frame.out, frame.grid.elements, chains_, 1};
-    iteration == 0 ? load(0, frame.in[0], 0, 1) : load(0, series, iteration - 1, body_.count);
-    // A state bears on the result both directly and through the next iteration.
-    if (body_.backward && iteration + 1 < body_.count) add(results_[0], given_.back().data());
+  void add_loads(std::vector<Load>& loads, simd::Buffer& to, Argument from) const {
+    for (std::size_t j = 0; j < to.size(); j += chains_, from.data += body_.count * from.element_step)
+      loads.push_back({&to[j], from});
   }
 
-  static void add(const simd::Buffer& terms, double* totals) {
-    for (std::size_t j = 0; j < terms.size(); ++j) totals[j] += terms[j];
+  void plan_loads(const Frame& frame) {
+    rows_.clear();
+    states_.clear();
+    for (std::size_t i = 0; i < in_.size(); ++i) {
+      const Port& port = body_.inputs[i];
+      in_[i] = is_read_in_place(port) ? frame.in[i].data : given_[i].data();
+      port.role == Port::own ? add_loads(rows_, given_[i], frame.in[i]) : load_whole(i, frame.in[i]);
+    }
+    if (body_.carries() && body_.backward) add_loads(states_, given_[0], frame.in.back());
   }
 
-  void store(std::size_t iteration, double* out) const {
+  void plan_stores(double* out) {
+    stores_.clear();
+    sums_.clear();
     for (std::size_t i = 0; i < results_.size(); out += body_.size_of(body_.outputs[i++]) * chains_) {
-      const simd::Buffer& result = results_[i];
       const Port::Role role = body_.outputs[i].role;
-      if (role == Port::shared || (role == Port::carried && iteration == 0)) add(result, out);
-      for (std::size_t j = 0; role == Port::own && j < result.size(); j += chains_) {
-        double* to = out + iteration * chains_ + j * body_.count;
-        for (std::size_t chain = 0; chain < chains_; ++chain) to[chain] = result[j + chain];
+      for (std::size_t j = 0; j < results_[i].size(); j += chains_) {
+        if (role == Port::own) stores_.push_back({&results_[i][j], out + j * body_.count});
+        if (role == Port::shared) sums_.push_back({&results_[i][j], out + j});
       }
     }
+  }
+
+  /// `Count` is a constant for one chain, which takes the innermost loops away.
+  template <class Count>
+  static void load(const std::vector<Load>& loads, std::size_t iteration, Count chains) {
+    for (const auto& [to, from] : loads) {
+      for (std::size_t chain = 0; chain < chains; ++chain) to[chain] = from(iteration, chain);
+    }
+  }
+
+  static void add(const double* terms, std::size_t count, double* totals) {
+    for (std::size_t j = 0; j < count; ++j) totals[j] += terms[j];
+  }
+
+  template <class Count>
+  [[gnu::flatten]] void iterate(const Frame& frame, Count chains) {
+    const bool carries_back = body_.carries() && body_.backward;
+    const bool carries_on = body_.carries() && !body_.backward;
+    simd::Buffer& first = results_[0];
+    for (std::size_t done = 0; done < body_.count; ++done) {
+      const std::size_t iteration = carries_back ? body_.count - 1 - done : done;
+      load(rows_, iteration, chains);
+      if (carries_back) {
+        iteration == 0 ? load_whole(0, frame.in[0]) : load(states_, iteration - 1, chains);
+        // A state bears on the result both directly and through the next iteration.
+        if (done > 0) add(first.data(), first.size(), given_.back().data());
+      }
+      if (body_.backward && std::ranges::all_of(given_.back(), [](double x) { return x == 0; })) {
+        std::ranges::fill(first, 0);  // this iteration has no bearing, and hands none on
+        continue;
+      }
+      tape_.run(in_, out_);
+      for (const auto& [from, to] : stores_) {
+        for (std::size_t chain = 0; chain < chains; ++chain) {
+          to[iteration * chains + chain] = from[chain];
+          if (carries_on) given_[0][from - first.data() + chain] = from[chain];
+        }
+      }
+      for (const auto& [from, to] : sums_) add(from, chains, to);
+    }
+    if (carries_back) add(first.data(), first.size(), frame.out);
   }
 
   const Body& body_;
@@ -117,6 +161,8 @@ class Runner {
   std::vector<simd::Buffer> given_, results_;
   std::vector<const double*> in_;
   std::vector<double*> out_;
+  std::vector<Load> rows_, states_;
+  std::vector<Store> stores_, sums_;
 };
 
 /// Its result holds the outputs one after another.

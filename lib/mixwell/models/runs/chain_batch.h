@@ -28,7 +28,11 @@ class ChainBatch {
   void advance(std::size_t iterations) {
     const formula::Scoped charged(current_charges, &charges_);
     for (std::size_t i = 0; i < iterations; ++i) {
-      count_iteration_();
+      if (batch_.chains == 1) {
+        ++batch_.iteration[0];
+      } else {
+        count_iteration_();
+      }
       kernel_->step(streams_.all());
     }
   }

@@ -29,6 +29,7 @@ Recording::Group::Group(const Run& run, const Values& wanted, Run::Moment moment
     inputs.push_back(source.inputs);
     sources.push_back(&source);
   }
+  is_state = row == run.model().inputs();
   needs_previous = needed(run.previous_);
   program.emplace(run.model().graph(), inputs, std::vector<Values>{row});
 }
@@ -58,9 +59,15 @@ class Recording::Writer {
   }
 
   void write(Stream& stream) {
-    for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = group_.sources[i]->read(chains_);
     const std::array row{rows_.data() + held_ * row_stride_};
-    tape_.run(inputs_, row, &stream);
+    if (const simd::Buffer& state = chains_.batch().state; !group_.is_state) {
+      for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = group_.sources[i]->read(chains_);
+      tape_.run(inputs_, row, &stream);
+    } else if (state.size() == 1) {
+      *row[0] = state[0];
+    } else {
+      std::ranges::copy(state, row[0]);
+    }
     if (++held_ == capacity_ || written_ + held_ == draws_) flush();
   }
 
@@ -80,6 +87,8 @@ class Recording::Writer {
       double* out = columns_[i] + written_ * spacing_;
       if (count_ == 1) {
         for (std::size_t row = 0; row < held_; ++row) out[row * spacing_] = source[row * row_stride_];
+      } else if (count_ == row_stride_ && count_ == spacing_) {
+        std::copy_n(source, held_ * count_, out);
       } else {
         for (std::size_t row = 0; row < held_; ++row)
           std::copy_n(source + row * row_stride_, count_, out + row * spacing_);
@@ -161,7 +170,7 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   const std::size_t stretch = iterations_between_calls(lengths.draws);
   for (std::size_t draw = 0, told = 0; draw < lengths.draws; ++draw) {
     if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
-    chains.advance(lengths.thin - 1);
+    if (lengths.thin > 1) chains.advance(lengths.thin - 1);
     if (each_draw_.needs_previous) chains.remember();
     chains.advance(1);
     writer.write(records.all());

@@ -38,6 +38,7 @@ class Recording {
     std::vector<std::size_t> sizes;
     std::vector<const Run::Source*> sources;  // that it reads
     std::size_t row_size = 0;
+    bool is_state = false;  // a row is a copy of it
     bool needs_previous = false;
     bool draws = false;  // variates of its own
     std::optional<formula::Program> program;

@@ -320,7 +320,7 @@ class StepsKernel final : public Kernel {
         most_repeats));
   }
 
-  void evaluate(std::size_t index, const ChainSet& reached, double* out) {
+  [[gnu::flatten]] void evaluate(std::size_t index, const ChainSet& reached, double* out) {
     const StepsPlan::Evaluation& evaluation = plan_.evaluations[index];
     Workspace& space = workspaces_[index];
     if (evaluation.needs_state) need_state();
@@ -340,7 +340,8 @@ class StepsKernel final : public Kernel {
 
   /// A condition may be there to keep some chains from an error. They then compute what a chain that has
   /// reached the formula does, so that only a true error is left.
-  void run_guarded(Workspace& space, const ChainSet& reached, std::span<double* const> outputs) {
+  [[gnu::noinline]] void run_guarded(Workspace& space, const ChainSet& reached,
+                                     std::span<double* const> outputs) {
     const std::size_t model = reached.first();
     std::vector<simd::Buffer> copies;
     copies.reserve(space.inputs.size());
@@ -356,8 +357,8 @@ class StepsKernel final : public Kernel {
     space.tape.run(inputs, outputs, stream_);
   }
 
-  void check_set(const StepsPlan::Evaluation& evaluation, std::size_t variable,
-                 const ChainSet& reached) const {
+  [[gnu::noinline]] void check_set(const StepsPlan::Evaluation& evaluation, std::size_t variable,
+                                   const ChainSet& reached) const {
     for (std::size_t chain = 0; chain < batch_.chains; ++chain) {
       if (!reached.has(chain) || set_[variable][chain] != 0) continue;
       evaluation.formula.fail(fmt::format(

@@ -297,6 +297,31 @@ class Lowering {
     return whole || op == Op::sum ? total : add(total, literal(Literal::zero, lanes));
   }
 
+  Result pick(const Stage& stage, std::size_t first, std::size_t elements) {
+    const Term& term = stage.terms[0];
+    const std::size_t lanes = elements * chains_;
+    const std::vector<std::size_t>& picks = stage.picks[first];
+    for (std::size_t i = 1; i < elements; ++i) {
+      const auto follows = [i](std::size_t a, std::size_t b) { return a + i == b; };
+      if (std::ranges::equal(picks, stage.picks[first + i], follows)) continue;
+      const Result lower = pick(stage, first, elements / 2);
+      return apply(Kind::join, lanes, lower, pick(stage, first + elements / 2, elements / 2));
+    }
+    if (term.op == Op::copy) return read(term.in[0], picks[0], elements);
+    Result total = literal(Literal::zero, lanes);
+    for (const std::size_t each : picks)
+      total = apply(Kind::add, lanes, total, read(term.in[0], each, elements));
+    return total;
+  }
+
+  void add_picks(const Stage& stage) {
+    for (std::size_t done = 0; done < stage.length;) {
+      const std::size_t elements = std::min(elements_, std::bit_floor(stage.length - done));
+      write(stage.terms[0].out, done, elements, pick(stage, done, elements));
+      done += elements;
+    }
+  }
+
   void add_stage(const Stage& stage) {
     constexpr std::size_t most_unrolled = 8, most_unrolled_terms = 256;
     std::vector<const Term*> summed;
@@ -334,7 +359,7 @@ class Lowering {
     first_chain_ = first_chain;
     chain_index_ = chain_index;
     elements_ = is_packed(all_chains_, width_) ? width_ / chains : 1;
-    for (const Stage& stage : routine_.stages) add_stage(stage);
+    for (const Stage& stage : routine_.stages) stage.picks.empty() ? add_stage(stage) : add_picks(stage);
   }
 
   void find_needed() {
@@ -373,7 +398,7 @@ bool suits(Op op, Grid grid) {
   const std::size_t width = fma_lanes();
   if (width == 0 || grid.elements == 0) return false;
   const std::size_t vectors = grid.chains / width + std::popcount(grid.chains % width);
-  constexpr std::size_t few = 8;
+  constexpr std::size_t few = 128;
   return grid.elements <= few || is_packed(grid.chains, width) || 2 * grid.chains > vectors * width;
 }
 

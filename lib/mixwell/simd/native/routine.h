@@ -41,6 +41,9 @@ struct Stage {
 
   std::size_t length = 1;
   std::vector<Term> terms;
+  /// If there are any, the one term takes for each element of its result these elements of its argument. A
+  /// copy takes one, and a sum adds any number to 0, in order.
+  std::vector<std::vector<std::size_t>> picks;
 
   auto operator<=>(const Stage&) const = default;
 };
