@@ -1,13 +1,18 @@
 """Checks the failures of docs/python-clients.md without mixwell, through each library's own sampler.
 
 Ensembles start from exact draws of a standard normal, whose mean square must stay 1.
-Usage: confirmations.py [emcee] [numpyro]
+Usage: confirmations.py [emcee] [numpyro] [sample_adaptive] [subsampling]
 """
 
 import sys
 from typing import Any
+from unittest import mock
 
 import numpy as np
+
+#: Observations of normal(mu, 1), where mu ~ normal(0, 1).
+DATA = np.linspace(-1.5, 1.5, 15)
+POSTERIOR_SD = 0.25
 
 
 def show(name: str, means: list[float]) -> None:
@@ -60,6 +65,8 @@ def numpyro(dimension: int = 3, walkers: int = 16) -> None:
         ("`AIES`, stretch move", AIES, {"moves": {AIES.StretchMove(): 1.0}}),
         ("`ESS`", ESS, {}),
         ("The same, mended", type("Mended", (ESS,), {"sample": mended}), {}),
+        ("`ESS`, Gaussian move", ESS, {"moves": {ESS.GaussianMove(): 1.0}}),
+        ("`ESS`, KDE move", ESS, {"moves": {ESS.KDEMove(): 1.0}}),
     ]:
         kernel = kind(potential_fn=lambda x: x @ x / 2, **settings)
         lengths = {"num_warmup": 200, "num_samples": 20_000, "num_chains": walkers}
@@ -69,7 +76,75 @@ def numpyro(dimension: int = 3, walkers: int = 16) -> None:
         show(name, [part.mean() for part in np.split(squares, 20, axis=1)])
 
 
+def sample_adaptive(dimension: int = 3) -> None:
+    """Each of many sets of points makes 100 transitions."""
+    import jax
+    from numpyro.infer import SA, sa
+
+    jax.config.update("jax_enable_x64", True)
+
+    def mean_square(key: Any, points: Any) -> Any:
+        kernel = SA(potential_fn=lambda x: x @ x / 2, adapt_state_size=len(points))
+        state = kernel.init(key, 0, points[0], (), {})
+        held = state.adapt_state._replace(zs=points, pes=(points**2).sum(axis=1) / 2)
+        state = state._replace(adapt_state=held)
+        state = jax.lax.fori_loop(0, 100, lambda _, before: kernel.sample(before, (), {}), state)
+        return (state.adapt_state.zs**2).mean()
+
+    def mended(factor: Any, x: Any, weight: Any) -> Any:
+        return jax.numpy.linalg.cholesky(factor @ factor.mT + weight * x[..., None] * x[..., None, :])
+
+    def check(name: str, size: int) -> None:
+        points = np.random.default_rng(1).normal(size=(4000, size, dimension))
+        keys = jax.random.split(jax.random.key(1), len(points))
+        show(name, np.asarray(jax.jit(jax.vmap(mean_square))(keys, points)).tolist())
+
+    check("`SA`, 16 points", 16)
+    check("`SA`, with its default of 6 points", 6)
+    with mock.patch.object(sa, "cholesky_update", mended):
+        check("The same, mended", 6)
+
+
+def hmc_gibbs() -> Any:
+    """On the model of clients.py, with b drawn from its conditional law."""
+    from numpyro import distributions, infer, sample
+
+    def model() -> None:
+        sample("s", distributions.Gamma(2, 1))
+        sample("b", distributions.Normal(2 * sample("a", distributions.Normal()), 2))
+
+    def draw(rng_key: Any, gibbs_sites: Any, hmc_sites: Any) -> Any:
+        return {"b": distributions.Normal(2 * hmc_sites["a"], 2).sample(rng_key)}
+
+    return infer.HMCGibbs(infer.NUTS(model), draw, ["b"])
+
+
+def hmcecs(with_proxy: bool = False) -> Any:
+    """The log likelihood is quadratic, so Taylor's proxy leaves its estimate no error."""
+    import jax
+    from numpyro import distributions, infer, plate, sample, subsample
+
+    def model() -> None:
+        mu = sample("mu", distributions.Normal())
+        with plate("observations", len(DATA), subsample_size=5):
+            sample("y", distributions.Normal(mu), obs=subsample(jax.numpy.asarray(DATA), event_dim=0))
+
+    proxy = infer.HMCECS.taylor_proxy({"mu": jax.numpy.array(0.1)}) if with_proxy else None
+    return infer.HMCECS(infer.NUTS(model), proxy=proxy)
+
+
+def subsampling() -> None:
+    import jax
+    from numpyro.infer import MCMC
+
+    jax.config.update("jax_enable_x64", True)
+    chain = MCMC(hmcecs(), num_warmup=500, num_samples=40_000, progress_bar=False)
+    chain.run(jax.random.key(1))
+    squares = (np.asarray(chain.get_samples()["mu"]) / POSTERIOR_SD) ** 2
+    show("`HMCECS`, no proxy", [part.mean() for part in np.split(squares, 20)])
+
+
 if __name__ == "__main__":
-    for check in (emcee, numpyro):
+    for check in (emcee, numpyro, sample_adaptive, subsampling):
         if check.__name__ in sys.argv[1:] or not sys.argv[1:]:
             check()

@@ -1,9 +1,11 @@
 #include "python/binding/sampler.h"
 
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
 
 #include <bit>
 #include <cmath>
+#include <filesystem>
 #include <mutex>
 #include <nlohmann/json.hpp>
 
@@ -214,10 +216,19 @@ std::string keys_for_python(const Field& keys) {
 Registry::Factory sampler_kind(Session& session, nb::handle find) {
   return [&session, find](const SamplerRequest& request) {
     const std::string keys = keys_for_python(request.keys);
-    const auto [make, population, has_state] = session.in_python(
-        [&] { return nb::cast<std::tuple<nb::handle, bool, bool>>(session.keep(find(keys))); });
-    const auto recipe = std::make_shared<const PythonKernel::Recipe>(PythonKernel::Recipe{
-        session, make, {request.scope.model(), request.parameters}, request.lengths.warmup});
+    Conditional conditional(request.scope.model(), request.parameters);
+    const std::size_t dimension = conditional.compiled.value().dimension();
+    const auto [make, population, has_state, least_chains, imported] = session.in_python([&] {
+      return nb::cast<std::tuple<nb::handle, bool, bool, std::size_t, std::vector<std::string>>>(
+          session.keep(find(keys, dimension)));
+    });
+    // Saved work and reports are out of date when any of these changes.
+    for (const std::string& module : imported) {
+      const Field file = request.keys["file"];
+      std::ignore = file.file_beside(std::filesystem::path(file.text()).parent_path() / module);
+    }
+    const auto recipe = std::make_shared<const PythonKernel::Recipe>(
+        PythonKernel::Recipe{session, make, std::move(conditional), request.lengths.warmup});
     // The target that comes with the positions is for whole batches only, and goes unused.
     models::Sampler sampler =
         request.generic(Gradient::unused, [recipe](Target& whole, double* position, Batch& batch) {
@@ -226,6 +237,7 @@ Registry::Factory sampler_kind(Session& session, nb::handle find) {
     sampler.generic = {};  // so `tempering` has no way to give it another target
     sampler.population = population;
     sampler.has_state = has_state;
+    sampler.least_chains = least_chains;
     return sampler;
   };
 }

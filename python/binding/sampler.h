@@ -7,7 +7,8 @@
 
 namespace mixwell::python {
 
-/// `find(keys)` takes the sampler's JSON, and returns (make, population, has_state). Then
+/// `find(keys, dimension)` takes the sampler's JSON, and returns (make, population, has_state, least_chains,
+/// imported). The last has the paths of the user's modules, as seen from the sampler's file. Then
 /// `make(dimension, chains, warmup, shared, seed)` gives one batch's `step(start, warming_up)`, which returns
 /// the new positions; `start` is None unless something else has moved the chains.
 [[nodiscard]] Registry::Factory sampler_kind(Session& session, nb::handle find);

@@ -6,7 +6,7 @@ import sys
 import traceback
 
 from . import _core
-from ._samplers import Samplers, describe, is_python_class
+from ._samplers import Samplers, TooFewChainsError, describe, is_python_class
 
 
 def main() -> int:
@@ -20,7 +20,8 @@ def main() -> int:
     shown: set[str] = set()
 
     def on_error(error: BaseException) -> str:
-        if (message := describe(error)) not in shown and not isinstance(error, _core.Error):
+        message = describe(error)
+        if message not in shown and not isinstance(error, _core.Error | TooFewChainsError):
             shown.add(message)
             traceback.print_exception(error)
         return message

@@ -16,7 +16,7 @@ from typing import Any, Self
 import numpy as np
 
 from . import _core
-from ._samplers import Samplers, describe, is_python_class
+from ._samplers import Samplers, TooFewChainsError, describe, is_python_class
 
 
 class Call(contextlib.ExitStack):
@@ -104,6 +104,8 @@ class Call(contextlib.ExitStack):
         raise failure
 
     def _on_error(self, error: BaseException) -> str | None:
+        if isinstance(error, TooFewChainsError):
+            return describe(error)
         if self._tolerates_errors and isinstance(error, Exception):
             self.errors.setdefault(describe(error), error)
             return describe(error)

@@ -19,7 +19,7 @@ class Callbacks:
     def __init__(
         self,
         on_error: Callable[[BaseException], str | None],
-        find_sampler: Callable[[str], tuple[Callable[..., object], bool, bool]],
+        find_sampler: Callable[[str, int], tuple[Callable[..., object], bool, bool, int, list[str]]],
         kinds: Sequence[str],
         /,
     ) -> None: ...

@@ -22,7 +22,8 @@ class _Chains:
     """Pure functions for a kernel that moves one chain. A kernel changes itself in `init`, and would keep
     the values of one trace for the next, so each function makes its own."""
 
-    population = False
+    #: From the dimension, if the chains are a population.
+    least_chains: Callable[[int], int] | None = None
 
     def __init__(self, make: Callable[..., Any], target: BatchTarget) -> None:
         self.make = functools.partial(make, potential_fn=lambda z: -target.log_density(z))
@@ -40,7 +41,8 @@ class _Chains:
         return jax.vmap(function)(*arguments)
 
     def initial(self, key: Any, x: Any) -> tuple[Any, Any]:
-        kernel = self.make()
+        with jax.ensure_compile_time_eval():  # an ensemble checks the weights of its moves
+            kernel = self.make()
         return kernel, kernel.init(key, self.target.warmup, x, (), {})
 
     def transition(self, state: Any, key: Any, x: Any) -> tuple[Any, Any]:
@@ -65,7 +67,7 @@ class _Chains:
 
 
 class _Ensemble(_Chains):
-    population = True
+    least_chains = staticmethod(lambda dimension: 2 * dimension)
 
     def each(self, function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
@@ -74,6 +76,8 @@ class _Ensemble(_Chains):
 class _SampleAdaptive(_Ensemble):
     """The Markov chain of SA is on a set of points, of which NumPyro reports one at random. Here the set is
     the population, and a step makes as many transitions as it has points."""
+
+    least_chains = staticmethod(lambda dimension: dimension + 1)
 
     def initial(self, key: Any, x: Any) -> tuple[Any, Any]:
         kernel = self.make(adapt_state_size=self.target.chains)
@@ -111,7 +115,7 @@ def adapted(kernel_class: Any, settings: dict[str, Any]) -> SamplerClass:
     functions_for = functools.cache(lambda target: form(make, target))
 
     class Kernel:
-        population = form.population
+        least_chains = form.least_chains
         has_state = type(example) not in _WITHOUT_STATE
 
         def __init__(self, target: BatchTarget, rng: np.random.Generator) -> None:

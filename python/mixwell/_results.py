@@ -39,6 +39,10 @@ class Result:
 class Verdict(Result):
     """Of `test_sampler` or `run`."""
 
+    def _repr_html_(self) -> str:
+        # Only the text says why a test is inconclusive, what to change, and where the sampler could not run.
+        return _notebook.html_of(self._outcome, opening=repr(self))
+
 
 class Comparison(Result):
     def __init__(self, outcome: _core.Outcome, errors: list[BaseException]) -> None:

@@ -3,8 +3,10 @@
 import functools
 import importlib.util
 import json
+import os
 import re
 import sys
+import sysconfig
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -80,7 +82,7 @@ def _is_traced(x: object) -> bool:
 class Sampler(Protocol):
     """A class that is made as `Class(target, rng)` for each batch of chains.
 
-    It may also have `restart(x)`, `warm_up(x)`, `population = True` and `has_state`.
+    It may also have `restart(x)`, `warm_up(x)`, `population = True`, `least_chains` and `has_state`.
     """
 
     def step(self, x: Array, /) -> Any:
@@ -91,6 +93,10 @@ SamplerClass: TypeAlias = Callable[[BatchTarget, np.random.Generator], Sampler]
 
 
 _WATCHED_STEPS = 8
+
+
+class TooFewChainsError(Exception):
+    """Stands for what a sampler raised as `test_sampler` sought the fewest chains that it takes."""
 
 
 def _plain_attributes(sampler: object) -> dict[str, object] | None:
@@ -188,6 +194,8 @@ class _Kind:
     name: str
     make: SamplerClass
     command: str
+    #: By dimension, the most chains that it has been given. The test begins with its widest batches.
+    widest: dict[int, int]
 
     def _attribute(self, name: str, default: object = False) -> object:
         make = self.make
@@ -200,7 +208,18 @@ class _Kind:
 
     @property
     def population(self) -> bool:
-        return bool(self._attribute("population"))
+        return bool(self._attribute("population") or self._attribute("least_chains"))
+
+    def least_chains(self, dimension: int, default: int = 1) -> int:
+        stated: Any = self._attribute("least_chains", None)
+        if stated is None:
+            return default
+        least = stated(dimension) if callable(stated) else stated
+        if not isinstance(least, int | np.integer) or least < 1:
+            raise _core.Error(
+                f"{self.name}.least_chains is {least!r}; give a count, or a function of the dimension"
+            )
+        return int(least)
 
     @property
     def has_state(self) -> bool:
@@ -218,8 +237,23 @@ class _Kind:
 
     def driver(
         self, dimension: int, chains: int, warmup: int, shared: bool, seed: tuple[int, ...]
-    ) -> _Driver:
-        return _Driver(self, BatchTarget(dimension, chains, warmup, shared), seed)
+    ) -> Callable[[Array | None, bool], Array]:
+        if chains < (least := self.least_chains(dimension)):
+            raise _core.Error(
+                f"on this target {self.name} needs at least {least} chains, not {chains}; ask for more chains"
+            )
+        make = functools.partial(_Driver, self, BatchTarget(dimension, chains, warmup, shared), seed)
+        self.widest[dimension] = max(chains, self.widest.get(dimension, 0))
+        if self.command != "test-sampler" or chains == self.widest[dimension]:
+            return make()
+        return functools.partial(_tentatively, _tentatively(make))
+
+
+def _tentatively(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except Exception as error:
+        raise TooFewChainsError(describe(error)) from error
 
 
 class Samplers:
@@ -228,6 +262,8 @@ class Samplers:
     def __init__(self, command: str) -> None:
         self._command = command
         self._modules: dict[Path, ModuleType] = {}
+        self._imported: set[Path] = set()
+        self._widest: dict[int, int] = {}
         self.classes: dict[str, SamplerClass] = {}
 
     def add(self, make: SamplerClass) -> str:
@@ -239,23 +275,30 @@ class Samplers:
         self.classes[name] = make
         return name
 
-    def find(self, keys: str) -> tuple[Callable[..., _Driver], bool, bool]:
+    def find(self, keys: str, dimension: int) -> tuple[Callable[..., object], bool, bool, int, list[str]]:
         """A sampler's other keys are keywords of its class."""
         settings = json.loads(keys)
         name = settings.pop("kind")
+        imported = []
         if name == "python":
-            name = settings.pop("class")
-            make = self._class_in(Path(settings.pop("file")), name)
+            name, file = settings.pop("class"), Path(settings.pop("file"))
+            make = self._class_in(file, name)
+            imported = [os.path.relpath(each, file.parent) for each in sorted(self._imported)]
         else:
             make = self.classes[name]
-        kind = _Kind(name, functools.partial(make, **settings), self._command)
-        # `sample` would give each chain a batch of its own.
-        return kind.driver, kind.population or self._command == "sample", kind.has_state
+        kind = _Kind(name, functools.partial(make, **settings), self._command, self._widest)
+        if self._command != "sample":
+            return kind.driver, kind.population, kind.has_state, kind.least_chains(dimension), imported
+        # `sample` would give each chain a batch of its own, and its usual four may not span the space.
+        usual = 2 * dimension if kind.population else 1
+        return kind.driver, True, kind.has_state, kind.least_chains(dimension, usual), imported
 
     def _class_in(self, file: Path, name: str) -> Any:
         file = file.resolve()
         if file not in self._modules:
+            earlier = set(sys.modules)
             self._modules[file] = _load(file)
+            self._imported |= _users_files(sys.modules.keys() - earlier) - {file}
         module = self._modules[file]
         if not callable(getattr(module, name, None)):
             offered = [each for each, value in vars(module).items() if hasattr(value, "step")]
@@ -263,6 +306,15 @@ class Samplers:
                 f"{file} has no class '{name}'; its samplers are: {', '.join(offered) or 'none'}"
             )
         return getattr(module, name)
+
+
+def _users_files(modules: set[str]) -> set[Path]:
+    """Of those that are neither Python's own nor installed."""
+    own = Path(sysconfig.get_path("stdlib")).resolve()
+    names = (getattr(sys.modules[module], "__file__", None) for module in modules)
+    files = (Path(name).resolve() for name in names if isinstance(name, str) and os.path.isfile(name))
+    installed = {"site-packages", "dist-packages"}
+    return {file for file in files if not file.is_relative_to(own) and installed.isdisjoint(file.parts)}
 
 
 def _load(file: Path) -> ModuleType:

@@ -15,10 +15,15 @@ def emcee(move: Any) -> SamplerClass:
     from emcee.model import Model
 
     original = move() if isinstance(move, type) else move
+    needs_to_span = not getattr(original, "live_dangerously", True)
 
     class Ensemble:
         population = True
         has_state = False  # it keeps only the walkers' densities
+
+        @staticmethod
+        def least_chains(dimension: int) -> int:
+            return 2 * dimension if needs_to_span else 1
 
         def __init__(self, target: BatchTarget, rng: np.random.Generator) -> None:
             self.target = target

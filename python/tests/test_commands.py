@@ -75,6 +75,39 @@ def test_a_class_on_the_command_line_takes_settings_and_its_experiment_replays()
     assert program("test-sampler", f"{WALK}:scale=0", *options).returncode == 1
 
 
+def test_saved_work_is_dropped_when_a_module_that_the_sampler_imports_changes() -> None:
+    Path("own.py").write_text(
+        "import os, time\nimport settings\n\n"
+        "class Fixed:\n"
+        "    made = 0\n"
+        "    def __init__(self, target, rng):\n"
+        "        Fixed.made += 1\n"
+        "        if os.path.exists('stop'): time.sleep(0.6); assert Fixed.made < 5\n"
+        "    def step(self, x): return 0 * x + settings.VALUE\n"
+    )
+    sampler = {"kind": "python", "file": "own.py", "class": "Fixed"}
+    experiment = {
+        "title": "A fixed point",
+        "targets": {"normal": NORMAL},
+        "runs": {"own": {"target": "normal", "sampler": sampler, "chains": 1, "draws": 1}},
+        "measures": {"value": "mean(own.x)"},
+        "claims": [{"id": "value", "that": "value", "equals": 0.25, "within": 0.1, "range": [0, 1]}],
+    }
+
+    def run_after_a_failure(earlier_value: float) -> str:
+        Path("settings.py").write_text(f"VALUE = {earlier_value}")
+        Path("stop").touch()
+        assert program("run", saved("fixed.json", experiment), "--threads", 1).returncode == 2
+        Path("settings.py").write_text("VALUE = 0.25")
+        Path("stop").unlink()
+        outcome = program("run", "fixed.json")
+        assert outcome.returncode == 0, outcome.stdout + outcome.stderr
+        return outcome.stderr.lower()
+
+    assert "resumed" in run_after_a_failure(0.25)
+    assert "resumed" not in run_after_a_failure(1)
+
+
 def test_the_command_line_shows_a_traceback() -> None:
     Path("own.py").write_text(
         "class Odd:\n    def __init__(self, target, rng):\n        print('noise'); 1 / 0\n"
@@ -128,4 +161,7 @@ def test_results_show_their_tables_and_figures_in_a_notebook() -> None:
         assert 'src="data:image/svg+xml' in page
         assert hostile not in page
         assert 'href=""' not in page
+        assert "Gnuplot script" not in page
+    stuck = mw.test_sampler("random_walk:step=1e-9", targets=NORMAL, **QUICK)._repr_html_()
+    assert "change the step" in stuck.partition("<details>")[0]
     assert "A coin" in mw.run(saved("coin.json", COIN))._repr_html_()

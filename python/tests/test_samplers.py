@@ -114,6 +114,83 @@ def test_a_fault_that_builds_up_in_the_state_is_found() -> None:
     assert mw.test_sampler(Tires, targets=NORMAL, **QUICK).to_dict()["outcome"] == "failed"
 
 
+class Spread(Walk):
+    """Its step depends on the chain's own position, by less the more chains there are."""
+
+    def step(self, x: Any) -> Any:
+        self.scale = 2 * x.std(axis=0)
+        return super().step(x)
+
+
+class Learns(Walk):
+    """It never stops following the share of its chains that have moved."""
+
+    def step(self, x: Any) -> Any:
+        y = super().step(x)
+        self.scale = 0.3 + 12 * np.mean(y != x) ** 3
+        return y
+
+
+class Halves(Walk):
+    """It is correct: one half takes its step from the other, which stands still."""
+
+    def step(self, x: Any) -> Any:
+        assert len(x) >= 6
+        moves = self.rng.permutation(len(x)) < len(x) // 2
+        self.scale = 2 * x[~moves].std(axis=0) + 0.5
+        return np.where(moves[:, None], super().step(x), x)
+
+
+@pytest.mark.parametrize("sampler", [Spread, type("Declared", (Spread,), {"population": True})])
+def test_a_fault_that_shrinks_with_the_number_of_chains_is_found(sampler: Any) -> None:
+    verdict = mw.test_sampler(sampler, NORMAL, tolerance=0.05)
+    assert "FAILS: it does not keep the target with 4 chains" in str(verdict)
+
+
+def test_chains_that_affect_one_another_may_pass_and_may_refuse_to_be_few() -> None:
+    verdict = mw.test_sampler(Halves, NORMAL, tolerance=0.04, warmup=0)
+    assert verdict.passed
+    assert "also with 6 chains to within 0.04 sd" in str(verdict)
+
+
+def test_a_sampler_may_refuse_all_but_the_widest_batch() -> None:
+    class Wide(Walk):
+        population = True
+
+        def step(self, x: Any) -> Any:
+            assert len(x) >= 2 * x.shape[1]
+            return self.rng.normal(size=x.shape)
+
+    space = {"parameters": {"x": "real[10]"}, "log_density": "x ~ normal(0, 1)"}
+    mw.assert_correct(Wide, space, **QUICK)
+
+
+def test_only_chains_that_affect_one_another_are_tested_when_few() -> None:
+    assert "chains" not in str(mw.test_sampler(Walk, NORMAL, **QUICK))
+    assert "with 4 chains" in str(mw.test_sampler(Learns, NORMAL, **QUICK))
+
+
+def test_chains_that_only_take_turns_at_the_random_numbers_get_a_coarser_test_when_few() -> None:
+    class TakesTurns(Walk):
+        def step(self, x: Any) -> Any:
+            self.rng.random(np.count_nonzero(x > 0))
+            return super().step(x)
+
+    assert "4 chains to within 0.05 sd" in str(mw.test_sampler(TakesTurns, NORMAL, tolerance=0.04))
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_population_gets_the_chains_that_it_needs() -> None:
+    stated = type("Stated", (Halves,), {"least_chains": staticmethod(lambda dimension: dimension + 7)})
+    assert "also with 8 chains" in str(mw.test_sampler(stated, NORMAL, **QUICK))
+    assert mw.sample(NORMAL, stated, warmup=0, draws=4)["x"].shape == (16, 4)
+    with pytest.raises(mw.Error, match="at least 8 chains, not 6"):
+        mw.sample(NORMAL, stated, chains=6)
+    space = {"parameters": {"x": "real[9]"}, "log_density": "x ~ normal(0, 1)"}
+    unstated = type("Unstated", (Halves,), {"population": True})
+    assert mw.sample(space, unstated, warmup=0, draws=4)["x"].shape == (20, 4, 9)
+
+
 def test_an_exception_keeps_its_traceback() -> None:
     for call in (lambda: mw.test_sampler(Broken), lambda: mw.sample(NORMAL, sampler=Broken)):
         with pytest.raises(ZeroDivisionError) as raised:

@@ -268,6 +268,36 @@ TEST(BridgeStan, SamplesALibraryWithOrWithoutThreads) {
   EXPECT_EQ(summary(MOCK_STAN_2, {"--data", threads, "--threads", "4"})["variables"], serial["variables"]);
 }
 
+TEST(BridgeStan, TestsASamplerOnALibraryWhoseExactDrawsAreGiven) {
+  const Scratch scratch;
+  scratch.write("data.json", R"({"centre": 1})");
+  const auto run = [&](const std::string& arguments) {
+    return run_shell("'" + program_file().string() + "' " + arguments, scratch);
+  };
+  const auto test = [&](const char* draw) {
+    return run(fmt::format(
+        "test-sampler random_walk:step=1 --tolerance 0.05 --target '{}' --data data.json --out report "
+        "--exact 'unconstrained__ = {}'",
+        MOCK_STAN_2, draw));
+  };
+  EXPECT_THAT(test("normal_rng(0, 1)").err, HasSubstr("has 2 elements, but this draws 1"));
+  const Outcome wrong = test("[1 - abs(normal_rng(0, 1)), log(gamma_rng(2, 1))]");
+  EXPECT_EQ(wrong.status, 1);
+  EXPECT_THAT(wrong.out, HasSubstr("or --exact does not draw from the target"));
+  const Outcome right = test("[1 - abs(normal_rng(0, 1)), log(gamma_rng(3, 1))]");
+  EXPECT_EQ(right.status, 0) << right.out << right.err;
+  const Outcome again = run("run report/experiments --out again");
+  EXPECT_EQ(again.status, 0) << again.out << again.err;
+}
+
+TEST(BridgeStan, StopsAtAnIndexOutOfRangeAsStanDoes) {
+  const Scratch scratch;
+  const Outcome outcome =
+      sample(MOCK_STAN_2, {"--data", scratch.write("a.json", R"({"centre": 1, "overrun": 1})")});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("Stan stopped the program"));
+}
+
 TEST(BridgeStan, LeavesTheStreamOfOneModelAloneWhenAnotherIsMade) {
   const Input data{"data", R"({"centre": 1, "threads": 1})"};
   const StanLibrary first(MOCK_STAN_2, &data, 1);
@@ -298,7 +328,7 @@ TEST(StanPrograms, SayHowToGetCmdStanWhereThereIsNone) {
     EXPECT_THAT(outcome.err, HasSubstr("model.stan: a Stan program needs CmdStan"));
   }
   EXPECT_THAT(run_shell(run + "test-sampler nuts --target model.stan", scratch).err,
-              HasSubstr("no exact draws"));
+              HasSubstr("--exact 'unconstrained__ = "));
 }
 
 }  // namespace

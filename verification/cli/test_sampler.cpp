@@ -1,8 +1,11 @@
+#include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "mixwell/formula/syntax/parser.h"
 #include "verification/cli/commands.h"
 #include "verification/cli/host.h"
 #include "verification/cli/output.h"
+#include "verification/formats/models/compiled_target.h"
 #include "verification/formats/models/model_file.h"
 #include "verification/formats/text/stems.h"
 #include "verification/invariance/invariance.h"
@@ -15,6 +18,22 @@
 namespace mixwell::cli {
 namespace {
 
+formula::NamedFormulas read_exact_draws(const Invocation& call) {
+  if (call.has("exact") && call.texts("target").size() != 1)
+    fail("--exact is for one model; give one --target");
+  formula::NamedFormulas draws;
+  for (const std::string& text : call.texts("exact")) {
+    const std::size_t equals = text.find('=');
+    const std::string name = text.substr(0, text.find_first_of(" ="));
+    if (equals == std::string::npos || !formula::is_plain_name(name))
+      fail("--exact takes NAME=FORMULA, as in 'x = normal_rng(0, 1)'");
+    if (std::ranges::count(draws, name, &formula::NamedFormula::name) > 0)
+      fail("--exact gives '{}' twice; keep one", name);
+    draws.push_back({name, formula::Formula(text.substr(equals + 1), "--exact " + name)});
+  }
+  return draws;
+}
+
 invariance::Options read_test_options(const Invocation& call, const Field& sampler) {
   invariance::Options options{invariance::sampler_of(sampler, call.registry)};
   if (call.host != nullptr && call.host->interpreted) options.sampler.interpreted = true;
@@ -26,12 +45,18 @@ invariance::Options read_test_options(const Invocation& call, const Field& sampl
   ModelOptions model;
   if (const auto data = call.text("data")) model.data = DataSource(read_input(*data, call.in));
   if (call.has("target")) options.targets.clear();
+  const formula::NamedFormulas draws = read_exact_draws(call);
   Stems names;
   for (const std::string& file : call.texts("target")) {
-    if (is_stan_model(file))  // before it is compiled
-      fail("{}: no exact draws can be taken from a Stan model; write it with ~ statements in JSON", file);
-    options.targets.push_back(
-        {names.unique(std::filesystem::path(file).stem().string()), file, read_model_file(file, model)});
+    if (is_stan_model(file) && draws.empty())
+      invariance::refuse_compiled_model(file);  // before it is compiled
+    invariance::TestTarget& target = options.targets.emplace_back(
+        invariance::TestTarget{names.unique(std::filesystem::path(file).stem().string()), file,
+                               read_model_file(file, model), draws, !draws.empty()});
+    if (!target.model.external) continue;
+    const Field written =
+        is_stan_model(file) ? Field::of({{"library", file}}, "--target") : Field::read(file);
+    target.compiled = compiled_target(written, model.data).dump();
   }
   return options;
 }
@@ -75,6 +100,8 @@ Command test_sampler_command() {
           .options = {{"target", "MODEL", "test on this model, not on the built-in targets; may be repeated",
                        true},
                       {"data", "FILE", "the model's data, in Stan's JSON format"},
+                      {"exact", "NAME=FORMULA",
+                       "an exact draw of a parameter, for a Stan model or one with no ~", true},
                       {"tolerance", "SD", "the change that fails, in standard deviations (default: 0.005)"},
                       {"thin", "N", "take N times as many transitions from each start, for a slow sampler"},
                       {"warmup", "N", "the transitions in which a sampler may tune itself (default: 200)"},

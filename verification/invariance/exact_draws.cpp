@@ -61,7 +61,8 @@ bool fits(const Formula& term, const Formula& type, const Syntax& base, formula:
 Draw read_statement(const Formula& term, const models::Model& model, formula::Scope& scope) {
   const Syntax& root = term.root();
   if (root.kind != Syntax::Kind::draw || root.children[0].kind != Syntax::Kind::name)
-    refuse(term, "this term is not of the form 'name ~ distribution(...)'; write each term so");
+    refuse(term,
+           "this term is not of the form 'name ~ distribution(...)'; write each term so, or use --exact");
   const std::string& name = root.children[0].text;
   const Syntax& law = root.children[1];
   const Value left = compile(term, root.children[0], scope);
@@ -95,8 +96,10 @@ std::vector<Draw> read_draws(const TestTarget& target) {
   const auto is_drawn = [&](const std::string& name) {
     return std::ranges::count(draws, name, &Draw::name) > 0;
   };
-  for (const auto& [name, given] : target.draws)
-    draws.push_back({name, given, model.variables()[model.variable_index(name)].input->shape});
+  for (const formula::NamedFormula& given : target.draws) {
+    const std::size_t index = blame(given.formula, [&] { return model.variable_index(given.name); });
+    draws.push_back({given.name, given.formula, model.variables()[index].input->shape});
+  }
   for (const Formula& term : target.model.log_density) {
     if (!target.draws.empty()) break;
     Draw draw = read_statement(term, model, *scope);
@@ -105,13 +108,22 @@ std::vector<Draw> read_draws(const TestTarget& target) {
     draws.push_back(std::move(draw));
   }
   for (const auto& [name, type] : target.model.parameters) {
-    if (!is_drawn(name)) refuse(type, fmt::format("'{0}' has no prior; add '{0} ~ distribution(...)'", name));
+    if (is_drawn(name)) continue;
+    if (!target.draws.empty()) fail("{}: --exact gives no draw of '{}'; add one", target.place, name);
+    refuse(type, fmt::format("'{0}' has no prior; add '{0} ~ distribution(...)'", name));
   }
   return draws;
 }
 
 Value compile_draw(const Draw& draw, formula::Scope& scope) {
-  if (!draw.is_statement()) return formula::fit(compile(draw.formula, scope), draw.shape);
+  if (!draw.is_statement()) {
+    const Value given = compile(draw.formula, scope);
+    // One variate in every element would be a law that no model has.
+    if (given->size != formula::size_of(draw.shape))
+      fail("'{}' has {} elements, but this draws {}; draw each", draw.name, formula::size_of(draw.shape),
+           given->size);
+    return formula::fit(given, draw.shape);
+  }
   formula::Graph& graph = scope.graph();
   const Syntax& law = draw.formula.root().children[1];
   formula::Values arguments;
@@ -128,8 +140,7 @@ Value compile_draw(const Draw& draw, formula::Scope& scope) {
 
 JointModel::JointModel(const TestTarget& target)
     : place(target.place), definition(target.model), parameters(target.model.parameters.size()) {
-  if (definition.external)
-    fail("{}: no exact draws can be taken from a compiled model; write it with ~ statements in JSON", place);
+  if (definition.external && target.draws.empty()) refuse_compiled_model(place);
   draws = read_draws(target);
   definition.record.clear();
   for (const Draw& draw : draws) {

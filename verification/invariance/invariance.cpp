@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "mixwell/models/runs/batch_size.h"
+#include "verification/invariance/interplay.h"
 #include "verification/kinds/sampler_argument.h"
 #include "verification/parallel.h"
 
@@ -29,6 +30,20 @@ constexpr std::size_t long_thinning = 32;
 constexpr double finest_long_tolerance = 0.02;
 /// Transitions from a fixed start, at a `thin` of 1.
 constexpr std::size_t longest_approach = 8192;
+
+/// The chains that must do for any sampler that does not say otherwise. It is free to refuse fewer.
+constexpr std::size_t fewest_in_a_batch = 16;
+
+/// The numbers of chains to try, from the 4 of a usual run, for a sampler that has passed with `many`.
+std::vector<std::size_t> few_chains(std::size_t least, std::size_t many) {
+  std::vector<std::size_t> counts{std::max<std::size_t>(4, least)};
+  for (const std::size_t count : std::to_array<std::size_t>({6, 8, 12, 16, 32, 64})) {
+    if (count > least) counts.push_back(count);
+  }
+  // Nearly as many would show nothing new.
+  std::erase_if(counts, [&](std::size_t count) { return 5 * count > 4 * many; });
+  return counts;
+}
 
 std::size_t divided_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
@@ -72,24 +87,68 @@ class TargetTest {
 
   Finding run() {
     // Enough for two halves of a population to span the space.
-    const std::size_t population = std::max<std::size_t>(16, 2 * result_.statistics.elements + 4);
-    const models::Start start(exact_.model(), exact_.starts(), population, result_.joint.place);
-    models::SamplerScope scope(exact_.model());
-    std::vector<std::size_t> parameters(result_.joint.parameters);
-    std::iota(parameters.begin(), parameters.end(), 0);
-    const models::Sampler sampler = options_.sampler.build(
-        scope, {.chains = population, .warmup = options_.warmup, .draws = draws_after_start}, parameters);
-    if (sampler.population) result_.population = population;
-    result_.has_state = sampler.has_state;
-    const std::size_t chains = sampler.population ? population : batch_size(sampler, start.state_size());
-    const Trial trial{exact_, result_.statistics, start, sampler, chains, options_.warmup};
-
-    Finding finding = test_invariance(trial, choose_schedule(trial));
-    if (finding == Finding::passed && sampler.has_state) finding = test_long_runs(trial);
-    return finding == Finding::passed ? test_reach(trial) : finding;
+    const Ready ready(*this, std::max(fewest_in_a_batch, 2 * result_.statistics.elements + 4));
+    const std::size_t least = ready.sampler.least_chains;
+    return least > ready.chains ? run(Ready(*this, least)) : run(ready);
   }
 
  private:
+  /// The sampler as it is built for a run of so many chains.
+  struct Ready {
+    Ready(TargetTest& test, std::size_t count)
+        : chains(count),
+          start(test.exact_.model(), test.exact_.starts(), count, test.result_.joint.place),
+          scope(test.exact_.model()) {
+      std::vector<std::size_t> parameters(test.result_.joint.parameters);
+      std::iota(parameters.begin(), parameters.end(), 0);
+      sampler = test.options_.sampler.build(
+          scope, {.chains = count, .warmup = test.options_.warmup, .draws = draws_after_start}, parameters);
+    }
+
+    std::size_t chains;
+    models::Start start;
+    models::SamplerScope scope;
+    models::Sampler sampler;
+  };
+
+  [[nodiscard]] Trial trial_of(const Ready& ready, std::size_t chains) const {
+    return {exact_, result_.statistics, ready.start, ready.sampler, chains, options_.warmup};
+  }
+
+  Finding run(const Ready& ready) {
+    const models::Sampler& sampler = ready.sampler;
+    if (sampler.population) result_.population = ready.chains;
+    result_.has_state = sampler.has_state;
+    const Trial trial =
+        trial_of(ready, sampler.population ? ready.chains : batch_size(sampler, ready.start.state_size()));
+    const Schedule schedule = choose_schedule(trial);
+    std::vector<std::size_t> few;
+    const Interplay interplay = interplay_in(trial, schedule);
+    if (interplay != Interplay::none) few = few_chains(sampler.least_chains, trial.chains);
+    chains_ = trial.chains;
+    sizes_ = 1 + few.size();
+
+    Finding finding = test_invariance(trial, schedule);
+    if (finding == Finding::passed && sampler.has_state) finding = test_long_runs(trial, seed_);
+    if (finding == Finding::passed) finding = test_few_chains(few, schedule, tolerance_of_few(interplay));
+    return finding == Finding::passed ? test_reach(trial) : finding;
+  }
+
+  [[nodiscard]] Interplay interplay_in(const Trial& trial, const Schedule& schedule) const {
+    if (trial.sampler.population) return Interplay::certain;
+    if (!trial.sampler.foreign || trial.chains == 1) return Interplay::none;
+    constexpr std::size_t least_thinning = 8;  // some samplers look at the other chains only now and then
+    const std::size_t thin =
+        std::max(schedule.thin, (trial.sampler.has_state ? long_thinning : least_thinning) * options_.thin);
+    return find_interplay(trial, thin * draws_after_start, seed_.derive("interplay"));
+  }
+
+  /// Small batches make an interpreted sampler many times slower, and its chains may well be independent.
+  [[nodiscard]] double tolerance_of_few(Interplay interplay) const {
+    if (interplay == Interplay::certain || !options_.sampler.interpreted) return options_.tolerance;
+    return std::min(4 * options_.tolerance, coarsest_tolerance);
+  }
+
   /// Every chain of a batch pays for a warm-up, so each should start several times.
   [[nodiscard]] std::size_t batch_size(const models::Sampler& sampler, std::size_t state_size) const {
     const std::size_t starts = starts_in_a_replicate(options_.tolerance);
@@ -98,16 +157,16 @@ class TargetTest {
     // From about so many numbers, an array costs more than the call that handles it.
     constexpr std::size_t numbers = 2048;
     return std::clamp<std::size_t>(
-        std::min(numbers / state_size, starts_if_interpreted(options_.tolerance) / 16), 16, 128);
+        std::min(numbers / state_size, starts_if_interpreted(options_.tolerance) / 16), fewest_in_a_batch,
+        128);
   }
 
   /// Of one chain in one replicate.
-  [[nodiscard]] std::size_t starts_of_a_chain(const Trial& trial) const {
-    const std::size_t usual = divided_up(starts_in_a_replicate(options_.tolerance), trial.chains);
+  [[nodiscard]] std::size_t starts_of_a_chain(const Trial& trial, double tolerance) const {
+    const std::size_t usual = divided_up(starts_in_a_replicate(tolerance), trial.chains);
     if (!options_.sampler.interpreted) return usual;
     constexpr std::size_t enough = 32;  // to outweigh the warm-up
-    return std::max(usual,
-                    std::min(enough, divided_up(starts_if_interpreted(options_.tolerance), trial.chains)));
+    return std::max(usual, std::min(enough, divided_up(starts_if_interpreted(tolerance), trial.chains)));
   }
 
   /// Makes the replicates from `first` up to `end`, and hands them over in order.
@@ -159,68 +218,95 @@ class TargetTest {
     // Neighbouring draws of a slow chain say the same, and measuring one costs as much as making it.
     constexpr double slow = 0.4;
     if (fastest < slow) schedule.measured = draws_after_start / 4;
-    schedule.starts = starts_of_a_chain(trial);
+    schedule.starts = starts_of_a_chain(trial, options_.tolerance);
     return schedule;
   }
 
   [[nodiscard]] Risks risks_of_one_shift() const {
-    const std::size_t tests = result_.has_state ? 2 : 1;
+    const std::size_t tests = result_.has_state ? 2 * sizes_ : sizes_;
     const std::size_t arms =
         2 * tests * whole_.targets.size() * result_.statistics.all.size() * most_judgements;
     return {margin_risk, false_alarm_rate / static_cast<double>(arms)};
   }
 
-  Finding test_invariance(const Trial& trial, const Schedule& schedule) {
+  /// Adds replicates to `shifts` until they decide.
+  Finding decide(const Trial& trial, const Schedule& schedule, double tolerance, Seed seed,
+                 const std::string& label, Shifts& shifts) const {
     const Risks risks = risks_of_one_shift();
-    const Seed seed = seed_.derive("invariance");
-    result_.thin = schedule.thin;
-    Shifts shifts(result_.statistics);
     std::size_t count = first_replicates;
     for (std::size_t judgement = 0; judgement < most_judgements; ++judgement, count += count / 4) {
       replicate(
-          fmt::format("{}, {} replicates", result_.name, count), shifts.replicates(), count,
+          fmt::format("{}, {} replicates{}", result_.name, count, label), shifts.replicates(), count,
           [&](std::size_t i) { return trial.run(schedule, seed.derive(i)); },
           [&](const Replicate& each) { shifts.add(each); });
-      note(shifts, risks);
-      if (const auto finding = judge(result_.shifts, result_.share_outside, options_.tolerance))
-        return *finding == Finding::passed ? pace().value_or(Finding::passed) : *finding;
+      if (const auto finding = judge(shifts.from_exact_starts(risks), shifts.share_outside(), tolerance))
+        return *finding;
     }
-    return pace().value_or(Finding::undecided);
+    return Finding::undecided;
+  }
+
+  Finding test_invariance(const Trial& trial, const Schedule& schedule) {
+    Shifts shifts(result_.statistics);
+    const Finding finding =
+        decide(trial, schedule, options_.tolerance, seed_.derive("invariance"), "", shifts);
+    note(shifts, schedule);
+    return conclusion_of(finding) == Conclusion::failed ? finding : pace().value_or(finding);
+  }
+
+  /// These runs replace the result only if they find a shift, or cannot rule one out.
+  Finding test_further(const Trial& trial, const Schedule& schedule, double tolerance, Seed seed,
+                       const std::string& label) {
+    Shifts shifts(result_.statistics);
+    const Finding finding = decide(trial, schedule, tolerance, seed, label, shifts);
+    const bool refused = finding == Finding::not_finite && trial.chains < chains_;
+    if (finding != Finding::passed && !refused) note(shifts, schedule);
+    return finding;
   }
 
   /// A state that is drawn afresh every few transitions cannot show what it does as it builds up, as that of
-  /// an adaptation which never stops. These runs replace the result only if they do not pass.
-  Finding test_long_runs(const Trial& trial) {
+  /// an adaptation which never stops.
+  Finding test_long_runs(const Trial& trial, Seed seed) {
     const double tolerance = std::max(options_.tolerance, finest_long_tolerance);
     const Schedule schedule{.starts = divided_up(starts_in_a_replicate(tolerance), trial.chains),
                             .thin = long_thinning * options_.thin,
                             .exact_draws = draws_after_start};
     if (result_.thin >= schedule.thin) return Finding::passed;
-    const Risks risks = risks_of_one_shift();
-    const Seed seed = seed_.derive("long runs");
-    Shifts shifts(result_.statistics);
-    std::optional<Finding> finding;
-    std::size_t count = first_replicates;
-    for (std::size_t judgement = 0; !finding && judgement < most_judgements;
-         ++judgement, count += count / 4) {
-      replicate(
-          fmt::format("{}, {} replicates of long runs", result_.name, count), shifts.replicates(), count,
-          [&](std::size_t i) { return trial.run(schedule, seed.derive(i)); },
-          [&](const Replicate& each) { shifts.add(each); });
-      finding = judge(shifts.from_exact_starts(risks), shifts.share_outside(), tolerance);
-    }
-    if (finding != Finding::passed) {
-      result_.thin = schedule.thin;
-      note(shifts, risks);
-    }
-    return finding.value_or(Finding::undecided);
+    return test_further(trial, schedule, tolerance, seed.derive("long runs"), " of long runs");
   }
 
-  void note(const Shifts& shifts, Risks risks) {
+  /// Where chains affect one another, a fault may shrink with their number. So the test is repeated with the
+  /// first of `counts` that the sampler takes. An error or a NaN is a refusal, which no user could miss.
+  Finding test_few_chains(const std::vector<std::size_t>& counts, Schedule schedule, double tolerance) {
+    for (const std::size_t chains : counts) {
+      try {
+        const Ready ready(*this, chains);
+        const Trial trial = trial_of(ready, chains);
+        const Seed seed = seed_.derive("few chains").derive(chains);
+        schedule.starts = starts_of_a_chain(trial, tolerance);
+        Finding finding =
+            test_further(trial, schedule, tolerance, seed, fmt::format(" of {} chains", chains));
+        if (finding == Finding::passed && result_.has_state) finding = test_long_runs(trial, seed);
+        if (finding != Finding::not_finite) {
+          result_.few_chains = chains;
+          result_.few_tolerance = tolerance;
+          if (finding != Finding::passed) result_.population = chains;
+          return finding;
+        }
+      } catch (const Cancelled&) {
+        throw;
+      } catch (const std::exception&) {
+        continue;
+      }
+    }
+    return Finding::passed;
+  }
+
+  void note(const Shifts& shifts, const Schedule& schedule) {
+    result_.thin = schedule.thin;
     result_.replicates = shifts.replicates();
     result_.starts = shifts.starts();
     result_.share_outside = shifts.share_outside();
-    result_.shifts = shifts.from_exact_starts(risks);
+    result_.shifts = shifts.from_exact_starts(risks_of_one_shift());
     result_.travel = shifts.travel();
     result_.slowest = std::ranges::min_element(result_.travel) - result_.travel.begin();
     result_.lasting_bias_seen = options_.tolerance / result_.travel[result_.slowest];
@@ -336,6 +422,8 @@ class TargetTest {
   Seed seed_;
   ExactDraws exact_;
   std::vector<std::size_t> moved_;
+  std::size_t chains_ = 0;  // of the first runs
+  std::size_t sizes_ = 1;   // how many numbers of chains may be tested
 };
 
 }  // namespace
@@ -360,8 +448,11 @@ Result test_sampler(const Options& options, const Monitor& monitor) {
   if (options.targets.empty()) fail("there is no target to test on; give at least one");
 
   Result result{options.tolerance, options.seed, options.warmup};
-  for (const TestTarget& target : options.targets)
+  for (const TestTarget& target : options.targets) {
     result.targets.push_back({target.name, JointModel(target)});
+    result.targets.back().compiled = target.compiled;
+    result.targets.back().has_users_draws = target.has_users_draws;
+  }
   std::vector<std::unique_ptr<TargetTest>> tests;
   tests.reserve(result.targets.size());
   for (TargetResult& target : result.targets)

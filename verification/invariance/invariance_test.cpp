@@ -176,6 +176,79 @@ TEST(Invariance, TestsAPopulationAsItIs) {
   EXPECT_EQ(test_sampler(options_of_kernel<StretchMove>(3, normals(3))).conclusion(), Conclusion::failed);
 }
 
+/// A random walk on a standard normal, in a batch that does not call itself a population. Its step is 2, or
+/// twice the sd of the chains.
+class BatchWalk final : public Kernel {
+ public:
+  enum class Scale { fixed, of_all, of_the_others };
+
+  BatchWalk(Batch& batch, Scale scale) : x_(batch.state), scale_(scale) {}
+
+  void step(Stream& stream) override {
+    for (std::size_t k = 0; k < x_.size(); ++k) {
+      const double y = x_[k] + 2 * (scale_ == Scale::fixed ? 1 : spread(k)) * stream.normal();
+      if (-stream.exponential() < (x_[k] * x_[k] - y * y) / 2) x_[k] = y;
+    }
+  }
+
+ private:
+  [[nodiscard]] double spread(std::size_t own) const {
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t k = 0; k < x_.size(); ++k) {
+      if (k == own && scale_ == Scale::of_the_others) continue;
+      count += 1;
+      sum += x_[k];
+      squares += x_[k] * x_[k];
+    }
+    return std::sqrt(0.01 + squares / count - sum * sum / (count * count));
+  }
+
+  simd::Buffer& x_;
+  Scale scale_;
+};
+
+TargetResult test_batch_walk(BatchWalk::Scale scale, std::size_t refused_below = 0) {
+  const auto make = [=](Batch& batch) {
+    if (batch.chains < refused_below) fail("too few chains");
+    return std::make_unique<BatchWalk>(batch, scale);
+  };
+  const auto build = [&](auto&&... /*request*/) { return models::Sampler{.make = make, .foreign = true}; };
+  return test_sampler({{build}, {normals(1)}, 0.05}).targets.at(0);
+}
+
+// A step that depends on the chain's own position is not symmetric, by less the more chains there are.
+TEST(Invariance, TestsChainsThatAffectOneAnotherWhenTheyAreFew) {
+  const TargetResult wrong = test_batch_walk(BatchWalk::Scale::of_all);
+  EXPECT_EQ(wrong.finding, Finding::not_invariant);
+  EXPECT_EQ(wrong.few_chains, 4);
+  EXPECT_EQ(wrong.population, 4);  // for the saved experiment
+  const TargetResult right = test_batch_walk(BatchWalk::Scale::of_the_others);
+  EXPECT_EQ(right.finding, Finding::passed);
+  EXPECT_EQ(right.few_chains, 4);
+}
+
+TEST(Invariance, FindsTheFewestChainsThatASamplerTakes) {
+  const TargetResult found = test_batch_walk(BatchWalk::Scale::of_the_others, 7);
+  EXPECT_EQ(found.finding, Finding::passed);
+  EXPECT_EQ(found.few_chains, 8);
+}
+
+TEST(Invariance, SparesIndependentChainsTheTestOfFew) {
+  const TargetResult found = test_batch_walk(BatchWalk::Scale::fixed);
+  EXPECT_EQ(found.finding, Finding::passed);
+  EXPECT_EQ(found.few_chains, 0);
+}
+
+// The draw is exact but for a variance of 1 + 0.5 / other_count^3, which is 1.001 with 16 chains.
+TEST(Invariance, TestsAPopulationOfFormulasWhenItIsSmall) {
+  const TargetResult found =
+      test_updates(R"j("position ~ normal(0 * other(1), sqrt(1 + 0.5 / other_count^3))")j", normals(1));
+  EXPECT_EQ(found.finding, Finding::not_invariant);
+  EXPECT_EQ(found.few_chains, 4);
+}
+
 // The first transition from a fresh direction is exact however seldom it turns; only later ones are not.
 TEST(Invariance, TestsASamplerWithStateAsItIs) {
   EXPECT_EQ(test_sampler(options_of_kernel<GuidedWalk>(1, normals(1))).conclusion(), Conclusion::passed);

@@ -54,7 +54,14 @@ struct TargetResult {
   Finding finding = Finding::error;
   std::string error;
 
-  std::size_t population = 0;  // its chains, if the sampler is one
+  std::string compiled;  // as TestTarget has them
+  bool has_users_draws = false;
+
+  /// The chains behind `shifts`, if their number matters.
+  std::size_t population = 0;
+  /// If the chains may affect one another: the few with which the test was repeated, and its tolerance.
+  std::size_t few_chains = 0;
+  double few_tolerance = 0;
   bool has_state = false;
   std::size_t thin = 1;
   std::size_t replicates = 0, starts = 0;

@@ -1,6 +1,16 @@
 #include "verification/invariance/targets.h"
 
+#include "mixwell/error.h"
+
 namespace mixwell::invariance {
+
+void refuse_compiled_model(const std::string& place) {
+  fail(
+      "{}: no exact draws can be taken from a Stan model by itself; give a formula that draws from it, "
+      "as in --exact 'unconstrained__ = [normal_rng(0, 1), log(gamma_rng(2, 1))]', or write the model with ~ "
+      "statements in JSON",
+      place);
+}
 
 std::vector<TestTarget> revealing_targets() {
   const auto target = [](const std::string& name, const char* type, const char* density,

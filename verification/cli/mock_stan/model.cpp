@@ -6,6 +6,7 @@
 //   model { if (mu > centre) reject("mu is too large"); mu ~ normal(centre, 1); s ~ gamma(3, 1); }
 //
 // It prints as it is made. Unless its data has the word "threads", it aborts if two threads enter it at once.
+// With the word "overrun", an index out of range takes the place of the rejection.
 // BridgeStan frees its one stream when a print callback is set, under any model that is printing. Here a
 // model that has outlived its stream fails, so that the fault shows without a race.
 
@@ -20,6 +21,7 @@
 struct bs_model {
   double centre;
   bool threads;
+  bool overruns;
   int stream;
 };
 
@@ -62,7 +64,8 @@ bs_model* bs_model_construct(const char* data, unsigned /*seed*/, char** error) 
   if (print == nullptr) std::abort();  // it would go to standard output
   print(greeting.data(), greeting.size());
   return new bs_model{std::strtod(std::strchr(key, ':') + 1, nullptr),
-                      std::strstr(data, "threads") != nullptr, current_stream};
+                      std::strstr(data, "threads") != nullptr, std::strstr(data, "overrun") != nullptr,
+                      current_stream};
 }
 
 void bs_model_destruct(bs_model* model) { delete model; }
@@ -99,6 +102,9 @@ int bs_log_density_gradient(const bs_model* model, bool /*propto*/, bool jacobia
                             double* value, double* gradient, char** error) {
   const Call call(*model);
   if (model->stream != current_stream) return refuse("it printed to a stream that was freed", error);
+  if (model->overruns && x[0] > model->centre)
+    return refuse("Exception: y[uni] indexing: accessing element out of range. index 4 out of range\n",
+                  error);
   if (x[0] > model->centre) return refuse("Exception: mu is too large\n", error);
   const double power = jacobian ? 3 : 2;
   *value = -(x[0] - model->centre) * (x[0] - model->centre) / 2 + power * x[1] - std::exp(x[1]);

@@ -130,9 +130,12 @@ std::string StanLibrary::note_error(char* message) const {
 }
 
 void StanLibrary::note_failure(int status, char* message) const {
-  constexpr int fatal = -2;  // from stan/shim/interface.cc; BridgeStan does not tell such faults apart
+  constexpr int fatal = -2;  // from stan/shim/interface.cc
   const std::string text = note_error(message);
-  if (status == fatal) fail("Stan stopped the program: {}", text);
+  // BridgeStan has one status for all exceptions, so only Stan's words tell its faults from a rejection.
+  const auto says = [&](const char* words) { return text.find(words) != std::string::npos; };
+  if (status == fatal || says("accessing element out of range") || says(") must match in size"))
+    fail("Stan stopped the program: {}", text);
 }
 
 std::string StanLibrary::last_error() const {

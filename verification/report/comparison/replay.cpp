@@ -2,32 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "verification/comparison/in_force.h"
 #include "verification/experiment/define/passages.h"
 #include "verification/formats/json/json_text.h"
+#include "verification/formats/models/compiled_target.h"
 #include "verification/report/comparison/outputs.h"
 
 namespace mixwell::comparison {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-/// A compiled model cannot be copied in, and reads its data itself.
-Json compiled_target(const ProblemFiles& files) {
-  using std::filesystem::absolute;
-  const Field written = Field::parse(files.model.bytes, files.model.name);
-  std::optional<DataSource> data = data_for(files);
-  if (!data && written.find("data")) data.emplace(written["data"]);
-  Json json = written.json();
-  json["library"] = absolute(written["library"].named_file().name).string();
-  if (data)
-    json["data"] =
-        data->in_place() ? Json::parse(data->json().bytes) : Json(absolute(data->json().name).string());
-  return json;
-}
 
 /// The measure that holds an amount is the run's name and this. None has a _, so two runs' cannot clash.
 const char* suffix_of(double Observation::*amount) {
@@ -56,7 +42,10 @@ class ReplayWriter {
     json_["title"] = without_values("Samplers compared: " + target.title);
     json_["replicates"] = result.settings.replicates;
     json_["targets"][compared_target] =
-        target.model.external ? compiled_target(target.files) : mixwell::json_of(target.model);
+        target.model.external
+            ? compiled_target(Field::parse(target.files.model.bytes, target.files.model.name),
+                              data_for(target.files))
+            : mixwell::json_of(target.model);
     for (const Answer& answer : target.reference) {
       json_["let"]["reference_mean"].push_back(mean_in(answer).value);
       json_["let"]["reference_sd"].push_back(sd_in(answer).value);

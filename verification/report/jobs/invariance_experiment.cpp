@@ -196,7 +196,8 @@ std::string experiment_of(const invariance::Result& result, const TargetResult& 
       "sampler keeps the target, each draw is then exact too, however slowly it mixes. The claims compare "
       "statistics of these draws with those of exact ones, in units of each statistic's standard deviation.",
       target.transitions());
-  json["targets"]["model"] = mixwell::json_of(target.joint.definition);
+  json["targets"]["model"] = target.compiled.empty() ? mixwell::json_of(target.joint.definition)
+                                                     : nlohmann::ordered_json::parse(target.compiled);
   json["runs"] = runs_of(result, target, sampler);
 
   std::vector<std::string> terms;

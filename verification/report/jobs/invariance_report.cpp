@@ -60,9 +60,12 @@ std::string slow_words(const TargetResult& target) {
 }
 
 std::string pass_words(const TargetResult& target) {
-  return fmt::format("passes; a lasting bias of about {} sd would have shown ({} over {} transitions; {})",
+  return fmt::format("passes; a lasting bias of about {} sd would have shown ({} over {} transitions{}; {})",
                      number(target.lasting_bias_seen, 2), counted(target.shifts.size(), "statistic"),
                      target.transitions(),
+                     target.few_chains > 0 ? fmt::format(", also with {} chains to within {} sd",
+                                                         target.few_chains, number(target.few_tolerance))
+                                           : "",
                      target.reach ? fmt::format("reached in {}", target.reach->transitions)
                                   : "no fixed start suits it, so reaching it is untested");
 }
@@ -87,7 +90,11 @@ std::string finding_words(const TargetResult& target, const std::string& sampler
       return "FAILS: it gives NaN, or a value outside the support";
     case Found::not_invariant:
       return std::string("FAILS: it does not keep the target") +
-             (target.has_state ? ", or its state does not start from its stationary law" : "");
+             (target.few_chains > 0
+                  ? fmt::format(" with {} chains, which affect one another", target.few_chains)
+                  : "") +
+             (target.has_state ? ", or its state does not start from its stationary law" : "") +
+             (target.has_users_draws ? ", or --exact does not draw from the target" : "");
     case Found::confined:
       return "FAILS: it cannot reach the target: " + unreached_words(target, target.reach.value());
     default:
