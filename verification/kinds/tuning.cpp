@@ -96,6 +96,7 @@ models::Sampler with_options(const SamplerRequest& request, const Method& method
     return at_keys(keys, [&] { return make(target, position, batch); });
   };
   placed.batching = make.batching;
+  placed.tunes_abreast = make.tunes_abreast;
   models::Sampler sampler = request.generic(by_default.gradient, placed);
   if (by_default.fewest_chains) sampler.least_chains = by_default.fewest_chains(dimension_moved(request));
   return sampler;

@@ -213,6 +213,7 @@ Result sample_as_asked(const Options& options, const Registry& registry, const M
     models::Sampler built = registry.build(sampler, scope, lengths);
     if (options.adds_chains && built.least_chains > lengths.chains) throw MoreChains{built.least_chains};
     built.one_chain_only = !built.population;
+    built.tunes_abreast = false;
     return built;
   });
 

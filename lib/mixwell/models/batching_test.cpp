@@ -65,6 +65,70 @@ TEST(Batching, APopulationCannotShareASweepWithAKernelOfOneChain) {
               ::testing::HasSubstr("as a population"));
 }
 
+/// A funnel, in whose neck paths diverge and overflow.
+struct FunnelRun : testing::Bench {
+  FunnelRun(const Method& method, const SamplerOptions& options, Lengths lengths)
+      : compiled({.lengths = lengths,
+                  .model = {.parameters = {{"s", Formula("positive", "s")}, {"x", Formula("real[3]", "x")}},
+                            .log_density = {Formula("s ~ lognormal(0, 2)", "density"),
+                                            Formula("x ~ normal(0, s * [1, 10, 100])", "density")}}},
+                 scope, [&](SamplerScope& names) {
+                   const Tunable kind = method(options);
+                   return on_unconstrained(names.model(), {0, 1}, kind.gradient,
+                                           tuned(kind, options, lengths.warmup));
+                 }) {
+    for (const std::string& name : compiled.names()) {
+      if (!name.ends_with("seconds")) wanted.push_back(compiled.stored(name));
+    }
+    wanted.push_back(compiled.store(compiled.find("proposed.x")));
+  }
+
+  /// All that each replicate stores, when so many are run at once.
+  std::vector<testing::Numbers> replicates(std::size_t count, std::size_t at_once) {
+    std::vector<testing::Numbers> stored;
+    std::vector<std::vector<double*>> arrays(count);
+    std::vector<Recording::Replicate> all;
+    for (std::size_t r = 0; r < count; ++r) {
+      for (const Value array : wanted) arrays[r].push_back(stored.emplace_back(array->size).data());
+      all.push_back({{Seed(r)}, arrays[r]});
+    }
+    const Recording recording(compiled, wanted);
+    EXPECT_EQ(recording.together(at_once) > 1, at_once > 1);
+    for (std::size_t r = 0; r < count; r += at_once)
+      recording.run_replicates(std::span(all).subspan(r, at_once));
+    return stored;
+  }
+
+  Run compiled;
+  Values wanted;
+};
+
+TEST(Batching, ChainsThatTuneThemselvesAbreastGetTheDrawsAndTheBillsOfLoneOnes) {
+  const std::vector<std::pair<Method, SamplerOptions>> samplers{
+      {random_walk, {}},
+      {random_walk, {.metric = MetricKind::diagonal}},
+      {mala, {.metric = MetricKind::diagonal}},
+      {mala, {.step = 0.3, .metric = MetricKind::diagonal}},
+      {hmc, {.metric = MetricKind::diagonal}},
+      {hmc, {.metric = MetricKind::diagonal, .adaptation = Adaptation::stan, .leapfrogs = 3.0}}};
+  for (std::size_t i = 0; i < samplers.size(); ++i) {
+    for (const Lengths& lengths :
+         {Lengths{.chains = 1, .warmup = 160, .draws = 100}, Lengths{.chains = 1, .warmup = 5, .draws = 20},
+          Lengths{.chains = 3, .warmup = 40, .draws = 20}}) {
+      FunnelRun run(samplers[i].first, samplers[i].second, lengths);
+      EXPECT_EQ(run.compiled.batches(), 1);
+      const auto alone = run.replicates(8, 1);
+      const auto abreast = run.replicates(8, 8);
+      for (std::size_t k = 0; k < alone.size(); ++k)
+        ASSERT_THAT(abreast[k], testing::Near(alone[k], 0)) << "sampler " << i << ", array " << k;
+    }
+  }
+}
+
+TEST(Batching, ChainsThatLearnMoreThanADiagonalMetricStayApart) {
+  EXPECT_EQ(FunnelRun(hmc, {}, {.chains = 3, .warmup = 5}).compiled.batches(), 3);
+}
+
 TEST(Batching, AKernelsOwnStatisticsAreStoredAtEachDraw) {
   const auto tuning = [](SamplerScope& scope) { return difference_walk<Batching::population>(scope, {}); };
   ShortRun run(2, tuning);

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/operations/gradient.h"
 #include "mixwell/models/charges.h"
 
@@ -9,19 +10,39 @@ namespace mixwell::models {
 
 using formula::Tape;
 
+namespace {
+
+/// Whether these follow from `position` alone, by short arrays whose operations take a batch at once.
+bool are_narrow(const Values& results, const Values& position) {
+  constexpr std::size_t longest = 64;
+  return std::ranges::all_of(formula::dependencies(results), [&](Value node) {
+    if (node->constant) return true;
+    if (node->size > longest) return false;
+    if (node->operation == nullptr) return std::ranges::find(position, node) != position.end();
+    return node->operation->loop || node->operation->batched || node->is(formula::operations::view) ||
+           node->is(formula::operations::join);
+  });
+}
+
+}  // namespace
+
 class CompiledTarget::Instance final : public Target {
  public:
   Instance(const CompiledTarget& compiled, std::size_t chains, const double* context)
       : Target({compiled.dimension_, chains}),
+        compiled_(compiled),
         context_(context),
-        widest_(compiled.widest()),
         value_(compiled.value_, chains) {
     if (!compiled.gradients_) return;
     gradient_.emplace(compiled.gradients_->alone, chains);
     both_.emplace(compiled.gradients_->with_value, chains);
   }
 
-  [[nodiscard]] std::size_t work() const override { return 1000 + 15 * widest_; }
+  [[nodiscard]] std::size_t work() const override { return 1000 + 15 * compiled_.widest(); }
+
+  [[nodiscard]] std::unique_ptr<Target> for_one_chain() const override {
+    return compiled_.narrow_ ? compiled_.instantiate(1, nullptr) : nullptr;
+  }
 
  private:
   [[gnu::flatten]] void evaluate(const double* position, double* value, double* gradient) override {
@@ -33,8 +54,8 @@ class CompiledTarget::Instance final : public Target {
     both_->run({position, context_}, {value, gradient});
   }
 
+  const CompiledTarget& compiled_;
   const double* context_;
-  std::size_t widest_;
   Tape value_;
   std::optional<Tape> gradient_, both_;
 };
@@ -43,9 +64,11 @@ CompiledTarget::CompiledTarget(Value log_density, const Values& position, const 
                                Gradient gradient)
     : value_(*log_density->graph, {position, context}, {{log_density}}) {
   for (const Value part : position) dimension_ += part->size;
+  narrow_ = are_narrow({log_density}, position);
   if (gradient == Gradient::unused) return;
   formula::Graph& graph = *log_density->graph;
   const Values slope = formula::gradient(log_density, position);
+  narrow_ = narrow_ && are_narrow(slope, position);
   gradients_ = {{graph, {position, context}, {slope}}, {graph, {position, context}, {{log_density}, slope}}};
 }
 

@@ -17,6 +17,10 @@ class CompiledTarget {
   [[nodiscard]] std::size_t dimension() const { return dimension_; }
   [[nodiscard]] std::size_t widest() const { return value_.widest(); }
 
+  /// Whether it needs no context, and one chain leaves the vectors nearly empty where a batch would fill
+  /// them.
+  [[nodiscard]] bool is_narrow() const { return narrow_; }
+
   /// `context` must outlive the target.
   [[nodiscard]] std::unique_ptr<Target> instantiate(std::size_t chains, const double* context) const;
 
@@ -29,6 +33,7 @@ class CompiledTarget {
   std::size_t dimension_ = 0;
   formula::Program value_;
   std::optional<Gradients> gradients_;
+  bool narrow_ = false;
 };
 
 }  // namespace mixwell::models

@@ -30,6 +30,8 @@ struct Sampler {
   Charges preparation{1};
   /// Its kernel, if that knows only a Target, and so can move another.
   KernelMaker generic;
+  /// In spite of `one_chain_only`, it is quicker in wider batches if it is the whole of a run's sampler.
+  bool tunes_abreast = false;
 };
 
 /// The names that a sampler's formulas see: the state, the model's `let`, the constants, and the iteration

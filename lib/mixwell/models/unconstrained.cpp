@@ -54,6 +54,7 @@ Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::
                  Gradient gradient, KernelMaker make) {
   const auto block = std::make_shared<const Block>(model, std::move(variables), scale, gradient);
   const Batching batching = make.batching;
+  const bool abreast = make.tunes_abreast && !model.definition().external && block->target().is_narrow();
   return {.make =
               [block, scale, make = std::move(make)](Batch& batch) {
                 return std::make_unique<Unconstrained>(*block, make, scale == Model::Scale::unconstrained,
@@ -62,7 +63,8 @@ Sampler on_block(const Model& model, std::vector<std::size_t> variables, Model::
           .widest = block->widest(),
           .one_chain_only = batching == Batching::one_chain,
           .population = batching == Batching::population,
-          .uses_gradients = gradient == Gradient::used};
+          .uses_gradients = gradient == Gradient::used,
+          .tunes_abreast = abreast};
 }
 
 Sampler on_unconstrained(const Model& model, std::vector<std::size_t> parameters, Gradient gradient,

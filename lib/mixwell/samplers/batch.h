@@ -32,6 +32,9 @@ struct MakerOf : std::function<std::unique_ptr<Kernel>(Arguments...)> {
         batching(std::invoke_result_t<Make&, Arguments...>::element_type::batching) {}
 
   Batching batching = Batching::independent;
+  /// It wants batches of one only so that each chain tunes itself, and can also do that in a wider batch, if
+  /// the target has `for_one_chain`.
+  bool tunes_abreast = false;
 };
 
 /// Makes a kernel that moves `position`, which holds unconstrained values.

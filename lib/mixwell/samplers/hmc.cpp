@@ -26,19 +26,23 @@ Hmc::Hmc(Target& target, double* position, Setting step, Setting leapfrogs)
   acceptance_.keep(1, energy_.data(), end_energy_.data());
 }
 
-Setting random_leapfrogs(const double* step) {
-  return {1, [step](Stream& stream, double* leapfrogs) {
+Setting random_leapfrogs(const double* step, std::size_t chains) {
+  return {chains, [step, chains](Stream& stream, double* leapfrogs) {
             constexpr double most = 1023;
-            *leapfrogs = std::ceil(std::min(std::numbers::pi / *step, most) * stream.uniform());
+            stream.fill(Variate::uniform, {leapfrogs, chains});
+            for (std::size_t chain = 0; chain < chains; ++chain)
+              leapfrogs[chain] = std::ceil(std::min(std::numbers::pi / step[chain], most) * leapfrogs[chain]);
           }};
 }
 
-Setting jittered(Setting step) {
-  return {1, [step = std::move(step)](Stream& stream, double* value) mutable {
+Setting jittered(Setting step, std::size_t chains) {
+  return {chains, [step = std::move(step), chains](Stream& stream, double* values) mutable {
             constexpr double least_factor = 0.8;
             constexpr double range_of_factors = 0.4;
             step.refresh(stream);
-            *value = *step.values() * (least_factor + range_of_factors * stream.uniform());
+            stream.fill(Variate::uniform, {values, chains});
+            for (std::size_t chain = 0; chain < chains; ++chain)
+              values[chain] = step.values()[chain] * (least_factor + range_of_factors * values[chain]);
           }};
 }
 

@@ -43,13 +43,13 @@ class Hmc : public Kernel {
   Acceptance acceptance_;
 };
 
-/// One chain's number of steps, for a path whose length is uniform between 0 and π. On a standard normal,
+/// Each chain's number of steps, for a path whose length is uniform between 0 and π. On a standard normal,
 /// which a good metric makes of the target, one draw is then uncorrelated with the next.
-[[nodiscard]] Setting random_leapfrogs(const double* step);
+[[nodiscard]] Setting random_leapfrogs(const double* step, std::size_t chains = 1);
 
-/// One chain's step, times a factor drawn from 0.8 to 1.2. A fixed number of tuned steps might otherwise
+/// Each chain's step, times a factor drawn from 0.8 to 1.2. A fixed number of tuned steps might otherwise
 /// bring every path back to its start.
-[[nodiscard]] Setting jittered(Setting step);
+[[nodiscard]] Setting jittered(Setting step, std::size_t chains = 1);
 
 /// The Metropolis-adjusted Langevin algorithm. Its proposal, x + step² g / 2 + step z, and its Hastings ratio
 /// are those of one leapfrog step.

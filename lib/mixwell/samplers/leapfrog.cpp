@@ -49,8 +49,8 @@ void Leapfrog::advance_unevenly(PhasePoint& point, const double* sizes, const do
       moving_[chain] = counts[chain] >= static_cast<double>(i) ? 1 : 0;
       drifts_[chain] = moving_[chain] * sizes[chain];
     }
-    kick_and_drift_(grid, drifts_.data(), drifts_.data(), point.gradient.data(), point.momentum.data(),
-                    point.position.data());
+    move_some_(grid, drifts_.data(), drifts_.data(), point.gradient.data(), point.momentum.data(),
+               point.position.data());
     target_.gradient(point.position.data(), i == most ? point.log_density.data() : nullptr,
                      point.gradient.data(), moving_);
   }

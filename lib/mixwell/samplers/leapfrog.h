@@ -20,6 +20,7 @@ class Leapfrog final : public Integrator {
 
   Target& target_;
   simd::KickAndDrift kick_and_drift_ = simd::kick_and_drift();
+  simd::KickAndDrift move_some_ = simd::kick_and_drift(true);
   simd::Buffer halves_, drifts_, moving_;
   simd::Loop last_kick_, squared_momentum_;
 };

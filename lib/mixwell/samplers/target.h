@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -71,6 +72,14 @@ class Target {
   [[nodiscard]] double densities() const { return densities_; }
   /// How often this one has.
   [[nodiscard]] double densities(std::size_t chain) const { return densities_ + selective_densities_[chain]; }
+
+  /// The same density for a batch of one, with counts of its own. Null unless it is the same in every chain.
+  [[nodiscard]] virtual std::unique_ptr<Target> for_one_chain() const { return nullptr; }
+  /// Adds to a chain's counts what it has asked of such a target.
+  void charge(std::size_t chain, double gradients, double densities) {
+    selective_gradients_[chain] += gradients;
+    selective_densities_[chain] += densities;
+  }
 
  protected:
   /// Either output may be null, but not both.

@@ -216,7 +216,7 @@ Kernel find_kernel(Op op, unsigned moving, bool single) {
   return kernel_for<static_cast<Op>(candidate)>(moving, single);
 }
 
-template <bool by_chain>
+template <bool by_chain, bool some_wait = false>
 struct LeapRow {
   const double* kicks;
   const double* drifts;
@@ -231,11 +231,18 @@ struct LeapRow {
                               hn::LoadU(d, gradient + i), hn::LoadU(d, momentum + i));
     const auto x =
         hn::MulAdd(by_chain ? hn::LoadU(d, drifts + i) : hn::Set(d, drift), p, hn::LoadU(d, position + i));
-    hn::StoreU(p, d, momentum + i);
-    hn::StoreU(x, d, position + i);
+    if constexpr (some_wait) {
+      const auto waits = hn::Eq(hn::LoadU(d, drifts + i), hn::Zero(d));
+      hn::StoreU(hn::IfThenElse(waits, hn::LoadU(d, momentum + i), p), d, momentum + i);
+      hn::StoreU(hn::IfThenElse(waits, hn::LoadU(d, position + i), x), d, position + i);
+    } else {
+      hn::StoreU(p, d, momentum + i);
+      hn::StoreU(x, d, position + i);
+    }
   }
 };
 
+template <bool some_wait>
 void leap(Grid grid, const double* kick, const double* drift, const double* gradient,
           double* momentum,    // NOLINT(readability-non-const-parameter)
           double* position) {  // NOLINT(readability-non-const-parameter)
@@ -243,14 +250,14 @@ void leap(Grid grid, const double* kick, const double* drift, const double* grad
     return sweep(grid.elements, LeapRow<false>{kick, drift, *kick, *drift, gradient, momentum, position});
   }
   for (std::size_t i = 0; i < grid.size(); i += grid.chains) {
-    sweep(grid.chains, LeapRow<true>{kick, drift, 0, 0, gradient + i, momentum + i, position + i});
+    sweep(grid.chains, LeapRow<true, some_wait>{kick, drift, 0, 0, gradient + i, momentum + i, position + i});
   }
 }
 
 }  // namespace
 
 Kernel choose_kernel(Op op, unsigned moving, bool single) { return find_kernel(op, moving, single); }
-KickAndDrift choose_leap() { return leap; }
+KickAndDrift choose_leap(bool some_wait) { return some_wait ? leap<true> : leap<false>; }
 
 }  // namespace mixwell::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -279,7 +286,7 @@ Loop::Loop(Op op, Grid grid, double* output, Operand a, Operand b, Operand c)
   kernel = HWY_DYNAMIC_DISPATCH(choose_kernel)(op, moving, reduces(op) ? one_row : grid.size() == 1);
 }
 
-KickAndDrift kick_and_drift() { return HWY_DYNAMIC_DISPATCH(choose_leap)(); }
+KickAndDrift kick_and_drift(bool some_wait) { return HWY_DYNAMIC_DISPATCH(choose_leap)(some_wait); }
 
 }  // namespace mixwell::simd
 #endif

@@ -104,6 +104,7 @@ struct Loop {
 /// momentum += kick * gradient, then position += drift * momentum, with a kick and a drift for each chain.
 using KickAndDrift = void (*)(Grid grid, const double* kick, const double* drift, const double* gradient,
                               double* momentum, double* position);
-[[nodiscard]] KickAndDrift kick_and_drift();
+/// With `some_wait`, a chain whose drift is 0 stays as it is, even where its numbers are not finite.
+[[nodiscard]] KickAndDrift kick_and_drift(bool some_wait = false);
 
 }  // namespace mixwell::simd

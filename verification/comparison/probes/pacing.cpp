@@ -10,7 +10,8 @@ namespace mixwell::comparison {
 double iterations_within(double budget, const models::Start& start, const models::Sampler& sampler,
                          const models::Lengths& lengths, const models::Seeds& seeds) {
   constexpr std::size_t longest_stretch = 16;
-  const std::size_t size = chains_in_a_batch(sampler, start.state_size(), lengths.chains);
+  const std::size_t size =
+      chains_in_a_batch(abreast_if_possible(sampler), start.state_size(), lengths.chains);
   std::deque<models::ChainBatch> batches;
   for (std::size_t first = 0; first < lengths.chains; first += size) {
     const models::Seeds own{seeds.own.derive(batches.size()), seeds.starts};

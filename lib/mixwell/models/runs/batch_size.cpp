@@ -21,6 +21,11 @@ std::size_t fitting_chains(const Sampler& sampler, std::size_t width, std::size_
 
 }  // namespace
 
+Sampler abreast_if_possible(Sampler sampler) {
+  if (sampler.tunes_abreast && !sampler.foreign && !sampler.branches) sampler.one_chain_only = false;
+  return sampler;
+}
+
 std::size_t chains_in_a_batch(const Sampler& sampler, std::size_t state_size, std::size_t chains) {
   if (sampler.population) return chains;
   // One wide chain fills the vectors by itself.

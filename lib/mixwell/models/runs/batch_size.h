@@ -6,6 +6,9 @@
 
 namespace mixwell::models {
 
+/// For the whole sampler of a run: lets chains that tune themselves share a batch, where that is the quicker.
+[[nodiscard]] Sampler abreast_if_possible(Sampler sampler);
+
 [[nodiscard]] std::size_t chains_in_a_batch(const Sampler& sampler, std::size_t state_size,
                                             std::size_t chains);
 

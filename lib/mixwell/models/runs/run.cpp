@@ -25,7 +25,7 @@ Run::Run(const Definition& definition, Scope& constants,
       model_(definition.model, constants),
       start_(model_, definition.start, lengths_.chains, definition.place),
       sampler_scope_(model_),
-      sampler_(make_sampler(sampler_scope_)),
+      sampler_(abreast_if_possible(make_sampler(sampler_scope_))),
       batch_size_(chains_in_a_batch(sampler_, model_.state_size(), lengths_.chains)),
       statistics_(&sampler_scope_.without_state()),
       records_(model_.scope_at(model_.inputs(), statistics_)) {

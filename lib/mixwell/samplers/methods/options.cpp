@@ -4,7 +4,7 @@
 
 #include "mixwell/samplers/metropolis.h"
 #include "mixwell/samplers/slice.h"
-#include "mixwell/samplers/tuning/tuned.h"
+#include "mixwell/samplers/tuning/abreast.h"
 
 namespace mixwell {
 namespace {
@@ -114,7 +114,9 @@ KernelMaker tuned(const Tunable& kind, const SamplerOptions& options, std::size_
     fixed.batching = batching;
     return fixed;
   }
-  KernelMaker adapting = [=](Target& target, double* position, Batch& batch) {
+  const bool abreast =
+      kind.tunes_abreast && batching == Batching::independent && TunedAbreast::can_follow(plan);
+  KernelMaker adapting = [=](Target& target, double* position, Batch& batch) -> std::unique_ptr<Kernel> {
     const std::size_t dimension = target.grid().elements;
     check_dimension(plan, dimension);
     WarmupPlan own = plan;
@@ -122,10 +124,13 @@ KernelMaker tuned(const Tunable& kind, const SamplerOptions& options, std::size_
     const auto make = [&](Target& whitened, double* whitened_position, Setting tuned_step) {
       return kind.make(whitened, whitened_position, step ? step(batch) : std::move(tuned_step), batch);
     };
+    if (auto alone = abreast && target.grid().chains > 1 ? target.for_one_chain() : nullptr)
+      return std::make_unique<TunedAbreast>(target, std::move(alone), position, own, make);
     return std::make_unique<Tuned>(target, position, std::move(own), make);
   };
   // Chains that are independent tune themselves apart, and so stay independent.
   adapting.batching = batching == Batching::population ? batching : Batching::one_chain;
+  adapting.tunes_abreast = abreast;
   return adapting;
 }
 
@@ -152,7 +157,10 @@ Tunable random_walk(const SamplerOptions& /*options*/) {
     return walk_acceptance_in_many +
            (walk_acceptance_in_one_dimension - walk_acceptance_in_many) / static_cast<double>(dimension);
   };
-  return {.make = make_with_step<RandomWalk>, .acceptance = acceptance, .gradient = Gradient::unused};
+  return {.make = make_with_step<RandomWalk>,
+          .acceptance = acceptance,
+          .gradient = Gradient::unused,
+          .tunes_abreast = true};
 }
 
 Tunable slice(const SamplerOptions& /*options*/) {
@@ -160,12 +168,16 @@ Tunable slice(const SamplerOptions& /*options*/) {
 }
 
 Tunable mala(const SamplerOptions& /*options*/) {
-  return {.make = make_with_step<Mala>, .acceptance = always(mala_acceptance)};
+  return {.make = make_with_step<Mala>, .acceptance = always(mala_acceptance), .tunes_abreast = true};
 }
 
 Tunable ula(const SamplerOptions& /*options*/) { return {.make = make_with_step<Ula>}; }
 
-Tunable hmc(const SamplerOptions& options) { return hmc_of<Hmc>(options); }
+Tunable hmc(const SamplerOptions& options) {
+  Tunable kind = hmc_of<Hmc>(options);
+  kind.tunes_abreast = !options.integrator;
+  return kind;
+}
 
 Tunable hmc_made_by(HmcMaker make, const SamplerOptions& options) {
   Tunable kind{
@@ -175,9 +187,11 @@ Tunable hmc_made_by(HmcMaker make, const SamplerOptions& options) {
   if (const auto count = options.leapfrogs.fixed; count && !(*count >= 1 && *count == std::floor(*count)))
     refuse("leapfrogs", "the number of leapfrog steps must be a whole number from 1 up, not {}", *count);
   kind.make = [make, options](Target& target, double* position, Setting step, Batch& batch) {
-    if ((options.leapfrogs || options.integrator) && !options.step) step = jittered(std::move(step));
+    const std::size_t chains = target.grid().chains;
+    if ((options.leapfrogs || options.integrator) && !options.step) step = jittered(std::move(step), chains);
     // A setting's values stay at one address.
-    Setting leapfrogs = options.leapfrogs ? options.leapfrogs(batch) : random_leapfrogs(step.values());
+    Setting leapfrogs =
+        options.leapfrogs ? options.leapfrogs(batch) : random_leapfrogs(step.values(), chains);
     auto kernel = make(target, position, std::move(step), std::move(leapfrogs));
     if (options.integrator) kernel->use(options.integrator(target));
     return kernel;

@@ -67,6 +67,8 @@ struct Tunable {
   bool takes_metric = true;
   /// Of a population, in this many dimensions.
   std::function<std::size_t(std::size_t dimension)> fewest_chains;
+  /// Its kernel reports `accept_prob`, and takes a batch with a step for each chain.
+  bool tunes_abreast = false;
 };
 
 /// What its warm-up learns, with the defaults filled in. Throws OptionError.

@@ -25,6 +25,7 @@ class Metric {
   [[nodiscard]] static std::size_t cost(std::size_t dimension, std::size_t rank);
 
   [[nodiscard]] std::size_t dimension() const { return scales_.size(); }
+  [[nodiscard]] const simd::Buffer& scales() const { return scales_; }
   [[nodiscard]] bool given_as_matrix() const { return given_as_matrix_; }
 
   // Arrays are indexed [element][chain], and an output is never one of the inputs.
