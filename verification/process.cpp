@@ -60,7 +60,9 @@ int wait_for(pid_t child) {
   return status;
 }
 
-int wait_for(pid_t child, const std::function<void()>& meanwhile) try {
+}  // namespace
+
+int wait_for_child(pid_t child, const std::function<void()>& meanwhile) try {
   constexpr std::chrono::milliseconds pause(5);
   int status = 0;
   for (; waitpid(child, &status, WNOHANG) == 0; std::this_thread::sleep_for(pause)) meanwhile();
@@ -70,8 +72,6 @@ int wait_for(pid_t child, const std::function<void()>& meanwhile) try {
   wait_for(child);
   throw;
 }
-
-}  // namespace
 
 Printed run_process(const Process& process) {
   const std::array<Buffer, 3> streams{Buffer(process.input), Buffer(), Buffer()};
@@ -86,7 +86,7 @@ Printed run_process(const Process& process) {
                                  environment_without(process.unset).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category());
-  const int status = process.while_waiting ? wait_for(child, process.while_waiting) : wait_for(child);
+  const int status = process.while_waiting ? wait_for_child(child, process.while_waiting) : wait_for(child);
   Printed printed{streams[1].bytes(), streams[2].bytes()};
   if (status != 0) {
     printed.failure = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))

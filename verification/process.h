@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <functional>
 #include <string>
 #include <string_view>
@@ -23,5 +25,9 @@ struct Printed {
 
 /// Waits for its end. Throws std::system_error if it cannot be started.
 [[nodiscard]] Printed run_process(const Process& process);
+
+/// Its status, as `waitpid` gives it. Calls `meanwhile` many times a second; if that throws, the child is
+/// stopped.
+[[nodiscard]] int wait_for_child(pid_t child, const std::function<void()>& meanwhile);
 
 }  // namespace mixwell

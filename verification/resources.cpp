@@ -56,6 +56,11 @@ void tighten(CgroupLimits& limits, const fs::path& group, bool version_2) {
   if (double period = 0; time >> period) limits.cores = std::min(limits.cores, quota / period);
 }
 
+const CgroupLimits& own_limits() {
+  static const CgroupLimits limits = cgroup_limits("/");
+  return limits;
+}
+
 }  // namespace
 
 CgroupLimits cgroup_limits(const fs::path& root) {
@@ -86,7 +91,7 @@ double usable_memory() {
     if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
       limit = std::min(limit, static_cast<double>(space.rlim_cur));
     constexpr double share = 0.8;
-    return share * std::min(limit, cgroup_limits("/").bytes);
+    return share * std::min(limit, own_limits().bytes);
   }();
   return bytes;
 }
@@ -94,7 +99,7 @@ double usable_memory() {
 std::size_t usable_cores() {
   // oneTBB follows the cores that the process is bound to, but not its quota of time.
   const auto bound = static_cast<double>(tbb::info::default_concurrency());
-  return static_cast<std::size_t>(std::min(bound, std::ceil(cgroup_limits("/").cores)));
+  return static_cast<std::size_t>(std::min(bound, std::ceil(own_limits().cores)));
 }
 
 }  // namespace mixwell

@@ -24,7 +24,8 @@ if(REPOSITORY)
   endfunction()
   expect_no_other_targets(${mixwell_SOURCE_DIR})
 
-  add_custom_target(lesson COMMAND mixwell::mixwell run ${mixwell_SOURCE_DIR}/experiments --out report VERBATIM)
+  add_custom_target(lesson COMMAND mixwell::mixwell run ${mixwell_SOURCE_DIR}/experiments --fresh --out report
+                    VERBATIM)
 else()
   find_package(mixwell 0.1 REQUIRED)
 endif()

@@ -141,9 +141,10 @@ class Call(contextlib.ExitStack):
 
 @functools.cache
 def keywords_of(command: str) -> dict[str, _core.Option]:
-    """The command's own table of options, but for those that choose what it prints."""
+    """The command's own table of options, but for those that choose what it prints or never return."""
     options = _core.options_of(command)
-    return {each.name.replace("-", "_"): each for each in options if each.name not in ("json", "csv", "help")}
+    left_out = "json", "csv", "help", "watch"
+    return {each.name.replace("-", "_"): each for each in options if each.name not in left_out}
 
 
 def listed(value: Any) -> list[Any]:

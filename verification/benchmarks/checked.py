@@ -38,7 +38,7 @@ def experiment(formulas: Mapping[str, str], data: Path) -> Timed:
     path = data.with_name("experiment.json")
     path.write_text(json.dumps({"title": "Timed", "data": data.name, "let": formulas, "claims": [claim]}))
     seconds, _ = timing.repeated(
-        partial(timing.run, timing.MIXWELL, "run", path, "--out", path.with_suffix(""))
+        partial(timing.run, timing.MIXWELL, "run", path, "--fresh", "--out", path.with_suffix(""))
     )
     results = json.loads((path.with_suffix("") / "results.json").read_text())
     return seconds, results["claims"][0]["cases"][0]["estimate"]

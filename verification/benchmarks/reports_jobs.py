@@ -48,7 +48,7 @@ def saved(file: Path, content: dict[str, Any]) -> Path:
 
 
 def run_of(folder: Path, **keys: Any) -> list[Any]:
-    return ["run", saved(folder / "experiment.json", {"title": "Timed", "claims": HOLDS} | keys)]
+    return ["run", "--fresh", saved(folder / "experiment.json", {"title": "Timed", "claims": HOLDS} | keys)]
 
 
 def plot(folder: Path, method: str, *values: Any, **options: Any) -> None:
@@ -137,7 +137,7 @@ def run_jobs(folder: Path) -> Iterator[Job]:
                 "figures": {"f": {"line": f"sin((1:100) / {i + 1})"}},
             }
             saved(folder / f"course-{size}" / f"{i}.json", page)
-        return ["run", folder / f"course-{size}"]
+        return ["run", "--fresh", folder / f"course-{size}"]
 
     def gnuplot_alone(size: int) -> float:
         scripts = folder / "report"  # as mixwell has just left it

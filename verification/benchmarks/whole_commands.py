@@ -31,7 +31,10 @@ def measure(command: Words, folder: Path) -> tuple[float, int]:
 
 def commands(folder: Path) -> Iterator[tuple[str, Words]]:
     out = "--out", folder / "out"
-    yield "`run experiments`, with figures", ["run", EXPERIMENTS, *out]
+    yield "`run experiments`, with figures", ["run", EXPERIMENTS, "--fresh", *out]
+    again: Words = ["run", EXPERIMENTS, "--out", folder / "again"]
+    timing.run(timing.MIXWELL, *again)
+    yield "The same again, with nothing changed", again
     yield "The same with `--only` one claim", ["run", EXPERIMENTS, "--only", "metropolis/acceptance-arctan"]
     for file in sorted(KERNELS.iterdir()):
         yield f"`run kernels/{file.name}`", ["run", file, "--only", "*"]

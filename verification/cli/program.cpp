@@ -106,7 +106,8 @@ Status execute(const Command& command, const Invocation& invocation) {
   if (invocation.operands.size() > 1 && !command.operands.ends_with("...")) {
     fail("{} takes one {}, but '{}' is a second", command.name, command.operands, invocation.operands[1]);
   }
-  const std::uint64_t threads = invocation.whole_number("threads", 1).value_or(usable_cores());
+  const auto asked = invocation.whole_number("threads", 1);
+  const std::uint64_t threads = asked ? *asked : usable_cores();
   if (threads > most_threads) fail("--threads takes at most {}", most_threads);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(static_cast<int>(threads)).execute([&] { return command.run(invocation); });
@@ -148,6 +149,18 @@ bool uses_ranks(const std::vector<std::string>& arguments) {
          });
 }
 
+/// A script may give each of srun's tasks a job of its own. Without one, all have the same command.
+bool admits_unlinked_tasks(const Launch& launch) {
+  if (launch.unlinked_tasks <= 1) return true;
+  std::cerr << fmt::format(
+      "mixwell: srun has started {} tasks without MPI, so each {} its whole job alone; to share one, use "
+      "srun "
+      "--mpi=pmix or mpirun{}\n",
+      launch.unlinked_tasks, launch.is_task_itself ? "would do" : "does",
+      launch.is_task_itself ? ", and for separate jobs start mixwell from a script" : "");
+  return !launch.is_task_itself;
+}
+
 }  // namespace
 
 std::vector<Option> options_of(const Command& command) {
@@ -179,23 +192,13 @@ int run_program(const std::vector<std::string>& arguments, std::istream& in, std
 
 int run_program(const std::vector<std::string>& arguments, std::istream& in, std::ostream& out,
                 std::ostream& err, const Registry& registry, Cluster* cluster) {
-  try {
+  const auto job = [&] {
     choose_instruction_set();
     if (cluster != nullptr) cluster->start();
     Invocation invocation{.registry = registry, .in = in, .out = out, .err = err, .cluster = cluster};
-    const Status status = dispatch(arguments, invocation);
-    finish_output(out);
-    return status;
-  } catch (const std::bad_alloc&) {
-    err << "mixwell: out of memory; make the job smaller, or use fewer --threads\n";
-  } catch (const std::filesystem::filesystem_error& error) {
-    const std::string place =
-        error.path1().empty() ? "the working folder" : "'" + error.path1().string() + "'";
-    err << "mixwell: cannot use " << place << ": " << error.code().message() << '\n';
-  } catch (const std::exception& error) {
-    err << "mixwell: " << error.what() << '\n';
-  }
-  return cannot_run;
+    return dispatch(arguments, invocation);
+  };
+  return status_of(job, out, err);
 }
 
 }  // namespace mixwell::cli
@@ -206,6 +209,7 @@ int mixwell::main(int argc, char** argv, const Registry& registry) {
   cli::prepare_streams();
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   const Launch launch = Launch::from_environment();
+  if (!cli::admits_unlinked_tasks(launch)) return cli::cannot_run;
   const bool wants_ranks = launch.count > 1 && cli::uses_ranks(arguments);
   if (!wants_ranks || !launch.take_only_start()) {
     if (launch.own > 0) return cli::holds;

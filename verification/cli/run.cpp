@@ -7,6 +7,7 @@
 #include "verification/cli/commands.h"
 #include "verification/cli/host.h"
 #include "verification/cli/output.h"
+#include "verification/cli/watch.h"
 #include "verification/experiment/execute/saved_work.h"
 #include "verification/report/pages/junit.h"
 #include "verification/report/pages/results_json.h"
@@ -14,6 +15,7 @@
 #include "verification/report/publish/files.h"
 #include "verification/report/renewal/renewal.h"
 #include "verification/report/text/progress.h"
+#include "verification/report/text/text.h"
 
 namespace mixwell::cli {
 namespace {
@@ -22,6 +24,7 @@ struct Request {
   std::string directory;
   std::optional<std::string> only, junit;
   report::ExtraFormats formats;
+  std::uint64_t seed;
   bool check, publish;
 };
 
@@ -45,30 +48,46 @@ Request read_request(const Invocation& call) {
   if (junit && (junit->ends_with(".json") || junit->ends_with(".md")))
     fail("--junit writes XML, which would replace '{}'; give a name that ends in .xml", *junit);
   if (junit) report::require_writable_file(*junit);
-  return {call.text("out").value_or("reports"), call.text("only"), junit, formats_of(call), check, publish};
+  return {call.text("out").value_or("reports"),
+          call.text("only"),
+          junit,
+          formats_of(call),
+          call.whole_number("seed").value_or(1),
+          check,
+          publish};
 }
 
 RunResult run_showing_progress(const Invocation& call, const Request& request, report::Renewal& renewal,
-                               SavedWork* saved) {
+                               SavedWork* saved, ReportCache* cache) {
   report::ProgressLine progress(call.err, 0, "experiments");
   RunOptions options{.paths = call.operands,
-                     .seed = call.whole_number("seed").value_or(1),
+                     .seed = request.seed,
                      .only = request.only.value_or("*"),
                      .views = request.check || request.publish,
                      .sharing = {call.cluster, saved},
+                     .cache = cache,
                      .on_note = [&](const std::string& note) { progress.say("Note: " + note); }};
   if (request.publish) options.also = std::bind_front(&report::Renewal::needs, &renewal);
   if (options.views) options.on_compiled = std::bind_front(&report::Renewal::begin, &renewal);
   return run_experiments(options, call.registry, with_host(call, progress.monitor()));
 }
 
-Status run(const Invocation& call) {
-  const Request request = read_request(call);
-  const auto saved =
-      request.publish && may_resume(call) ? std::make_unique<SavedWork>(request.directory) : nullptr;
+Status run_once(const Invocation& call, const Request& request) {
+  std::unique_ptr<SavedWork> saved;
+  std::unique_ptr<ReportCache> cache;
+  if (request.publish && may_resume(call)) {
+    saved = std::make_unique<SavedWork>(request.directory);
+    if (call.has("fresh")) saved->distrust();
+    cache = std::make_unique<ReportCache>(std::filesystem::path(request.directory) / report::manifest_name,
+                                          !call.has("fresh"));
+  }
   report::Renewal renewal({request.directory, call.operands, request.formats, request.check,
-                           request.only.has_value(), call.texts("notes")});
-  RunResult result = run_showing_progress(call, request, renewal, saved.get());
+                           request.only.has_value(), call.texts("notes"), cache.get()});
+  RunResult result = run_showing_progress(call, request, renewal, saved.get(), cache.get());
+  if (result.reused > 0) {
+    call.err << fmt::format("Reused: {} of {}, unchanged since an earlier run; --fresh runs all.\n",
+                            result.reused, report::counted(result.experiments.size(), "experiment"));
+  }
 
   const auto fewer = result.unasked.empty() ? std::nullopt : std::optional(result.asked_for());
   const std::vector<ExperimentResult>& asked_for = fewer ? *fewer : result.experiments;
@@ -82,6 +101,7 @@ Status run(const Invocation& call) {
     const auto for_json = call.has("json") && call.has("notes") ? asked_for : std::vector<ExperimentResult>();
     report::Renewal::Outcome outcome = renewal.finish(std::move(result.experiments));
     if (saved) call.err << saved->finish(outcome.is_whole);
+    if (cache) cache->finish(outcome.is_whole && !request.only);
     summary += outcome.summary + (request.publish ? report_line(request.directory) : "");
     if (call.has("json") && !outcome.json.empty()) json = std::move(outcome.json);
     if (call.has("json") && !outcome.faults.empty())
@@ -93,6 +113,14 @@ Status run(const Invocation& call) {
     summary_stream(call) << summary;
   });
   return holds_all ? holds : does_not_hold;
+}
+
+Status run(const Invocation& call) {
+  const Request request = read_request(call);
+  if (!call.has("watch")) return run_once(call, request);
+  if (call.cluster != nullptr || call.host != nullptr)
+    fail("--watch needs a process of its own; give it on the command line, without mpirun");
+  watch(call, request.directory, [&] { return run_once(call, request); });
 }
 
 }  // namespace
@@ -115,6 +143,8 @@ Command run_command() {
             true, could_be_notes},
            {"junit", "FILE", "also write the verdicts as JUnit XML"},
            {"check", "", "write nothing; fail if the report in DIR or the notes are out of date"},
+           {"fresh", "", "run every experiment and draw every figure, even if nothing has changed"},
+           {"watch", "", "run again whenever a file changes, until Ctrl-C"},
            {"seed", "N", "derive all random streams from N (default: 1)"}},
       .run = run,
       .uses_ranks = true};

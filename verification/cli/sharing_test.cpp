@@ -75,6 +75,10 @@ TEST_F(Sharing, AKilledRunResumesOnlyIfNothingHasChanged) {
   EXPECT_EQ(replicates_made(work), 32 - 19);
   EXPECT_EQ(replicates_made(work.substr(0, work.size() - 1)), 32 - 18);
   EXPECT_EQ(replicates_made(work, "2"), 32);
+  scratch.write(saved, work);
+  made = -1;
+  run_mixwell_with(registry, {"run", file, "--threads", "1", "--fresh", "--out", scratch.path("out")});
+  EXPECT_EQ(made, 32);
   scratch.write("data.json", R"({"spread": 2})");
   EXPECT_EQ(replicates_made(work), 32);
   scratch.write("data.json", R"({"spread": 1})");
@@ -227,7 +231,16 @@ TEST_F(OnRanks, CopiesUnderAnotherLauncherAreRefused) {
   EXPECT_EQ(first.status, 2);
   EXPECT_THAT(first.err, HasSubstr("srun --mpi=pmix"));
   EXPECT_EQ(shell("PMI_SIZE=2 PMI_RANK=1 " + run).out, "");
+  EXPECT_EQ(shell("MPI_LOCALNRANKS=2 PMI_ID=0 " + run).err, first.err);  // mpiexec -pmi-port
+  EXPECT_EQ(shell("MPI_LOCALNRANKS=1 PMI_ID=1 " + run).out, "");
+  const std::string srun = "export SLURM_STEP_NUM_TASKS=2 SLURM_TASK_PID=$$; ";
+  const Outcome task = shell(srun + "exec " + run);
+  EXPECT_EQ(task.status, 2);
+  EXPECT_THAT(task.err, HasSubstr("srun --mpi=pmix"));
   EXPECT_FALSE(fs::exists(scratch.path("out")));
+  const Outcome in_script = shell(srun + run + "; exit $?");
+  EXPECT_EQ(in_script.status, 0);
+  EXPECT_THAT(in_script.err, HasSubstr("each does its whole job alone"));
   EXPECT_EQ(shell("PMI_SIZE=1 PMI_RANK=0 " + run).status, 0);
 }
 

@@ -2,7 +2,10 @@
 
 // The standard streams may be closed, full, or pipes that nobody reads.
 
+#include <functional>
 #include <iosfwd>
+
+#include "verification/cli/command.h"
 
 namespace mixwell::cli {
 
@@ -12,5 +15,8 @@ void prepare_streams();
 
 /// Fails if output was lost, unless a reader such as `head` wanted no more of it.
 void finish_output(std::ostream& out);
+
+/// Does `job` and finishes its output. What it throws becomes a message on `err`, and `cannot_run`.
+[[nodiscard]] Status status_of(const std::function<Status()>& job, std::ostream& out, std::ostream& err);
 
 }  // namespace mixwell::cli

@@ -108,6 +108,7 @@ void Experiment::check_memory() {
   for (const auto& [point, values] : wanted) {
     const ReplicatePlan plan(names_, definition_, point, values);
     bytes_ = std::max(bytes_, plan.bytes());
+    timed_ = timed_ || plan.is_timed();
     if (bytes_ <= memory) continue;
     fail(
         "{}: {}: one replicate needs {:.3g} GB of memory, but {:.3g} GB can be had; lower 'chains' or "

@@ -34,6 +34,8 @@ class Experiment {
   [[nodiscard]] bool is_chosen() const;
   /// The memory that one replicate takes.
   [[nodiscard]] double bytes() const { return bytes_; }
+  /// Whether a result rests on a clock, and so differs from run to run.
+  [[nodiscard]] bool is_timed() const { return timed_; }
   /// A rough cost of one replicate of the runs behind the claims, in updates of one number.
   [[nodiscard]] double work() const;
 
@@ -61,6 +63,7 @@ class Experiment {
   std::vector<TableView> tables_;
   std::vector<FigureView> figures_;
   double bytes_ = 0;
+  bool timed_ = false;
 };
 
 /// A pattern that matches an id matches its parts too.

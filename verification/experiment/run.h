@@ -3,6 +3,7 @@
 // The job of `mixwell run`.
 
 #include "verification/experiment/define/discovery.h"
+#include "verification/experiment/execute/report_cache.h"
 #include "verification/experiment/suite.h"
 
 namespace mixwell {
@@ -13,6 +14,7 @@ struct RunOptions {
   std::string only = "*";  // a pattern for the ids of the claims to check
   bool views = true;       // whether to make the text, figures and tables
   Sharing sharing;
+  ReportCache* cache = nullptr;  // if so, a run of all claims and views reuses results, and keeps them there
 
   // Any of these may be empty. They are called on the caller's thread, before the first replicate.
   NoteTaker on_note;
@@ -25,6 +27,7 @@ struct RunOptions {
 struct RunResult {
   std::vector<ExperimentResult> experiments;
   std::set<std::string> unasked;  // the ids of the claims that `also` added
+  std::size_t reused = 0;         // experiments that were not run again
 
   /// The experiments without those claims.
   [[nodiscard]] std::vector<ExperimentResult> asked_for() const;

@@ -39,6 +39,8 @@ class Registry {
   void add(const std::string& kind, Factory factory);
   /// Whether that has happened to this one.
   [[nodiscard]] bool is_displaced(const std::string& kind) const { return displaced_kinds_.contains(kind); }
+  /// False for a flawed kind too.
+  [[nodiscard]] bool is_the_librarys(const std::string& kind) const { return library_kinds_.contains(kind); }
   /// Gives a known kind another factory, and returns the one that it had.
   Factory exchange(const std::string& kind, Factory factory);
   /// For suggestions, so without the flawed ones.

@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "verification/formats/text/accesses.h"
+
 namespace mixwell {
 namespace {
 
@@ -90,6 +92,8 @@ bool is_to_be_read(const fs::path& file, const NoteTaker& note) {
       fs::exists(file.parent_path() / ".mixwell-files"))
     return false;
   if (extension == ".json" && !name.starts_with('.')) return true;
+  if (is_among(extension, {".jsonc", ".json5"}))
+    note_access(file, Access::about_to_read);  // it may become one
   if (!fs::is_regular_file(file) || !looks_like_experiment(file, extension)) return false;
   if (is_among(extension, {".jsonc", ".json5"}) && !name.starts_with('.')) return true;
   if (!is_put_aside(name)) {

@@ -30,10 +30,16 @@ std::size_t from_launcher(std::initializer_list<const char*> names, std::size_t 
 }  // namespace
 
 Launch Launch::from_environment() {
-  if (std::getenv("PMIX_RANK") == nullptr)
-    return {from_launcher({"PMI_RANK"}, 0), from_launcher({"PMI_SIZE"}, 1)};
-  return {from_launcher({"PMIX_RANK"}, 0), from_launcher({"OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}, 1),
-          true};
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  if (is_set("PMIX_RANK")) {
+    return {from_launcher({"PMIX_RANK"}, 0),
+            from_launcher({"OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}, 1), true};
+  }
+  // With -pmi-port, MPICH's mpiexec gives the rank another name, and counts only those on this machine.
+  if (is_set("PMI_RANK") || is_set("PMI_ID"))
+    return {from_launcher({"PMI_RANK", "PMI_ID"}, 0), from_launcher({"PMI_SIZE", "MPI_LOCALNRANKS"}, 1)};
+  return {.unlinked_tasks = from_launcher({"SLURM_STEP_NUM_TASKS"}, 1),
+          .is_task_itself = from_launcher({"SLURM_TASK_PID"}, 0) == static_cast<std::size_t>(getpid())};
 }
 
 bool Launch::take_only_start() const {

@@ -11,7 +11,9 @@ namespace mixwell {
 struct Launch {
   std::size_t own = 0;
   std::size_t count = 1;
-  bool pmix = false;  // Open MPI can work with no other launcher
+  bool pmix = false;               // Open MPI can work with no other launcher
+  std::size_t unlinked_tasks = 1;  // that srun has started without MPI, and that are therefore no ranks
+  bool is_task_itself = false;     // and not started by a script that is one of those
 
   [[nodiscard]] static Launch from_environment();
 

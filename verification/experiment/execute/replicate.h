@@ -21,6 +21,10 @@ class ReplicatePlan {
   [[nodiscard]] double bytes() const { return bytes_; }
   /// The key in the file that most of it is due to.
   [[nodiscard]] const std::string& largest_part() const { return largest_part_; }
+  /// Whether a value rests on a clock, and so differs from run to run.
+  [[nodiscard]] bool is_timed() const {
+    return std::ranges::any_of(runs_, [](const RunPlan& run) { return run.recording.is_timed(); });
+  }
 
  private:
   friend class Replicator;

@@ -36,7 +36,7 @@ bool SavedWork::open_file(int flags) {
 }
 
 void SavedWork::load() {
-  const std::string bytes = read_file(file_).bytes;
+  const std::string bytes = read_own_file(file_).bytes;
   PacketReader reader(bytes);
   try {
     for (std::string_view record = reader.text(); reader.number() == checksum(record);
@@ -55,7 +55,7 @@ void SavedWork::load() {
 std::optional<std::vector<double>> SavedWork::find(std::uint64_t key) {
   const std::scoped_lock lock(mutex_);
   auto found = earlier_.extract(key);
-  if (!found) return std::nullopt;
+  if (!found || !trusted_) return std::nullopt;
   ++reused_;
   return std::move(found.mapped());
 }

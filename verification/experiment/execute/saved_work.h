@@ -25,6 +25,9 @@ class SavedWork {
   SavedWork& operator=(const SavedWork&) = delete;
   ~SavedWork();
 
+  /// From now on `find` finds nothing.
+  void distrust() { trusted_ = false; }
+
   /// What an earlier run of this program added under this key. Any thread may call this and `add`.
   [[nodiscard]] std::optional<std::vector<double>> find(std::uint64_t key);
   void add(std::uint64_t key, std::span<const double> values);
@@ -43,6 +46,7 @@ class SavedWork {
   std::mutex mutex_;
   int descriptor_ = -1;
   bool saving_ = true;
+  bool trusted_ = true;
   std::size_t loaded_bytes_ = 0;
   std::optional<std::uintmax_t> room_;  // in bytes
   std::unordered_map<std::uint64_t, std::vector<double>> earlier_;

@@ -13,7 +13,7 @@ Seed seed_of(const Definition& definition, std::uint64_t seed) {
 }
 
 std::uint64_t program_hash() {
-  static const std::size_t file = std::hash<std::string>{}(read_file(own_binary()).bytes);
+  static const std::size_t file = std::hash<std::string>{}(read_own_file(own_binary()).bytes);
   return Seed(file).derive(simd::has_fma() ? 1 : 0).key();
 }
 

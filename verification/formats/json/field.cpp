@@ -25,6 +25,7 @@ struct Field::Document {
     std::mutex mutex;
     std::uint64_t hash = 0;
     std::set<std::string> paths;
+    std::map<std::string, std::uint64_t> inputs;
   };
   mutable std::shared_ptr<Named> named = std::make_shared<Named>();
 };
@@ -204,9 +205,23 @@ Input Field::file_beside(const std::string& relative_path) const {
   Input file = at_place(place(), [&] { return read_file(path); });
   Document::Named& named = *document_->named;
   const std::scoped_lock lock(named.mutex);
-  named.hash = Seed(named.hash).derive(std::hash<std::string>{}(file.bytes)).key();
+  const std::uint64_t hash = std::hash<std::string>{}(file.bytes);
+  named.hash = Seed(named.hash).derive(hash).key();
   named.paths.insert(path);
+  // A file that changed between two readings matches neither.
+  if (std::uint64_t& known = named.inputs.emplace(path, hash).first->second; known != hash)
+    known = named.hash;
   return file;
+}
+
+void Field::note_product(const std::string& path) const {
+  const std::scoped_lock lock(document_->named->mutex);
+  document_->named->inputs.emplace(path, 0);
+}
+
+std::map<std::string, std::uint64_t> Field::hashes_of_inputs() const {
+  const std::scoped_lock lock(document_->named->mutex);
+  return document_->named->inputs;
 }
 
 std::uint64_t Field::named_files_hash() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -67,6 +68,10 @@ class Field {
   [[nodiscard]] std::uint64_t named_files_hash() const;
   /// Their paths, in order.
   [[nodiscard]] std::vector<std::string> named_files() const;
+  /// Notes a file that was made from one of those, and whose path says how and from what.
+  void note_product(const std::string& path) const;
+  /// By path: `std::hash` of the bytes that were read of each named file, and 0 for each product.
+  [[nodiscard]] std::map<std::string, std::uint64_t> hashes_of_inputs() const;
   /// For a string, the contents of that file. Anything else is itself.
   [[nodiscard]] Field or_file() const;
 

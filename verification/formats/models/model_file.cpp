@@ -77,6 +77,7 @@ ModelDefinition read_stan_model(const std::string& path, const std::optional<Dat
   const stan::Compiled compiled = stan::compile(path, options.monitor);
   if (options.notes != nullptr) std::ranges::copy(compiled.warnings, std::back_inserter(*options.notes));
   if (named_by != nullptr) {
+    named_by->note_product(compiled.library);
     for (const std::string& file : compiled.included)
       std::ignore = named_by->file_beside(std::filesystem::path(named_by->text()).parent_path() / file);
   }

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "mixwell/error.h"
+#include "verification/formats/text/cache_home.h"
 
 namespace mixwell::stan {
 namespace {
@@ -79,13 +80,9 @@ class Attempt {
 }  // namespace
 
 fs::path cache_folder() {
-  // The XDG specification has a relative path ignored.
-  if (const char* chosen = std::getenv("XDG_CACHE_HOME"); chosen != nullptr && *chosen == '/')
-    return fs::path(chosen) / "mixwell/stan";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || *home == '\0')
-    fail("there is no folder to keep compiled Stan programs in; set XDG_CACHE_HOME or HOME");
-  return fs::absolute(home) / ".cache/mixwell/stan";
+  const fs::path home = cache_home();
+  if (home.empty()) fail("there is no folder to keep compiled Stan programs in; set XDG_CACHE_HOME or HOME");
+  return home / "stan";
 }
 
 std::string content_name(std::string_view text) {

@@ -82,7 +82,7 @@ class Builder {
         output, object,
         part("interface.o", "compile_interface", "the interface to Stan", folder_ / "interface.cc"),
         "-Xlinker", "--version-script=" + (folder_ / "exports.map").string()};
-    add_solvers(read_file(object).bytes, linked);
+    add_solvers(read_own_file(object).bytes, linked);
     cmdstan_.follow("link", linked, "linking " + name);
   }
 

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "mixwell/error.h"
+#include "verification/formats/text/accesses.h"
 
 namespace mixwell {
 namespace {
@@ -37,6 +38,11 @@ Input read_stream(std::istream& stream, const std::string& name, std::uintmax_t 
 }  // namespace
 
 Input read_file(const std::string& path) {
+  note_access(path, Access::about_to_read);
+  return read_own_file(path);
+}
+
+Input read_own_file(const std::string& path) {
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) fail("{}: this is a folder; name a file in it", path);
   std::ifstream stream(path, std::ios::binary);

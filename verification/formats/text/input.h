@@ -21,4 +21,7 @@ struct Input {
 /// The same, except that the path "-" reads `standard_input`.
 [[nodiscard]] Input read_input(const std::string& path, std::istream& standard_input);
 
+/// `read_file` for one that mixwell made, and that is therefore no input.
+[[nodiscard]] Input read_own_file(const std::string& path);
+
 }  // namespace mixwell

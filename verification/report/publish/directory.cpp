@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* manifest_name = ".mixwell-files";
 constexpr std::string_view origin_words = "# Pages name their experiments from: ";
 constexpr std::string_view seal_words = "# Digest: ";
 // New files are written into the first. One rename makes it the second, and from then on they are the report.
@@ -36,7 +35,7 @@ fs::file_type type_at(fs::path place, const std::string& path) {
 std::vector<std::string> lines_of(const Directory& directory, const std::string& path) {
   std::vector<std::string> lines;
   if (!directory.has(path)) return lines;
-  std::istringstream text(read_file(directory.place() / path).bytes);
+  std::istringstream text(read_own_file(directory.place() / path).bytes);
   for (std::string line; std::getline(text, line); lines.push_back(line)) {
     if (line.ends_with('\r')) line.pop_back();
   }
@@ -98,13 +97,14 @@ std::string Directory::seal_of(const std::string& path) const {
 }
 
 std::string Directory::read(const std::string& path) const {
-  return files_.contains(path) ? read_file(place_ / path).bytes : "";
+  return files_.contains(path) ? read_own_file(place_ / path).bytes : "";
 }
 
 bool Directory::has(const std::string& path) const { return type_at(place_, path) == fs::file_type::regular; }
 
 bool Directory::holds(const std::string& path, std::string_view bytes) const {
-  return has(path) && fs::file_size(place_ / path) == bytes.size() && read_file(place_ / path).bytes == bytes;
+  return has(path) && fs::file_size(place_ / path) == bytes.size() &&
+         read_own_file(place_ / path).bytes == bytes;
 }
 
 fs::path Directory::origin() const {

@@ -13,6 +13,9 @@ namespace mixwell::report {
 
 using Paths = std::set<std::string>;
 
+/// The file in a report that lists the others.
+inline constexpr const char* manifest_name = ".mixwell-files";
+
 /// Absolute and without links, whether or not it exists.
 [[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path);
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "mixwell/error.h"
+#include "verification/formats/text/accesses.h"
 #include "verification/report/publish/signals.h"
 
 namespace mixwell::report {
@@ -130,6 +131,7 @@ void write_file(const fs::path& file, std::string_view bytes) {
     if (std::FILE* stream = standard_stream_at(file)) return put(stream, bytes);
     if (fs::is_other(fs::status(file))) return open_and_put(file, "wb", bytes);
     replace(fs::weakly_canonical(fs::absolute(file)), bytes);
+    note_access(file, Access::written);
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::broken_pipe) return;  // its reader wants no more
     fail("cannot write '{}': {}", file.string(), error.code().message());

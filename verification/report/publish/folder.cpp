@@ -63,7 +63,9 @@ Paths Folder::write(Directory& directory, const std::vector<std::string>& drawn)
   return stale;
 }
 
-Paths Folder::publish(Directory& directory) const { return write(directory, draw_all(drawings_)); }
+Paths Folder::publish(Directory& directory, const Drawer& draw) const {
+  return write(directory, draw(drawings_));
+}
 
 Paths Folder::publish(const std::filesystem::path& place) const {
   Directory directory(place, Turn::To::write);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -26,6 +27,8 @@ struct Difference {
 /// extension.
 class Folder {
  public:
+  using Drawer = std::function<std::vector<std::string>(std::span<const Drawing>)>;
+
   [[nodiscard]] Stems& stems() { return stems_; }
   [[nodiscard]] std::string unique_stem(std::string_view text, const std::string& parent = "") {
     return stems_.unique(text, parent);
@@ -43,8 +46,8 @@ class Folder {
 
   /// Makes `directory` hold this report in place of an earlier one, or fails and leaves it as it was. Files
   /// that mixwell did not write are never touched. Returns the earlier report's files that it removed.
-  Paths publish(Directory& directory) const;                // NOLINT(*-use-nodiscard)
-  Paths publish(const std::filesystem::path& place) const;  // NOLINT(*-use-nodiscard)
+  Paths publish(Directory& directory, const Drawer& draw = draw_all) const;  // NOLINT(*-use-nodiscard)
+  Paths publish(const std::filesystem::path& place) const;                   // NOLINT(*-use-nodiscard)
   /// For texts that took long to make: if Gnuplot fails, they are published without the figures. Returns that
   /// failure, or nothing.
   [[nodiscard]] std::string publish_despite_gnuplot(const std::filesystem::path& place) &&;

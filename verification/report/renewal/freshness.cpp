@@ -3,6 +3,7 @@
 #include <set>
 
 #include "mixwell/error.h"
+#include "verification/formats/text/accesses.h"
 #include "verification/report/text/digest.h"
 #include "verification/report/text/markdown.h"
 
@@ -44,8 +45,9 @@ Inputs inputs_of(const Definition& definition) {
   std::string text;
   for (const PassageDefinition& passage : definition.text) text += passage.markdown;
   for (const markdown::Image& picture : markdown::images_in(text)) {
-    if (std::error_code ignored; fs::is_regular_file((folder / picture.target).lexically_normal(), ignored))
-      named.insert(picture.target);
+    const fs::path file = (folder / picture.target).lexically_normal();
+    note_access(file, Access::about_to_read);  // it may yet come
+    if (std::error_code ignored; fs::is_regular_file(file, ignored)) named.insert(picture.target);
   }
   Inputs inputs{.named = {named.begin(), named.end()}};
   for (const ClaimDefinition& claim : definition.claims) inputs.claims.push_back(claim.id);

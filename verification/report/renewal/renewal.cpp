@@ -9,6 +9,7 @@
 #include "verification/report/publish/files.h"
 #include "verification/report/publish/gnuplot.h"
 #include "verification/report/publish/seals.h"
+#include "verification/report/renewal/redrawing.h"
 #include "verification/report/site/site.h"
 #include "verification/report/text/digest.h"
 #include "verification/report/text/text.h"
@@ -197,7 +198,11 @@ Renewal::Outcome Renewal::renew_report(std::vector<ExperimentResult> results, No
     if (!folder.texts().contains(page)) refuse_to_lose(page, directory);
   }
   seal_pages(folder, report.pages(), std::move(edited), directory);
-  const std::size_t removed = folder.publish(directory).size();
+  const auto draw = [&](std::span<const Drawing> drawings) {
+    return options_.cache != nullptr ? draw_changed(drawings, directory, *options_.cache)
+                                     : draw_all(drawings);
+  };
+  const std::size_t removed = folder.publish(directory, draw).size();
   if (removed > 0)
     renewal.summary += fmt::format("Files of the earlier report that were removed: {}\n", removed);
   return renewal;

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "verification/experiment/execute/report_cache.h"
 #include "verification/report/notes/notes.h"
 #include "verification/report/plot/formats.h"
 #include "verification/report/renewal/freshness.h"
@@ -20,6 +21,7 @@ class Renewal {
     bool check = false;              // whether only to compare
     bool some_claims = false;        // whether a pattern chooses among the claims
     std::vector<std::string> notes;  // the files to renew or compare too
+    ReportCache* cache = nullptr;    // if so, only the figures that changed are drawn
   };
 
   struct Outcome {

@@ -28,6 +28,8 @@ class Recording {
 
   /// The numbers that a batch holds while it runs, roughly.
   [[nodiscard]] std::size_t working_size() const;
+  /// Whether any of `wanted` rests on a clock.
+  [[nodiscard]] bool is_timed() const { return timed_; }
 
  private:
   /// The quantities that are stored at the same moments.
