@@ -10,6 +10,7 @@ from pathlib import Path
 import densities
 import jax
 import jax.numpy as jnp
+import numba
 import numpy as np
 import peers
 from densities import Density
@@ -192,6 +193,44 @@ def gradient_job(
     return Job(f"Gradient, {name}", "library", unit, sizes, lambda n: ours(n).seconds, {"JAX": theirs})
 
 
+@numba.njit
+def numba_series(x: Array, slope: Array, calls: int) -> float:
+    """The density of `scan_job`, with its gradient worked out by hand."""
+    a, z, y = x[0], x[1:], np.zeros(len(x))
+    total = 0.0
+    for _ in range(calls):
+        total = 0.0
+        for t in range(len(z)):
+            y[t + 1] = 0.9 * y[t] - 0.01 * a * y[t] ** 3 + z[t]
+            total -= (y[t + 1] ** 2 + z[t] ** 2) / 2
+        adjoint = by_a = 0.0
+        for t in range(len(z) - 1, -1, -1):
+            adjoint -= y[t + 1]
+            slope[t + 1] = adjoint - z[t]
+            by_a -= adjoint * 0.01 * y[t] ** 3
+            adjoint *= 0.9 - 0.03 * a * y[t] ** 2
+        slope[0] = by_a
+    return total
+
+
+def scan_job(folder: Path) -> Job:
+    @cache
+    def ours(size: int) -> timing.Result:
+        model = {
+            "parameters": {"a": "real", "z": f"real[{size}]"},
+            "functions": {"advance(y, e)": "0.9 * y - 0.01 * a * y^3 + e"},
+            "log_density": "-(scan(advance, 0, z)^2 + z^2) / 2",
+        }
+        return timing.benchmark("gradient", peers.write(folder, model))
+
+    def theirs(size: int) -> float:
+        x, slope, calls = position(size + 1), np.empty(size + 1), 1_000_000 // size
+        np.testing.assert_allclose(ours(size).counters["value"], numba_series(x, slope, 1), rtol=1e-5)
+        return timing.seconds(lambda: numba_series(x, slope, calls)) / calls
+
+    return Job("Gradient, `scan`", "library", "steps", SIZES, lambda n: ours(n).seconds, {"Numba": theirs})
+
+
 def draws_job(folder: Path, term: str, draw: Of) -> Job:
     def rounds(size: int) -> int:
         return 100_000 // size
@@ -228,5 +267,6 @@ def jobs(folder: Path) -> Iterator[Job]:
     yield gradient_job(folder, "hierarchical logistic", "groups", (10, 1000, 10_000), densities.hierarchy)
     yield gradient_job(folder, "a loop over scalars", "turns", SIZES, densities.loop)
     yield gradient_job(folder, "scalars in sequence", "steps", (3, 9, 90), densities.scalars)
+    yield scan_job(folder)
     for term, _, _, draw in FAMILIES:
         yield draws_job(folder, term, draw)

@@ -1,5 +1,9 @@
 // Machine code is held to the interpreter.
 
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 #include <bit>
 #include <cmath>
 #include <random>
@@ -17,7 +21,7 @@ using testing::Numbers;
 
 bool has_machine_code() {
   using namespace simd::native;  // NOLINT(google-build-using-namespace)
-  return Code::of({Routine{}}, 1) != nullptr;
+  return Code::of({Routine{}}) != nullptr;
 }
 
 /// Writes formulas of arrays x and y, constants c, and scalars a and b. Parts come back in later formulas.
@@ -135,7 +139,7 @@ bool expect_same_bytes(const Program& program, std::size_t chains, const Numbers
 bool check_random_formulas(std::uint64_t seed) {
   constexpr std::array<std::size_t, 22> lengths{1,  2,  3,  4,  5,  7,  8,   9,   15,  16,   23,
                                                 31, 32, 39, 47, 64, 77, 100, 127, 333, 5120, 4999};
-  constexpr std::array<std::size_t, 13> widths{1, 1, 1, 2, 3, 4, 5, 7, 8, 12, 16, 23, 40};
+  constexpr std::array<std::size_t, 14> widths{1, 1, 1, 2, 3, 4, 5, 7, 8, 12, 16, 23, 40, 128};
   const std::size_t length = lengths.at(seed % lengths.size());
   RandomFormulas random(seed);
   const std::size_t special_in = seed % 3 == 0 ? 4 : 50 * length;
@@ -167,7 +171,7 @@ bool check_random_formulas(std::uint64_t seed) {
   SCOPED_TRACE(fmt::format("seed {}, n = {}:\n{}", seed, length, texts));
   std::size_t size = 0;
   for (const Value output : outputs) size += output->size;
-  const std::size_t chains = widths.at(random.below(length > 1000 ? 9 : widths.size()));
+  const std::size_t chains = widths.at(random.below(length > 1000 ? 9 : length > 100 ? 12 : widths.size()));
   Numbers given((2 + 2 * length) * chains);
   for (double& x : given) x = random.number(special_in);
   return expect_same_bytes(Program(bench.graph, {inputs}, {outputs}), chains, given, size);
@@ -199,7 +203,7 @@ TEST(MachineCode, KeepsTheSignOfASumOfProductsThatUnderflow) {
   }
 }
 
-TEST(MachineCode, TakesOverFromATapeUnderWayAndLetsErrorsThrough) {
+TEST(MachineCode, TakesOverFromATapeUnderWay) {
   Bench bench;
   const Value x = bench.graph.input({});
   bench.scope.bind("x", x);
@@ -213,6 +217,26 @@ TEST(MachineCode, TakesOverFromATapeUnderWayAndLetsErrorsThrough) {
     ASSERT_EQ(result, 3 * std::sqrt(given * given - 1) + given);
   }
 }
+
+#ifdef __linux__
+TEST(MachineCodeDeathTest, GivesWayToTheInterpreterWhereExecutableMemoryIsRefused) {
+  constexpr int get_policy = 66, set_policy = 65, refuse_new_code = 1;  // PR_GET_MDWE and so on
+  if (prctl(get_policy, 0, 0, 0, 0) < 0) GTEST_SKIP() << "this kernel cannot refuse it";
+  const auto run_refused = [] {
+    prctl(set_policy, refuse_new_code, 0, 0, 0);
+    Bench bench;
+    const Value x = bench.graph.input({});
+    bench.scope.bind("x", x);
+    Tape tape(Program(bench.graph, {{x}}, {{bench("floor(x * x / 7) - abs(x)")}}), 1);
+    const bool native = tape.make_native();
+    const double given = -5;
+    double result = 0;
+    tape.run({&given}, {&result});
+    std::_Exit(!native && result == -2 ? 0 : 1);
+  };
+  EXPECT_EXIT(run_refused(), ::testing::ExitedWithCode(0), "");
+}
+#endif
 
 }  // namespace
 }  // namespace mixwell::formula

@@ -11,10 +11,19 @@ struct Fusion {
   /// The table has these pointers, and then those to constants.
   static constexpr std::size_t scratch_pointer = 0, numbers_pointer = 1, first_caller_pointer = 2;
 
+  /// Instructions of a group that works in tiles. Their table has a pointer for each place of the group.
+  struct InTile {
+    std::size_t first = 0, end = 0;
+    std::size_t routine = 0;  // for a whole tile; the next is for the last, which may be shorter
+    /// The temporaries of one tile that it stores. They need space that none of its arguments has had.
+    std::vector<std::size_t> stored;
+  };
+
   /// One of the program's groups, or if that is empty, one of the routines.
   struct Piece {
     std::size_t number = 0;
     std::vector<Instruction> group;
+    std::vector<InTile> in_tiles;
   };
 
   std::vector<Piece> pieces;

@@ -9,10 +9,12 @@
 namespace mixwell::formula {
 namespace {
 
+namespace native = simd::native;
+
 class StageScheduler {
  public:
-  StageScheduler(std::span<const std::span<const Instruction>> groups, std::size_t chains)
-      : groups_(groups), chains_(chains), tasks_(groups.size()) {
+  StageScheduler(std::span<const std::span<const Instruction>> groups, std::size_t chains, bool in_tile)
+      : groups_(groups), chains_(chains), in_tile_(in_tile), tasks_(groups.size()) {
     std::optional<std::size_t> last_call;
     for (std::size_t i = 0; i < groups.size(); ++i) {
       tasks_[i].length = fused_length(groups[i][0]);
@@ -32,16 +34,15 @@ class StageScheduler {
     while (!ready_.empty()) {
       const std::size_t shortest = ready_.begin()->first;
       const bool picks = shortest > 1 && ready_.rbegin()->first == picking;
-      GroupsInStage& stage = stages.emplace_back(take_stage(picks ? picking : shortest));
+      GroupsInStage stage = take_stage(picks ? picking : shortest);
       for (const std::size_t group : stage.groups) release(tasks_[group].after_stage);
-      // A loop on its own gains nothing but the call.
-      constexpr std::size_t few_numbers = 128;
-      const Instruction& first = groups_[stage.groups[0]][0];
       if (stage.length == picking) {
-        stage.length = first.node->size;
-      } else if (stage.groups.size() == 1 && stage.length * chains_ > few_numbers && stage.length > 1) {
-        stage.length = 0;
+        stage.length = groups_[stage.groups[0]][0].node->size;
+      } else if (stage.length > 0 && !gains(stage)) {
+        for (const std::size_t group : stage.groups) stages.push_back({0, {group}});
+        continue;
       }
+      stages.push_back(std::move(stage));
     }
     return stages;
   }
@@ -59,10 +60,34 @@ class StageScheduler {
   };
 
   [[nodiscard]] std::size_t fused_length(const Instruction& instruction) const {
-    if (picks_few(instruction) && simd::native::suits(simd::Op::copy, {1, chains_})) return picking;
-    if (!instruction.loop || instruction.tiling.length > 0) return 0;
-    const std::size_t length = instruction.value(reduces(instruction.loop) ? 1 : 0)->size;
-    return simd::native::suits(*instruction.loop, {length, chains_}) ? length : 0;
+    if (picks_few(instruction) && native::has_code(simd::Op::copy)) return picking;
+    if (!instruction.loop || !native::has_code(*instruction.loop)) return 0;
+    if (instruction.tiling.length > 0 && !in_tile_) return 0;
+    return instruction.value(reduces(instruction.loop) ? 1 : 0)->size;
+  }
+
+  /// Whether it treats every number of a batch alike.
+  static bool is_flat(const Instruction& instruction) {
+    return !reduces(instruction.loop) && std::ranges::all_of(instruction.arguments, [](Value argument) {
+      return argument->constant == (argument->size == 1);
+    });
+  }
+
+  /// Whether it would be faster than its loops. It is made flat where that helps.
+  bool gains(GroupsInStage& stage) const {
+    constexpr std::size_t few_numbers = 128, worth_strides = 4, worth_conflicts = 16;
+    const auto all = [&](auto test) {
+      return std::ranges::all_of(stage.groups, [&](std::size_t group) { return test(groups_[group][0]); });
+    };
+    const simd::Grid grid{in_tile_ ? tile_length : stage.length, chains_};
+    const std::size_t terms = stage.groups.size();
+    if (chains_ > 1 && all([](const Instruction& each) { return reduces(each.loop); })) return true;
+    if (terms == 1 && grid.elements > 1 && grid.size() > few_numbers) return false;
+    const native::Fit fit = native::fit_of(grid);
+    if (fit == native::Fit::good) return true;
+    if (all(is_flat)) return stage.flat = !in_tile_;
+    if (fit == native::Fit::gaps) return true;
+    return terms >= (fit == native::Fit::strides ? worth_strides : worth_conflicts);
   }
 
   void link(std::size_t from, std::size_t to, bool by_element) {
@@ -102,7 +127,7 @@ class StageScheduler {
   GroupsInStage take_stage(std::size_t length) {
     const std::size_t most_terms = length == 0 || length == picking ? 1 : length == 1 ? SIZE_MAX : 128;
     GroupsInStage stage{length};
-    for (std::size_t sums = 0; stage.groups.size() < most_terms && sums < simd::native::Stage::most_sums;) {
+    for (std::size_t sums = 0; stage.groups.size() < most_terms && sums < native::Stage::most_sums;) {
       const auto next = ready_.lower_bound({length, 0});
       if (next == ready_.end() || next->first != length) break;
       const std::size_t group = stage.groups.emplace_back(ready_.extract(next).value().second);
@@ -114,6 +139,7 @@ class StageScheduler {
 
   std::span<const std::span<const Instruction>> groups_;
   std::size_t chains_;
+  bool in_tile_;
   std::vector<Task> tasks_;
   std::map<std::tuple<Place::Kind, std::size_t, std::size_t>, Written> writes_;
   std::set<std::pair<std::size_t, std::size_t>> ready_;  // lengths and groups
@@ -133,7 +159,13 @@ bool picks_few(const Instruction& instruction) {
 
 std::vector<GroupsInStage> arrange_stages(std::span<const std::span<const Instruction>> groups,
                                           std::size_t chains) {
-  return StageScheduler(groups, chains).finish();
+  return StageScheduler(groups, chains, false).finish();
+}
+
+std::vector<GroupsInStage> arrange_tile(std::span<const Instruction> group, std::size_t chains) {
+  std::vector<std::span<const Instruction>> singles;
+  for (std::size_t i = 0; i < group.size(); ++i) singles.push_back(group.subspan(i, 1));
+  return StageScheduler(singles, chains, true).finish();
 }
 
 }  // namespace mixwell::formula

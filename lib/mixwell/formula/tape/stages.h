@@ -8,6 +8,7 @@ namespace mixwell::formula {
 struct GroupsInStage {
   std::size_t length = 0;  // 0 for the latter
   std::vector<std::size_t> groups;
+  bool flat = false;  // it takes the whole batch as one long chain
 };
 
 /// Whether it is a gather or a scatter with a few constant positions. In a stage, it is alone.
@@ -18,5 +19,8 @@ struct GroupsInStage {
 /// variates are drawn, and errors met, as before.
 [[nodiscard]] std::vector<GroupsInStage> arrange_stages(std::span<const std::span<const Instruction>> groups,
                                                         std::size_t chains);
+
+/// The same for the instructions of a group that works in tiles, each of which counts as a group.
+[[nodiscard]] std::vector<GroupsInStage> arrange_tile(std::span<const Instruction> group, std::size_t chains);
 
 }  // namespace mixwell::formula

@@ -39,12 +39,10 @@ Step one_chain_at_a_time(Step step, const Node& node) {
 class Tape::Tiles {
  public:
   Tiles(std::span<const Instruction> instructions, std::size_t chains)
-      : instructions_(instructions.begin(), instructions.end()),
-        chains_(chains),
-        so_far_(chains),
-        add_so_far_(simd::Op::add, {1, chains}, nullptr, simd::each(nullptr), simd::each(so_far_.data())) {
+      : instructions_(instructions.begin(), instructions.end()), chains_(chains) {
     actions_.reserve(instructions.size());
     for (const Instruction& instruction : instructions) {
+      if (reduces(instruction.loop)) sums_.push_back(actions_.size());
       Action& action = actions_.emplace_back(prepare(instruction, chains));
       for (std::size_t i = 0; i <= instruction.in.size(); ++i) {
         const Place::Kind kind = instruction.place(i).kind;
@@ -52,49 +50,100 @@ class Tape::Tiles {
         cursors_.push_back({action.pointer(i), !moves ? 0 : kind == Place::Kind::constant ? 1 : chains});
       }
     }
+    so_far_.resize(sums_.size() * chains);
   }
 
-  void run(const Frame& starts) {
-    const std::size_t length = instructions_[0].tiling.length;
-    for (std::size_t first = 0; first < length; first += tile_length) {
-      for (std::size_t i = 0; i < cursors_.size(); ++i)
-        *cursors_[i].pointer = starts.in[i].data + first * cursors_[i].step;
-      const std::size_t count = std::min(tile_length, length - first);
-      for (std::size_t i = 0; i < actions_.size(); ++i)
-        run(actions_[i], instructions_[i].tiling, first, count);
+  /// Lets machine code stand for some of the instructions.
+  void adopt(std::span<const Fusion::InTile> parts, const simd::native::Code& code) {
+    table_.resize(cursors_.size());
+    std::map<std::size_t, const double*> own;  // by temporary
+    for (const Fusion::InTile& part : parts) {
+      routines_.push_back({part.first, part.end, code.loop(part.routine, table_.data()),
+                           code.loop(part.routine + 1, table_.data())});
+      for (const std::size_t array : part.stored)
+        own[array] = own_.emplace_back(tile_length * chains_).data();
     }
+    for (std::size_t i = 0, k = 0; i < instructions_.size(); ++i) {
+      for (std::size_t j = 0; j <= instructions_[i].in.size(); ++j, ++k) {
+        const Place& place = instructions_[i].place(j);
+        if (place.kind == Place::Kind::tile && own.contains(place.array)) cursors_[k].own = own[place.array];
+      }
+    }
+  }
+
+  static Action as_action(const std::shared_ptr<Tiles>& tiles) {
+    Step step = [tiles](const Frame& frame) { tiles->run(frame); };
+    Frame starts{.in = std::vector<Argument>(tiles->cursors_.size())};
+    return {.call = std::make_unique<Call>(
+                Call{tiles->instructions_[0].node, std::move(step), std::move(starts)})};
   }
 
  private:
   struct Cursor {
     const double** pointer;
-    std::size_t step;  // for each element
+    std::size_t step;             // for each element
+    const double* own = nullptr;  // takes the place of the start
+  };
+  struct Routine {
+    std::size_t first, end;  // of the instructions
+    simd::Loop whole, last;
   };
 
-  void run(Action& action, const Tiling& tiling, std::size_t first, std::size_t count) {
-    if (action.call) {
-      Frame& frame = action.call->frame;
-      frame.first = first;
-      if (!tiling.reduces) frame.grid.elements = count;
-      for (std::size_t i = 0; i < frame.in.size(); ++i) {
-        if (tiling.runs_along(i)) frame.in[i].size = count;
+  void run(const Frame& starts) {
+    const std::size_t length = instructions_[0].tiling.length;
+    for (std::size_t first = 0; first < length; first += tile_length) {
+      for (std::size_t i = 0; i < cursors_.size(); ++i) {
+        const auto [pointer, step, own] = cursors_[i];
+        *pointer = own != nullptr ? own : starts.in[i].data + first * step;
+        if (!table_.empty()) table_[i] = *pointer;
       }
-      return action.call->run(nullptr);
+      run_tile(first, std::min(tile_length, length - first));
     }
-    action.loop.cover(count);
-    if (!tiling.reduces || first == 0) return action.loop();
-    std::copy_n(action.loop.out, chains_, so_far_.begin());
-    action.loop();
-    add_so_far_.in[0] = add_so_far_.out = action.loop.out;
-    add_so_far_();
+  }
+
+  void run_tile(std::size_t first, std::size_t count) {
+    // A sum's loop gives that of the tile, to which the earlier ones are added.
+    for (std::size_t i = 0; first > 0 && i < sums_.size(); ++i)
+      std::copy_n(actions_[sums_[i]].loop.out, chains_, &so_far_[i * chains_]);
+    auto routine = routines_.begin();
+    for (std::size_t i = 0; i < actions_.size();) {
+      if (routine != routines_.end() && routine->first == i) {
+        count == tile_length ? routine->whole() : routine->last();
+        i = routine++->end;
+      } else {
+        run(actions_[i], instructions_[i].tiling, first, count);
+        ++i;
+      }
+    }
+    for (std::size_t i = 0; first > 0 && i < sums_.size(); ++i) {
+      double* total = actions_[sums_[i]].loop.out;
+      std::transform(total, total + chains_, &so_far_[i * chains_], total, std::plus{});
+    }
+  }
+
+  static void run(Action& action, const Tiling& tiling, std::size_t first, std::size_t count) {
+    if (!action.call) {
+      action.loop.cover(count);
+      return action.loop();
+    }
+    Frame& frame = action.call->frame;
+    frame.first = first;
+    if (!tiling.reduces) frame.grid.elements = count;
+    for (std::size_t i = 0; i < frame.in.size(); ++i) {
+      if (tiling.runs_along(i)) frame.in[i].size = count;
+    }
+    action.call->run(nullptr);
   }
 
   std::vector<Instruction> instructions_;
   std::size_t chains_;
+  std::vector<std::size_t> sums_;  // the instructions that are
   simd::Buffer so_far_;
-  simd::Loop add_so_far_;
   std::vector<Action> actions_;
   std::vector<Cursor> cursors_;
+  std::vector<Routine> routines_;
+  std::vector<const double*> table_;
+  std::vector<simd::Buffer> own_;
 };
 
 Tape::Tape(const Program& program, std::size_t chains)
@@ -125,7 +174,7 @@ bool Tape::make_native() {
   return native_;
 }
 
-/// The steps that have been prepared are kept, with whatever they have learnt.
+/// Steps that work on whole arrays are kept, with whatever state they have.
 void Tape::adopt(const Fusion& fusion) {
   simd::Buffer scratch(fusion.scratch_size * chains_);
   std::vector<Action> earlier(fusion.pieces.size());
@@ -140,20 +189,23 @@ void Tape::adopt(const Fusion& fusion) {
     const Fusion::Piece& piece = fusion.pieces[i];
     if (piece.group.empty()) {
       actions_[i].loop = fusion.code->loop(piece.number, table_.data());
+      continue;
+    }
+    if (piece.group[0].tiling.length > 0) {
+      const auto tiles = std::make_shared<Tiles>(piece.group, chains_);
+      tiles->adopt(piece.in_tiles, *fusion.code);
+      actions_[i] = Tiles::as_action(tiles);
     } else {
       actions_[i] = earlier.empty() ? prepare(piece.group) : std::move(earlier[piece.number]);
-      attach(actions_[i], piece.group);
     }
+    attach(actions_[i], piece.group);
   }
   native_ = true;
 }
 
 Tape::Action Tape::prepare(std::span<const Instruction> group) const {
   if (group[0].tiling.length == 0) return prepare(group[0], chains_);
-  Step step = [tiles = std::make_shared<Tiles>(group, chains_)](const Frame& frame) { tiles->run(frame); };
-  Frame starts;
-  for (const Instruction& instruction : group) starts.in.resize(starts.in.size() + 1 + instruction.in.size());
-  return {.call = std::make_unique<Call>(Call{group[0].node, std::move(step), std::move(starts)})};
+  return Tiles::as_action(std::make_shared<Tiles>(group, chains_));
 }
 
 void Tape::attach(Action& action, std::span<const Instruction> group) {

@@ -8,18 +8,18 @@
 
 namespace mixwell::simd::native {
 
-std::shared_ptr<const Code> Code::of(const std::vector<Routine>& routines, std::size_t chains) {
-  using Key = std::tuple<std::size_t, std::size_t, std::vector<Routine>>;
+std::shared_ptr<const Code> Code::of(const std::vector<Routine>& routines) {
+  using Key = std::pair<std::size_t, std::vector<Routine>>;
   constexpr std::size_t most_remembered = 1024;
   static std::mutex mutex;
   static std::map<Key, std::shared_ptr<const Code>> remembered;
 
   const std::size_t width = fma_lanes();
   if (width == 0) return nullptr;
-  Key key{chains, width, routines};
+  Key key{width, routines};
   const std::scoped_lock lock(mutex);
   if (const auto found = remembered.find(key); found != remembered.end()) return found->second;
-  Executable executable = assemble(routines, chains, width);
+  Executable executable = assemble(routines, width);
   if (!executable.memory) return nullptr;
   const auto code = std::make_shared<Code>();
   code->memory_ = std::move(executable.memory);

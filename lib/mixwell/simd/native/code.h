@@ -6,12 +6,11 @@
 
 namespace mixwell::simd::native {
 
-/// Routines, compiled for one number of chains. They call nothing and throw nothing.
+/// Routines, compiled. They call nothing and throw nothing.
 class Code {
  public:
   /// Null where the build, the instruction set in use or the system allows none. Equal routines share theirs.
-  [[nodiscard]] static std::shared_ptr<const Code> of(const std::vector<Routine>& routines,
-                                                      std::size_t chains);
+  [[nodiscard]] static std::shared_ptr<const Code> of(const std::vector<Routine>& routines);
 
   /// The table is read at each run.
   [[nodiscard]] Loop loop(std::size_t routine, const double* const* table) const;

@@ -20,8 +20,8 @@ bool is_packed(std::size_t chains, std::size_t width) {
 /// A vector holds `chains_` chains of one or more elements, laid out as they are in memory.
 class Lowering {
  public:
-  Lowering(const Routine& routine, std::size_t chains, std::size_t width)
-      : routine_(routine), all_chains_(chains), width_(width) {}
+  Lowering(const Routine& routine, std::size_t width)
+      : routine_(routine), all_chains_(routine.chains), width_(width) {}
 
   Lowered finish() && {
     std::size_t done = 0;
@@ -323,7 +323,7 @@ class Lowering {
   }
 
   void add_stage(const Stage& stage) {
-    constexpr std::size_t most_unrolled = 8, most_unrolled_terms = 256;
+    constexpr std::size_t most_unrolled = 16, most_unrolled_terms = 256;
     std::vector<const Term*> summed;
     for (const Term& term : stage.terms) {
       if (reduces(term.op)) summed.push_back(&term);
@@ -393,17 +393,20 @@ class Lowering {
 
 }  // namespace
 
-bool suits(Op op, Grid grid) {
-  if ((op >= Op::exp && op <= Op::digamma) || op == Op::log_sum_exp || op == Op::accept) return false;
-  const std::size_t width = fma_lanes();
-  if (width == 0 || grid.elements == 0) return false;
-  const std::size_t vectors = grid.chains / width + std::popcount(grid.chains % width);
-  constexpr std::size_t few = 128;
-  return grid.elements <= few || is_packed(grid.chains, width) || 2 * grid.chains > vectors * width;
+bool has_code(Op op) {
+  return has_fma() && (op < Op::exp || op > Op::digamma) && op != Op::log_sum_exp && op != Op::accept;
 }
 
-Lowered lower(const Routine& routine, std::size_t chains, std::size_t width) {
-  return Lowering(routine, chains, width).finish();
+Fit fit_of(Grid grid) {
+  constexpr std::size_t few = 4, cached = 4096, aliasing = 128;
+  const std::size_t width = fma_lanes();
+  if (grid.elements <= few || is_packed(grid.chains, width)) return Fit::good;
+  const std::size_t vectors = grid.chains / width + std::popcount(grid.chains % width);
+  if (4 * grid.chains <= 3 * vectors * width) return Fit::gaps;
+  if (grid.size() <= cached || grid.chains <= 8) return Fit::good;
+  return grid.chains % aliasing == 0 ? Fit::conflicts : Fit::strides;
 }
+
+Lowered lower(const Routine& routine, std::size_t width) { return Lowering(routine, width).finish(); }
 
 }  // namespace mixwell::simd::native

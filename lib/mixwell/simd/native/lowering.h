@@ -74,10 +74,20 @@ struct Lowered {
   std::size_t sums = 0;      // the numbers that partial sums take in memory
 };
 
-/// Whether a term of this length may have this operation, and then keeps the vectors about as full as a Loop.
-[[nodiscard]] bool suits(Op op, Grid grid);
+/// Whether a term may have this operation, under the instruction set in use.
+[[nodiscard]] bool has_code(Op op);
+
+/// How a stage would fare beside Loops, since it goes through all the elements of one vector of chains
+/// before the next.
+enum class Fit {
+  good,
+  gaps,      // the chains leave vectors half empty
+  strides,   // it would step through more than the cache holds
+  conflicts  // and its steps would fall into few of the cache's sets
+};
+[[nodiscard]] Fit fit_of(Grid grid);
 
 /// For vectors of at most `width` lanes.
-[[nodiscard]] Lowered lower(const Routine& routine, std::size_t chains, std::size_t width);
+[[nodiscard]] Lowered lower(const Routine& routine, std::size_t width);
 
 }  // namespace mixwell::simd::native

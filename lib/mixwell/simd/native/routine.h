@@ -49,6 +49,7 @@ struct Stage {
 };
 
 struct Routine {
+  std::size_t chains = 1;
   std::vector<Array> arrays;
   std::vector<Stage> stages;
 

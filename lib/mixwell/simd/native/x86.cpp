@@ -404,7 +404,7 @@ std::shared_ptr<void> load_executable(const asmjit::CodeBuffer& code) {
 
 }  // namespace
 
-Executable assemble(const std::vector<Routine>& routines, std::size_t chains, std::size_t width) {
+Executable assemble(const std::vector<Routine>& routines, std::size_t width) {
   constexpr std::size_t most_slots = 512;  // a chain's stack may be small
   Faults faults;
   asmjit::CodeHolder code;
@@ -414,15 +414,15 @@ Executable assemble(const std::vector<Routine>& routines, std::size_t chains, st
   const asmjit::Label literals = write_literals(out);
   std::vector<std::size_t> starts;
   for (const Routine& routine : routines) {
-    const Lowered lowered = lower(routine, chains, width);
+    const Lowered lowered = lower(routine, width);
     out.align(asmjit::AlignMode::kCode, vector_bytes);
     starts.push_back(out.offset());
-    FunctionWriter writer(out, literals, lowered, chains, width, 0);
+    FunctionWriter writer(out, literals, lowered, routine.chains, width, 0);
     const std::size_t slots = writer.write();
     if (!writer.in_reach() || slots > most_slots) return {};
     if (slots == 0) continue;
     out.setOffset(starts.back());
-    FunctionWriter(out, literals, lowered, chains, width, slots).write();
+    FunctionWriter(out, literals, lowered, routine.chains, width, slots).write();
   }
   if (faults.any) return {};
   Executable result{load_executable(code.textSection()->buffer())};
@@ -439,7 +439,6 @@ Executable assemble(const std::vector<Routine>& routines, std::size_t chains, st
 #else
 
 mixwell::simd::native::Executable mixwell::simd::native::assemble(const std::vector<Routine>& /*routines*/,
-                                                                  std::size_t /*chains*/,
                                                                   std::size_t /*width*/) {
   return {};
 }

@@ -12,7 +12,6 @@ struct Executable {
 };
 
 /// For AVX2 if `width` is 4, and AVX-512 if it is 8. A function finds its table at `in[0]` of its Loop.
-[[nodiscard]] Executable assemble(const std::vector<Routine>& routines, std::size_t chains,
-                                  std::size_t width);
+[[nodiscard]] Executable assemble(const std::vector<Routine>& routines, std::size_t width);
 
 }  // namespace mixwell::simd::native
