@@ -16,6 +16,7 @@ endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${top}/lib/*.cpp)
 list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/simd/native/|/tape/(fusion|listing|stages)\\.cpp$") # machine code
 add_library(core STATIC ${sources} missing.cpp)
 target_include_directories(core PUBLIC ${top}/lib)
 target_include_directories(core SYSTEM PUBLIC ${headers})

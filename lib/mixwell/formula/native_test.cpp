@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "mixwell/formula/operations/gradient.h"
@@ -201,6 +202,17 @@ TEST(MachineCode, KeepsTheSignOfASumOfProductsThatUnderflow) {
     const Program program(bench.graph, {{x}}, {{bench("sum(abs(x) * x)")}});
     EXPECT_TRUE(expect_same_bytes(program, 1, Numbers(length, -1e-200), 1));
   }
+}
+
+TEST(MachineCode, TellsAnArrayInTilesFromItsFirstElement) {
+  if (!has_machine_code()) GTEST_SKIP() << "this build or this machine has no machine code";
+  Numbers given(5000);
+  std::iota(given.begin(), given.end(), 2);
+  Bench bench;
+  const Value x = bench.graph.input({given.size()});
+  bench.scope.bind("x", x);
+  const Program program(bench.graph, {{x}}, {{bench("(x - x[1]) / x")}});
+  EXPECT_TRUE(expect_same_bytes(program, 1, given, given.size()));
 }
 
 TEST(MachineCode, TakesOverFromATapeUnderWay) {

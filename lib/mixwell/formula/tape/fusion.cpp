@@ -99,7 +99,8 @@ class Fuser {
 
   void add_routines(std::span<const Instruction> group, Fusion::InTile& part) {
     native::Routine routine{.chains = chains_, .stages = {{tile_length}}};
-    std::map<std::tuple<Place::Kind, std::size_t, std::size_t>, std::size_t> arrays;
+    // An array's pointer moves from tile to tile, and that to its first element does not.
+    std::map<std::tuple<Place::Kind, std::size_t, std::size_t, bool>, std::size_t> arrays;
     std::size_t pointer = 0;
     for (const Instruction& before : group.first(part.first)) pointer += 1 + before.in.size();
     for (const Instruction& instruction : group.subspan(part.first, part.end - part.first)) {
@@ -107,8 +108,10 @@ class Fuser {
       for (std::size_t i = 0; i <= instruction.in.size(); ++i, ++pointer) {
         const Place& place = instruction.place(i);
         const bool constant = place.kind == Place::Kind::constant;
-        const auto [found, is_new] = arrays.try_emplace(
-            {place.kind, constant ? instruction.value(i)->id : place.array, place.offset}, arrays.size());
+        const auto [found, is_new] =
+            arrays.try_emplace({place.kind, constant ? instruction.value(i)->id : place.array, place.offset,
+                                instruction.runs_along(i)},
+                               arrays.size());
         const bool own_tile = i == 0 && place.kind == Place::Kind::tile;
         const bool kept = !own_tile || is_read(place, group.subspan(part.end));
         if (is_new) routine.arrays.push_back({pointer, 0, !constant, kept});

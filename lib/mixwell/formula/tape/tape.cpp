@@ -4,7 +4,7 @@
 namespace mixwell::formula {
 namespace {
 
-// Elsewhere the linker can then leave all of it out, which the browser's pages need.
+// The browser's build leaves out the files that make it.
 #ifdef __x86_64__
 constexpr bool has_native_code = true;
 #else
@@ -174,6 +174,7 @@ bool Tape::make_native() {
   return native_;
 }
 
+#ifdef __x86_64__
 /// Steps that work on whole arrays are kept, with whatever state they have.
 void Tape::adopt(const Fusion& fusion) {
   simd::Buffer scratch(fusion.scratch_size * chains_);
@@ -202,6 +203,7 @@ void Tape::adopt(const Fusion& fusion) {
   }
   native_ = true;
 }
+#endif
 
 Tape::Action Tape::prepare(std::span<const Instruction> group) const {
   if (group[0].tiling.length == 0) return prepare(group[0], chains_);

@@ -3,6 +3,7 @@
 // Cheap loops, joined into functions of machine code that keep their values in registers. Each gives the
 // numbers that the same Loops would give one after another.
 
+#include <compare>
 #include <vector>
 
 #include "mixwell/simd/loop.h"
