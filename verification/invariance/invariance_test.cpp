@@ -280,6 +280,18 @@ TEST(Invariance, PassesACorrectSamplerOn100Seeds) {
     EXPECT_EQ(test_sampler(options).conclusion(), Conclusion::passed) << options.seed;
 }
 
+// The crowd that takes NUTS's starts must give each chain its own data, and its own value of what is not
+// moved.
+TEST(Invariance, PassesNutsWhereEachChainHasItsOwnDensity) {
+  TestTarget target = target_of("real", "x ~ normal(m, 1)");
+  target.model.parameters.push_back({"m", {"real", "model"}});
+  target.model.log_density.emplace_back("m ~ normal(0, 1)", "model");
+  for (const char* sampler :
+       {R"({"kind": "nuts", "on": ["x"]})", R"({"kind": "nuts", "step": 0.7, "on": ["x"]})",
+        R"({"kind": "nuts", "metric": "dense"})"})
+    EXPECT_EQ(test_sampler(options_for(sampler, target)).conclusion(), Conclusion::passed) << sampler;
+}
+
 TEST(Invariance, GivesTheSameNumbersOnOneThread) {
   const auto estimates = [] {
     const TargetResult found = test_sampler(options_for(R"({"kind": "mala"})", normals(2))).targets.at(0);

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "mixwell/simd/features.h"
+
 namespace mixwell::invariance {
 namespace {
 
@@ -197,53 +199,39 @@ Meter::Meter(const ExactDraws& exact, const Statistics& statistics, std::size_t 
       terms_((exact.model().definition().log_density.size() + 1) * states),
       z_(statistics.quantities.size() * states),
       sum_of_z_(states),
-      sums_(statistics.slots()) {}
+      parts_(statistics.slots() * simd::parts_of_a_sum) {}
 
 void Meter::add(const double* states) {
   const std::size_t count = states_;
   added_ += count;
   tape_.run({states}, {terms_.data()});
-  for (std::size_t i = terms_.size() - count; i < terms_.size(); ++i)
-    outside_ += std::isfinite(terms_[i]) ? 0 : 1;
+  outside_ +=
+      std::ranges::count_if(std::span(terms_).last(count), [](double x) { return !std::isfinite(x); });
 
-  std::ranges::fill(sum_of_z_, 0.0);
-  double* sums = sums_.data();
+  double* parts = parts_.data();
   double* row = z_.data();
   for (const Quantity& quantity : statistics_.quantities) {
     const bool is_element = quantity.kind == Quantity::Kind::element;
+    if (quantity.kind == Quantity::Kind::sum)
+      simd::Loop(simd::Op::sum, {statistics_.elements, count}, sum_of_z_.data(), simd::each(z_.data()))();
     const double* values = quantity.kind == Quantity::Kind::sum
                                ? sum_of_z_.data()
                                : (is_element ? states : terms_.data()) + quantity.source * count;
-    // A copy with no label, which the compiler can keep in registers.
-    const Quantity scale{.centre = quantity.centre, .spread = quantity.spread, .tails = quantity.tails};
-    for (std::size_t i = 0; i < count; ++i) row[i] = scale.standardised(values[i]);
-    std::array<double, features_of_one> own{};
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto features = features_at(scale, values[i], row[i]);
-      const bool in_tail = values[i] < scale.tails[0] || values[i] > scale.tails[1];
-      for (std::size_t f = 0; f < features_of_one / 2; ++f) own[f] += features[f];
-      for (std::size_t f = features_of_one / 2; in_tail && f < features_of_one; ++f) own[f] += features[f];
-    }
-    for (const double sum : own) *sums++ += sum;
-    if (is_element) std::transform(row, row + count, sum_of_z_.begin(), sum_of_z_.begin(), std::plus());
+    simd::add_features({quantity.centre, 1 / quantity.spread, Quantity::cut_off, quantity.tails},
+                       {values, count}, row, parts);
+    parts += features_of_one * simd::parts_of_a_sum;
     row += count;
   }
   for (const auto& [a, b] : statistics_.pairs) {
-    double products = 0;
-    double sizes = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const double product = z_[a * count + i] * z_[b * count + i];
-      products += product;
-      sizes += std::abs(product);
-    }
-    *sums++ += products;
-    *sums++ += sizes;
+    simd::add_products(z(a), z(b).data(), parts);
+    parts += 2 * simd::parts_of_a_sum;
   }
 }
 
 std::vector<double> Meter::means() const {
-  std::vector<double> means = sums_;
-  for (double& mean : means) mean /= static_cast<double>(added_);
+  std::vector<double> means(statistics_.slots());
+  for (std::size_t slot = 0; slot < means.size(); ++slot)
+    means[slot] = simd::total_of(parts_.data(), slot) / static_cast<double>(added_);
   return means;
 }
 

@@ -90,7 +90,7 @@ class Meter {
   std::size_t states_, added_ = 0, outside_ = 0;
   formula::Tape tape_;
   simd::Buffer terms_, z_, sum_of_z_;
-  std::vector<double> sums_;
+  simd::Buffer parts_;  // of each slot's sum
 };
 
 }  // namespace mixwell::invariance

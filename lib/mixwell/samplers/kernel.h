@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -47,6 +48,27 @@ struct InverseMetric {
   bool dense = false;
 };
 
+class Kernel;
+
+/// A target for a few of a crowd's chains at a time.
+struct Lanes {
+  std::shared_ptr<Target> target;
+  /// Says which chains its first lanes hold. Empty if all chains have one density.
+  std::function<void(std::span<const std::size_t> chains)> seat;
+};
+
+/// A wide batch, whose chains need not all ask for the density equally often. It and its lanes each hold a
+/// multiple of `block` chains.
+struct Crowd {
+  static constexpr std::size_t block = 8;
+
+  Target& target;  // of them all
+  double* position;
+  Lanes lanes;
+};
+
+using CrowdMaker = std::function<std::unique_ptr<Kernel>(const Crowd&)>;
+
 /// A Markov transition for a batch of chains. It is built on an array of positions, indexed
 /// [element][chain], which it moves in place and which must outlive it.
 class Kernel {
@@ -78,6 +100,10 @@ class Kernel {
 
   /// The values last until the next call.
   virtual InverseMetric inverse_metric() { return {}; }
+
+  /// This very transition for a crowd, once nothing will change it. Empty if there is none. A kernel
+  /// with unit mass takes `variances`, if there are any, as a diagonal inverse metric.
+  virtual CrowdMaker for_crowd(std::span<const double> /*variances*/) { return {}; }
 };
 
 /// A kernel that works through another, and reports what that one does.
@@ -101,6 +127,19 @@ class Setting {
   Setting(std::size_t chains, double value) : values_(chains, value) {}
   Setting(std::size_t chains, Redraw redraw) : values_(chains), redraw_(std::move(redraw)) {}
 
+  /// One that takes whatever value this number has.
+  static Setting following(std::size_t chains, const double& number) {
+    Setting setting(chains, [&number, chains](Stream&, double* out) { std::fill_n(out, chains, number); });
+    setting.followed_ = &number;
+    return setting;
+  }
+
+  /// Its value, unless it is drawn afresh.
+  [[nodiscard]] std::optional<double> steady() const {
+    if (followed_ != nullptr) return *followed_;
+    return redraw_ ? std::nullopt : std::optional(values_[0]);
+  }
+
   /// A kernel calls this once at the start of a step.
   void refresh(Stream& stream) {
     if (redraw_) redraw_(stream, values_.data());
@@ -112,6 +151,7 @@ class Setting {
  private:
   simd::Buffer values_;
   Redraw redraw_;
+  const double* followed_ = nullptr;
 };
 
 }  // namespace mixwell

@@ -2,8 +2,10 @@
 
 #include <bit>
 #include <cmath>
+#include <typeinfo>
 
 #include "mixwell/error.h"
+#include "mixwell/samplers/nuts_crowd.h"
 
 namespace mixwell {
 namespace {
@@ -42,7 +44,7 @@ void Nuts::step(Stream& stream) {
   Stretch tree{chosen_.place, chosen_.place};
   unsigned depth = 0;
   while (depth < max_depth_) {
-    if (stream.uniform() < 0.5) {
+    if (uniform(stream) < 0.5) {
       std::swap(tree.first, tree.last);
       signed_step_ = -signed_step_;
     }
@@ -51,7 +53,7 @@ void Nuts::step(Stream& stream) {
     if (!grow(depth, tree.last, bit(tree.first) | bit(tree.last) | bit(chosen_.place), stream, added)) break;
     ++depth;
     const double weight = chosen_.weight + candidate_.weight;
-    if (stream.uniform() < chance_of_subtree(chosen_.weight, candidate_.weight)) {
+    if (uniform(stream) < chance_of_subtree(chosen_.weight, candidate_.weight)) {
       chosen_ = candidate_;
       moved_ = 1;
     }
@@ -100,7 +102,7 @@ bool Nuts::add_point(Place from, Held held, Stream& stream, Stretch& grown) {
   acceptance_ +=
       std::min(1.0, energy_of_unit_weight_ == first_energy_ ? weight : std::exp(first_energy_ - energy));
 
-  const bool taken = stream.uniform() < chance_of_state(candidate_.weight, weight);
+  const bool taken = uniform(stream) < chance_of_state(candidate_.weight, weight);
   candidate_ = {taken ? place : candidate_.place, taken ? energy : candidate_.energy,
                 candidate_.weight + weight};
   return true;
@@ -110,6 +112,13 @@ bool Nuts::add_point(Place from, Held held, Stream& stream, Stretch& grown) {
 bool Nuts::turned(Trajectory& trajectory, Stretch earlier, Stretch later, double step) {
   if (later.first == later.last) return trajectory.turned(earlier.first, later.last, step);
   return trajectory.any_turned(earlier.first, earlier.last, later.first, later.last, step);
+}
+
+CrowdMaker Nuts::for_crowd(std::span<const double> variances) {
+  const std::optional<double> size = step_.steady();
+  if (typeid(*this) != typeid(Nuts) || !size || !trajectory_.uses_leapfrog()) return {};
+  return [size = *size, limit = max_depth_, metric = simd::Buffer(variances.begin(), variances.end())](
+             const Crowd& crowd) { return std::make_unique<NutsCrowd>(crowd, size, limit, metric); };
 }
 
 const double* Nuts::statistic(Statistic which) {

@@ -26,6 +26,8 @@ class Nuts : public Kernel {
   void step(Stream& stream) override;
   const double* statistic(Statistic which) override;
   const double* gradient() override { return trajectory_.gradient(chosen_.place).data(); }
+  /// A subclass has none, as a crowd would not heed what it overrides.
+  CrowdMaker for_crowd(std::span<const double> variances) override;
 
   /// Whether the trajectory is now growing forwards in time, for a Target that traces it.
   [[nodiscard]] bool forwards() const { return signed_step_ > 0; }
@@ -41,6 +43,9 @@ class Nuts : public Kernel {
                                      double size) {
     return trajectory.leap(from, to, size);
   }
+
+  /// Decides a direction, or a choice between two states.
+  virtual double uniform(Stream& stream) { return stream.uniform(); }
 
   /// A place in which the tree keeps nothing.
   [[nodiscard]] Trajectory::Place spare_place() const;

@@ -17,6 +17,7 @@ class Trajectory {
 
   /// In place of the leapfrog. Its steps copy their points.
   void use(std::unique_ptr<Integrator> integrator);
+  [[nodiscard]] bool uses_leapfrog() const { return !integrator_; }
 
   [[nodiscard]] std::span<double> position(Place place) { return {point(place), dimension_}; }
   [[nodiscard]] std::span<double> momentum(Place place) { return {point(place) + length_, dimension_}; }

@@ -26,6 +26,7 @@ class Metric {
 
   [[nodiscard]] std::size_t dimension() const { return scales_.size(); }
   [[nodiscard]] const simd::Buffer& scales() const { return scales_; }
+  [[nodiscard]] bool is_diagonal() const { return stretches_.empty() && lower_.rows == 0; }
   [[nodiscard]] bool given_as_matrix() const { return given_as_matrix_; }
 
   // Arrays are indexed [element][chain], and an output is never one of the inputs.

@@ -9,11 +9,7 @@ Tuned::Tuned(Target& target, double* position, WarmupPlan plan, const Maker& mak
       reports_matrix_(plan.metric == MetricKind::dense || whitened_.metric().given_as_matrix()),
       reported_step_(target.grid().chains),
       reported_proposal_(target.grid().size()) {
-  const std::size_t chains = target.grid().chains;
-  const auto follow = [this, chains](Stream& /*stream*/, double* values) {
-    std::fill_n(values, chains, step_);
-  };
-  inner_ = make(whitened_, whitened_.position(), Setting(chains, follow));
+  inner_ = make(whitened_, whitened_.position(), Setting::following(target.grid().chains, step_));
   warmup_.emplace(std::move(plan), whitened_, *inner_, step_);
 }
 
@@ -48,6 +44,22 @@ InverseMetric Tuned::inverse_metric() {
   for (const double value : reports_matrix_ ? metric.inverse_matrix() : metric.inverse_diagonal())
     reported_metric_.insert(reported_metric_.end(), whitened_.grid().chains, value);
   return {reported_metric_.data(), metric.dimension(), reports_matrix_};
+}
+
+CrowdMaker Tuned::for_crowd(std::span<const double> variances) {
+  if (warmup_ || !variances.empty()) return {};
+  if (whitened_.metric().is_diagonal()) return inner_->for_crowd(whitened_.metric().inverse_diagonal());
+  const CrowdMaker make = inner_->for_crowd({});
+  if (!make) return {};
+  return [make, metric = whitened_.metric()](const Crowd& crowd) {
+    const std::shared_ptr<Target> original = crowd.lanes.target;
+    const std::shared_ptr<Target> lanes(new Whitened(*original, nullptr, metric),
+                                        [original](const Target* whitened) { delete whitened; });
+    return std::make_unique<Tuned>(crowd.target, crowd.position, WarmupPlan{.given_metric = metric},
+                                   [&](Target& whitened, double* position, const Setting& /*step*/) {
+                                     return make({whitened, position, {lanes, crowd.lanes.seat}});
+                                   });
+  };
 }
 
 }  // namespace mixwell

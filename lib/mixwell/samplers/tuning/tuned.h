@@ -18,6 +18,7 @@ class Tuned final : public KernelWrapper {
   const double* statistic(Statistic which) override;
   const double* proposed() override;
   InverseMetric inverse_metric() override;
+  CrowdMaker for_crowd(std::span<const double> variances) override;
 
  private:
   Whitened whitened_;
