@@ -61,20 +61,24 @@ void NutsCrowd::restart() {
 void NutsCrowd::step(Stream& stream) {
   stream.fill(Variate::normal, normals_);
   stream.fill(Variate::uniform, keys_);
-  std::iota(chain_in_slot_.begin(), chain_in_slot_.end(), 0);
 
   // Closing ranks does not pay until many trees have ended. When it is done changes no draw.
   unsigned depth = usual_depth();
-  for (std::size_t slot = 0; slot < chains_; slot += trees_.lanes) {
-    const std::size_t count = std::min(trees_.lanes, chains_ - slot);
-    turn_to(slot, count);
+  std::size_t used = 0;
+  for (std::size_t chain = 0; chain < chains_; chain += trees_.lanes) {
+    const std::size_t count = std::min(trees_.lanes, chains_ - chain);
+    std::iota(chain_in_slot_.data() + used, chain_in_slot_.data() + used + count, chain);
+    turn_to(used, count);
     passes_.plant(trees_,
-                  {outcome(Trees::log_density) + slot, &normals_[slot], &keys_[slot], chains_, step_});
-    for (unsigned done = 0; done < depth && double_trees(done);) ++done;
-    passes_.report(trees_, outcomes_.data() + slot, chains_);
-    vacate(slot, count);
+                  {outcome(Trees::log_density) + chain, &normals_[chain], &keys_[chain], chains_, step_});
+    bool grows = true;
+    for (unsigned done = 0; done < depth && grows; ++done) grows = double_trees(done);
+    passes_.report(trees_, outcomes_.data() + chain, chains_);
+    if (!grows) continue;  // the next trees take these slots, which are in the cache
+    vacate(used, count);
+    used += count;
   }
-  for (std::size_t left = close_ranks(chains_); left > 0; left = close_ranks(left), ++depth) {
+  for (std::size_t left = close_ranks(used); left > 0; left = close_ranks(left), ++depth) {
     for (std::size_t slot = 0; slot < left; slot += trees_.lanes) {
       const std::size_t count = std::min(trees_.lanes, left - slot);
       turn_to(slot, count);
@@ -151,7 +155,7 @@ std::span<const std::size_t> NutsCrowd::vacate(std::size_t slot, std::size_t cou
 }
 
 void NutsCrowd::note_outcomes(std::size_t slot, std::span<const std::size_t> ended) {
-  const std::size_t rows = trees_.outcome_rows();
+  const std::size_t rows = trees_.outcome_rows();  // an even number
   // A few rows at a time, which share the look-ups and stay in the cache.
   const std::size_t lanes = trees_.lanes;
   const std::size_t chains = chains_;
