@@ -129,6 +129,19 @@ TEST(Causes, ChainsInTheirOwnModesAreStuck) {
   }
 }
 
+// The mean of the second element is 0.7 * 10 - 0.3 * 10. Every replicate has one chain in each mode.
+TEST(Causes, ChainsThatKeepStartsOfTheirOwnAreStuck) {
+  for (const std::string warmup : {"0", "100"}) {
+    expect_outcomes_of_ids(
+        R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 1}, "chains": 2, "draws": 500,
+        "target": {"parameters": {"x": "real[2]"},
+                   "log_density": ["x[1] ~ normal(0, 1)", "log_mix(0.3, normal_lpdf(x[2], -10, 1), normal_lpdf(x[2], 10, 1))"]},
+        "start": {"x": [[0, -10], [0, 10]]}, "warmup": )j" +
+        warmup + R"j(}}, "measures": {"m": "mean(g.x)"},
+      "claims": [{"id": "stuck: true", "that": "m[2]", "equals": 4, "within": 0.3}])j");
+  }
+}
+
 TEST(Causes, AStartInTheTargetAndATunedValueNeedNotBeForgotten) {
   expect_outcomes_of_ids(R"j("runs": {
       "g": {"sampler": {"kind": "random_walk", "step": 0.5}, "chains": 64, "warmup": 100, "draws": 100,

@@ -88,23 +88,31 @@ Problem disguised_averages(Stream& stream) {
   const std::string drifting = series(1 - between(stream, 0.001, 0.02), "5", 1, n, 10);
   const double tilt = between(stream, 1, 2);
   const std::string joined = fmt::format("concat(g.x[1], g.x[1, :{}])", n / 3);
-  return std::array<Problem, 7>{
-      {{drifting + measure(fmt::format("mean(sort_asc(g.x[1])[{}:{}])", n / 10 + 1, n - n / 10)), 0, 0.1},
+  const std::string far = walk("x ~ normal(100, 10)", between(stream, 0.03, 0.3));
+  return std::array<Problem, 10>{
+      {{drifting + measure(fmt::format("running_mean(g.x, [{}])[1]", n)), 0, 0.1},
+       {drifting + measure(fmt::format("cumulative_sum(g.x[1])[{0}] / {0}", n)), 0, 0.1},
+       {far + measure("mean(g.x[:, 1000])"), 100, 2},
+       {drifting + measure(fmt::format("mean(sort_asc(g.x[1])[{}:{}])", n / 10 + 1, n - n / 10)), 0, 0.1},
        {drifting + measure(fmt::format("mean({})", joined)), 0, 0.1},
        {drifting + measure("(max(g.x) + min(g.x)) / 2"), 0, 0.1},
        {series(0.9, stationary, 1, n) + measure(fmt::format("variance({})", joined)), 1, 0.05},
        {normals(n) + measure(fmt::format("log_sum_exp({} * x) - log({})", tilt, n)), tilt * tilt / 2, 0.02},
        {normals(n) + measure(fmt::format("softmax({} * x) @ x", tilt)), tilt, 0.02},
        {normals(n) + measure(fmt::format("sum(exp({0} * x) / sum(exp({0} * x)) * x)", tilt)), tilt, 0.02}}}
-      .at(one_of(stream, 7));
+      .at(one_of(stream, 10));
 }
 
 Problem two_modes(Stream& stream) {
   const double weight = between(stream, 0.05, 0.4);
   const std::string density = fmt::format("log_mix({0}, normal_lpdf(x, {1}, 0.5), normal_lpdf(x, -{1}, 0.5))",
                                           weight, between(stream, 2, 6));
-  const std::array keys{"", R"(, "draws": 100)", R"(, "start": {"x": 0}, "warmup": 500)",
-                        R"j(, "start": {"x": "normal_rng(0, 10)"}, "warmup": 500)j"};
+  const std::array keys{"",
+                        R"(, "draws": 100)",
+                        R"(, "start": {"x": 0}, "warmup": 500)",
+                        R"j(, "start": {"x": "normal_rng(0, 10)"}, "warmup": 500)j",
+                        R"(, "start": {"x": [-6, -5, 5, 6]}, "warmup": 500)",
+                        R"j(, "start": {"x": "normal_rng(chain <= 2 ? -5 : 5, 0.5)"}, "warmup": 500)j"};
   return {walk(density, 0.5, keys.at(one_of(stream, keys.size()))) + measure("mean(g.x > 0)"), weight, 0.03};
 }
 
@@ -181,8 +189,12 @@ Problem sound(Stream& stream) {
   const double phi = between(stream, 0.2, 0.9);
   const std::string run = series(phi, stationary, 32, 200);
   const double centre = between(stream, 1, 20);
-  return std::array<Problem, 11>{
-      {{series(phi, "3", 2, 400, 100) + measure("mean(g.x^2)"), 1, 0.1},
+  return std::array<Problem, 13>{
+      {{walk("x ~ normal(0, 1)", 2.4, R"(, "start": {"x": [-6, -2, 2, 6]}, "warmup": 100)") +
+            measure("mean(g.x)"),
+        0, 0.05},
+       {walk("x ~ normal(3, 1)", 2.4) + measure("mean(g.x[:, 1000])"), 3, 0.5},
+       {series(phi, "3", 2, 400, 100) + measure("mean(g.x^2)"), 1, 0.1},
        {series(phi, "3", 1, 1000, 100) + measure("mean(sort_asc(g.x[1])[101:900])"), 0, 0.1},
        {normals(1000) + measure("log_sum_exp(x) - log(1000)"), 0.5, 0.05},
        {run + measure("mean(g.x^2)"), 1, 0.05},
@@ -193,7 +205,7 @@ Problem sound(Stream& stream) {
        {walk(fmt::format("x ~ normal({}, 1)", centre), 2.4) + measure("mean(g.x)"), centre, 0.05},
        {normals(count_between(stream, 5, 100)) + measure("variance(x)"), 1, 0.5},
        {normals(100) + measure("mean(exp(x) * (x > 1))"), std::exp(0.5) / 2, 0.3}}}
-      .at(one_of(stream, 11));
+      .at(one_of(stream, 13));
 }
 
 struct Family {

@@ -1,5 +1,6 @@
 #include "verification/experiment/define/stored_draws.h"
 
+#include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/operations/arithmetic.h"
 #include "mixwell/formula/operations/arrays.h"
 #include "mixwell/formula/operations/functions.h"
@@ -48,6 +49,31 @@ std::array<Value, 2> store_start_and_end(models::Run& run, Value value) {
   return {share * sum(run.store_start(value)), share * sum(run.store(value, true))};
 }
 
+/// For each of a few groups of elements, the mean over those that differ between the starts.
+Values store_memories(models::Run& run, const Values& state) {
+  static const formula::Formula average("sum(correlations) / max(1, sum(correlations != 0))", "");
+  static const formula::Formula each(
+      "[is_nan(r) ? 0 : r for r in [correlation(start[:, i], end[:, i]) for i in first:last]]", "");
+  constexpr std::size_t most_groups = 16;
+  formula::Graph& graph = run.model().graph();
+  const Value all = join(graph, state);
+  const formula::Shape shape{run.lengths().chains, all->size};
+  const Value start = view(run.store_start(all), 0, shape);
+  const Value end = view(run.store(all, true), 0, shape);
+  const std::size_t groups = std::min(most_groups, all->size);
+  const auto edge = [&](std::size_t group) {
+    const std::size_t before = group * all->size / groups;
+    return graph.constant(static_cast<double>(before));
+  };
+  Values memories;
+  for (std::size_t group = 0; group < groups; ++group) {
+    const Value correlations = expand(graph, each, {"start", "end", "first", "last"},
+                                      {start, end, edge(group) + 1, edge(group + 1)});
+    memories.push_back(expand(graph, average, {"correlations"}, {correlations}));
+  }
+  return memories;
+}
+
 /// Empty if the run has no parameters.
 Value store_distance(models::Run& run) {
   const Values parameters = parameters_of(run);
@@ -76,6 +102,7 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   });
   if (lengths.restart > 0) return draws;
   const bool started = is_started(definition.run);
+  draws.started = started;
   draws.beginning = started && lengths.warmup == 0 ? Beginning::given : Beginning::warmed_up;
   draws.warmup = static_cast<double>(lengths.warmup) / static_cast<double>(lengths.draws * lengths.thin);
   if (at_each_draw && !draws.setting && is_statistic(value, run)) draws.distance = store_distance(run);
@@ -91,7 +118,9 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   // A chain need not forget state beside its parameters, such as a step that it has tuned; nor a random
   // start, if that is a draw from the target.
   const bool forgets = lengths.warmup > 0 && !state.empty();
-  if (!started || (forgets && std::ranges::none_of(definition.run.start, is_drawn))) {
+  const bool by_chain = run.start().by_chain() && lengths.chains > 1 && !state.empty();
+  if (by_chain) draws.memories = store_memories(run, state);
+  if (!started || (forgets && (by_chain || std::ranges::none_of(definition.run.start, is_drawn)))) {
     draws.beginning = Beginning::anywhere;
   } else if (forgets) {
     draws.starts_and_ends.push_back(store_start_and_end(run, distance_of(state)));

@@ -100,6 +100,12 @@ struct Course {
 
   [[nodiscard]] bool moves() const { return early.clear() || late.clear(); }
 
+  /// For a correlation between the chains' starts and their ends.
+  [[nodiscard]] bool remembers() const {
+    constexpr double slight = 0.1;
+    return whole.clear() && std::abs(whole.mean) > slight;
+  }
+
   [[nodiscard]] bool nears_its_threshold() const {
     const Leeway drift = drift_leeway(early, late);
     // A drift that dies away still counts until it is small beside the distance that is left.
@@ -121,35 +127,49 @@ bool has_arbitrary_start(const Column& column, std::size_t replicates) {
   return halves.beginning == Beginning::anywhere;
 }
 
-/// A comparison is blind to chains that have yet to reach its threshold, and an acceptance rate to a steady
-/// slope. What is left whole has no halves to show anything.
+/// The doubt that one margin raises about all of its measure, or null. A comparison is blind to chains that
+/// have yet to reach its threshold, and an acceptance rate to a steady slope. What is left whole has no
+/// halves to show anything, and replicates that share their starts agree however stuck they are.
+Leeway Doubts::*doubt_from(const Column& column, std::size_t margin, std::size_t replicates, bool blind) {
+  const Halves& halves = column.measure->halves.value();
+  const Margin::Role role = halves.margins[margin].role;
+  const Course course(column, margin, replicates);
+  const bool given = halves.beginning == Beginning::given;
+  if (role == Margin::Role::start) return nullptr;
+  if (role == Margin::Role::memory) {
+    if (!course.remembers()) return nullptr;
+    return given ? &Doubts::slow : &Doubts::stuck;
+  }
+  const bool stands_in = role == Margin::Role::stand_in;
+  if (stands_in ? course.moves() : course.nears_its_threshold())
+    return given ? &Doubts::transient : &Doubts::drift;
+  // A measure that varies shows its own mixing, and a distance may have far heavier tails.
+  const bool stuck = (stands_in || blind) && has_arbitrary_start(column, replicates) &&
+                     may_be_diffusing(course.whole, course.early, course.late, halves.warmup);
+  return stuck ? &Doubts::stuck : nullptr;
+}
+
 void add_from_margins(Resampler& resampler, Sample& sample) {
-  Leeways drift;
-  Leeways transient;
-  Leeways stuck;
-  for (const Column& column : resampler.columns()) {
-    const Beginning beginning = beginning_of(column);
-    if (column.element > 0 || beginning == Beginning::none) continue;
-    const Halves& halves = column.measure->halves.value();
-    const bool arbitrary = has_arbitrary_start(column, resampler.count());
+  constexpr std::array causes{&Doubts::drift, &Doubts::transient, &Doubts::stuck, &Doubts::slow};
+  std::array<Leeways, causes.size()> leeways;
+  const std::span<const Column> columns = resampler.columns();
+  const auto is_rare = [&](const Column& column) {
+    return too_few_unusual(resampler.values_of(column)).has_value();
+  };
+  for (std::size_t first = 0; first < columns.size(); first += columns[first].measure->average->size) {
+    const Column& column = columns[first];
+    if (beginning_of(column) == Beginning::none) continue;
     const Value average = column.measure->average;
-    const auto doubt = [&](Leeways& cause) {
-      cause[average->id].assign(average->size, {HUGE_VAL, HUGE_VAL});
-    };
-    for (std::size_t i = 0; i < halves.margins.size(); ++i) {
-      const Margin::Role role = halves.margins[i].role;
-      if (role == Margin::Role::start) continue;
-      const Course course(column, i, resampler.count());
-      if (role == Margin::Role::stand_in ? course.moves() : course.nears_its_threshold()) {
-        doubt(beginning == Beginning::given ? transient : drift);
-      } else if (arbitrary && may_be_diffusing(course.whole, course.early, course.late, halves.warmup)) {
-        doubt(stuck);
-      }
+    const std::size_t margins = column.measure->halves.value().margins.size();
+    const bool blind = margins > 0 && std::ranges::any_of(columns.subspan(first, average->size), is_rare);
+    for (std::size_t i = 0; i < margins; ++i) {
+      if (const auto cause = doubt_from(column, i, resampler.count(), blind))
+        leeways.at(std::ranges::find(causes, cause) - causes.begin())[average->id].assign(
+            average->size, {HUGE_VAL, HUGE_VAL});
     }
   }
-  add_propagated(resampler, drift, &Doubts::drift, sample);
-  add_propagated(resampler, transient, &Doubts::transient, sample);
-  add_propagated(resampler, stuck, &Doubts::stuck, sample);
+  for (std::size_t i = 0; i < causes.size(); ++i)
+    add_propagated(resampler, leeways.at(i), causes.at(i), sample);
 }
 
 void add_unmeasured_bias(Resampler& resampler, Sample& sample) {

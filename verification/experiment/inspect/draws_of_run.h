@@ -30,6 +30,10 @@ struct DrawsOfRun {
   /// For a random start and a warm-up: means over the chains at the start and at the end, which differ if the
   /// start is not in the target.
   std::vector<std::array<formula::Value, 2>> starts_and_ends;
+  /// For chains with starts of their own: the correlation over the chains of start and end, for parts of the
+  /// state.
+  formula::Values memories;
+  bool started = true;      // by the author, who may therefore mean the chains at some iteration
   bool targetless = false;  // so its state may hold a tuned setting, which nothing marks as one
 };
 

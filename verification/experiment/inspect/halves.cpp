@@ -88,7 +88,7 @@ std::optional<double> shortfall(Value node, Value total, Value constant) {
 bool is_about_length(Value node) {
   const std::string& name = node->operation->name;
   return name.starts_with("ess_") || name.starts_with("mcse_") || name.find("rhat") != std::string::npos ||
-         name.ends_with("variance_parts") || name == "running_mean";
+         name.ends_with("variance_parts");
 }
 
 bool is_lag_product(Value node) { return is_named(node, {"mean_lag_product", "long_run_variance"}); }
@@ -108,7 +108,7 @@ class Divider {
       visit(node);
       follow_pooling(node);
     }
-    const bool pooled = pooled_.contains(measure->id);
+    const bool pooled = pooled_.contains(measure->id) || is_unsplit(measure);
     if (find(measure) == nullptr && !pooled) return std::nullopt;
     Halves result = find(measure) != nullptr ? *find(measure)
                                              : Halves{.parts = {measure, measure, measure}, .partial = true};
@@ -159,6 +159,8 @@ class Divider {
     if (run.distance) add_margin(run.distance, 1, run.distance->shape[1], halves.margins);
     for (const auto& [start, end] : run.starts_and_ends)
       halves.margins.push_back({{start, end, end}, Margin::Role::start});
+    for (const Value memory : run.memories)
+      halves.margins.push_back({{memory, memory, memory}, Margin::Role::memory});
   }
 
   /// The place and the spread of the draws. Elements are added up, so labels that switch do not count.
@@ -183,6 +185,16 @@ class Divider {
       return is_pooled(argument) || tracer_.pools(node, argument);
     };
     if (std::ranges::any_of(node->arguments, brings)) pooled_.insert(node->id);
+    if (!halved && std::ranges::any_of(node->arguments, [&](Value each) { return is_unsplit(each); }))
+      unsplit_.insert(node->id);
+  }
+
+  /// Whether it takes draws, other than in halves, of a run with no start of the author's. Then even a single
+  /// draw can only be meant as one from the target.
+  [[nodiscard]] bool is_unsplit(Value node) const {
+    const auto run = draws_.find(node->id);
+    if (run == draws_.end()) return unsplit_.contains(node->id);
+    return !run->second.started && run->second.beginning == Beginning::anywhere;
   }
 
   void mark_halved(Value node, Beginning beginning) {
@@ -412,7 +424,7 @@ class Divider {
   const DrawsOfRuns& draws_;
   Tracer tracer_;
   std::unordered_map<std::size_t, Halves> divided_;
-  std::set<std::size_t> whole_, linear_, as_averages_, halved_, pooled_;
+  std::set<std::size_t> whole_, linear_, as_averages_, halved_, pooled_, unsplit_;
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ struct Margin {
     distance,  // between the sides of a comparison, or of the parameters from 0 behind a statistic
     stand_in,  // for draws that the measure uses whole, as `max` or a trimmed mean do
     start,     // its first part is from before the warm-up, and the others from the last draw
+    memory,    // all its parts are one of `DrawsOfRun::memories`
   };
   Parts parts;
   Role role = Role::distance;

@@ -58,8 +58,10 @@ std::optional<SampleAxis> Tracer::find_axis(const Values& arrays, std::size_t fi
 }
 
 bool Tracer::pools(Value node, Value argument) {
+  // Each element of a cumulative sum has a draw of its own, and all before it.
+  const bool accumulates = node->size == argument->size && !is_by_element(node) && !rearranges(node);
   return node->size > 0 && has_several_draws(argument, 1, argument->size) &&
-         trace(argument, 0).beginning > Beginning::given && !trace(node, 0).draw;
+         trace(argument, 0).beginning > Beginning::given && (accumulates || !trace(node, 0).draw);
 }
 
 /// Those of a run, among `count` elements that lie `stride` apart.

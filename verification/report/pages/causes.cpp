@@ -55,7 +55,8 @@ const char* remedy(Cause cause) {
     case Cause::noise:
       break;
   }
-  return "The interval reaches across the edge of what the claim allows; give the run more chains or draws.";
+  return "The interval reaches across the edge of what the claim allows; average more chains, draws or "
+         "variates in each replicate.";
 }
 
 std::optional<Cause> cause_named(std::string_view name) {

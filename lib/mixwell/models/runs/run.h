@@ -29,6 +29,7 @@ class Run {
       const std::function<Sampler(SamplerScope&)>& make_sampler);
 
   [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const Start& start() const { return start_; }
   [[nodiscard]] const Lengths& lengths() const { return lengths_; }
   [[nodiscard]] std::size_t batches() const { return (lengths_.chains + batch_size_ - 1) / batch_size_; }
 

@@ -88,6 +88,7 @@ Start::Start(Model& model, const NamedFormulas& formulas, std::size_t chains, st
     state.push_back(scope->find(variable.name));
     random_ = random_ || state.back()->random;
     const Values needs = formula::dependencies({state.back()});
+    by_chain_ = by_chain_ || std::ranges::count(needs, chain) > 0;
     const bool ours = std::ranges::find_first_of(needs, dispersed) != needs.end();
     redrawn_.insert(redrawn_.end(), variable.input->size, ours);
     retries_ = retries_ || ours;

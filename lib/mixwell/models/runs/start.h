@@ -13,6 +13,8 @@ class Start {
   Start(Model& model, const NamedFormulas& formulas, std::size_t chains, std::string place);
 
   [[nodiscard]] bool random() const { return random_; }
+  /// Whether chains are given starts of their own, by a list or by their numbers.
+  [[nodiscard]] bool by_chain() const { return by_chain_; }
   [[nodiscard]] std::size_t state_size() const { return model_.state_size(); }
 
   /// What `apply` needs for batches of one size. Chains that start many times keep one.
@@ -41,6 +43,7 @@ class Start {
   const Model& model_;
   std::string place_;
   bool random_ = false;
+  bool by_chain_ = false;
   bool retries_ = false;
   std::vector<bool> redrawn_;  // for each element of the state: whether it follows from a default start
   std::vector<Check> checks_;
