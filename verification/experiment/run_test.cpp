@@ -142,6 +142,16 @@ TEST(Causes, ChainsThatKeepStartsOfTheirOwnAreStuck) {
   }
 }
 
+// The mean after t steps is 30 * 0.99^t, and 0 in the target.
+TEST(Causes, ABurnInThatIsCutByHandIsAWarmUp) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": 30}, "draws": 200, "chains": 4,
+      "sampler": {"kind": "steps", "updates": "x ~ normal(0.99 * x, sqrt(1 - 0.99^2))"}}},
+    "measures": {"kept": "mean(g.x[:, 101:])", "all": "mean(g.x)", "last": "mean(g.x[:, 200])"},
+    "claims": [{"id": "drift: false", "that": "kept", "above": 1},
+               {"id": "confirmed: the way there", "that": "all", "equals": "mean(30 * 0.99^(1:200))", "within": 0.5},
+               {"id": "confirmed: one draw", "that": "last", "equals": "30 * 0.99^200", "within": 0.5}])j");
+}
+
 TEST(Causes, AStartInTheTargetAndATunedValueNeedNotBeForgotten) {
   expect_outcomes_of_ids(R"j("runs": {
       "g": {"sampler": {"kind": "random_walk", "step": 0.5}, "chains": 64, "warmup": 100, "draws": 100,

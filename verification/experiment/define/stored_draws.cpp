@@ -120,7 +120,9 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   const bool forgets = lengths.warmup > 0 && !state.empty();
   const bool by_chain = run.start().by_chain() && lengths.chains > 1 && !state.empty();
   if (by_chain) draws.memories = store_memories(run, state);
-  if (!started || (forgets && (by_chain || std::ranges::none_of(definition.run.start, is_drawn)))) {
+  const bool chosen = by_chain || std::ranges::none_of(definition.run.start, is_drawn);
+  draws.after_burn_in = chosen && !state.empty() ? Beginning::anywhere : Beginning::warmed_up;
+  if (!started || (forgets && chosen)) {
     draws.beginning = Beginning::anywhere;
   } else if (forgets) {
     draws.starts_and_ends.push_back(store_start_and_end(run, distance_of(state)));

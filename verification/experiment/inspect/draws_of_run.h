@@ -16,12 +16,17 @@ enum class Beginning {
   anywhere,   // so is this one, and its start is arbitrary, so its chains must forget it
 };
 
+/// An average that skips this share of the draws has a warm-up of its own.
+inline constexpr double least_burn_in = 0.1;
+
 /// What the rule knows of an array that a run stores.
 struct DrawsOfRun {
   std::size_t chains = 1;
   std::size_t draws = 0;  // 0 for what each chain ends with
   Beginning beginning = Beginning::none;
-  double warmup = 0;  // in lengths of what follows it
+  Beginning after_burn_in =
+      Beginning::given;  // in place of `given`, for an average that skips the first draws
+  double warmup = 0;     // in lengths of what follows it
   Range range;
   /// It is a count of work or a setting, such as `gradients` or `step`, which the sampler may fix.
   bool setting = false;

@@ -156,6 +156,8 @@ class Divider {
     halves.targetless = halves.targetless || run.targetless;
     if (run.beginning == Beginning::anywhere || !run.starts_and_ends.empty())
       halves.warmup = std::min(halves.warmup, run.warmup);
+    if (run.beginning == Beginning::given && run.after_burn_in == Beginning::anywhere)
+      halves.warmup = std::min(halves.warmup, least_burn_in);
     if (run.distance) add_margin(run.distance, 1, run.distance->shape[1], halves.margins);
     for (const auto& [start, end] : run.starts_and_ends)
       halves.margins.push_back({{start, end, end}, Margin::Role::start});

@@ -107,8 +107,13 @@ Tracer::Source Tracer::stored(Value input, std::size_t element) const {
   const auto found = draws_.find(input->id);
   if (found == draws_.end()) return {};
   const DrawsOfRun& run = found->second;
-  return {run.draws > 0 ? std::optional(element / run.chains % run.draws) : std::nullopt,
-          element % run.chains, run.beginning};
+  if (run.draws == 0) return {std::nullopt, element % run.chains, run.beginning};
+  const std::size_t draw = element / run.chains % run.draws;
+  constexpr double longest_lag = 15;  // a lagged product skips a few draws too
+  const bool burnt_in =
+      run.beginning == Beginning::given &&
+      static_cast<double>(draw) > std::max(longest_lag, least_burn_in * static_cast<double>(run.draws) - 1);
+  return {draw, element % run.chains, burnt_in ? run.after_burn_in : run.beginning};
 }
 
 Tracer::Source Tracer::computed(Value node, std::size_t element) {
