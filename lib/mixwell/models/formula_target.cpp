@@ -14,13 +14,17 @@ namespace {
 
 /// Whether these follow from `position` alone, by short arrays whose operations take a batch at once.
 bool are_narrow(const Values& results, const Values& position) {
-  constexpr std::size_t longest = 64;
+  // Beyond these a batch gains nothing, and HMC's chains would lose by waiting for the longest path.
+  constexpr std::size_t longest = 24;
+  constexpr std::size_t most_outside_loops = 24;
+  std::size_t outside_loops = 0;
   return std::ranges::all_of(formula::dependencies(results), [&](Value node) {
     if (node->constant) return true;
     if (node->size > longest) return false;
     if (node->operation == nullptr) return std::ranges::find(position, node) != position.end();
-    return node->operation->loop || node->operation->batched || node->is(formula::operations::view) ||
-           node->is(formula::operations::join);
+    if (node->operation->loop || node->is(formula::operations::view) || node->is(formula::operations::join))
+      return true;
+    return node->operation->batched && (outside_loops += node->size) <= most_outside_loops;
   });
 }
 
