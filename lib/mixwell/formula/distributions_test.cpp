@@ -180,6 +180,47 @@ TEST(Distribution, EveryDensityMatchesBoost) {
   }
 }
 
+// Data that the fast form cannot take stand among those that it can, and the parameters lie on both sides of
+// each of its limits.
+TEST(Distribution, FastTailsAgreeWithCarefulOnesInValueAndGradient) {
+  const std::string data = "[0, 1e-20, 0.003, 0.5, 1, 2, 2.9, 3.1, 7, 40, 99, 150, 1e13]";
+  const std::vector<std::pair<std::string, std::string>> families{
+      {"gamma", "y, a, b"},        {"inv_gamma", "y, a, b"},
+      {"weibull", "y, a, b"},      {"pareto", "y, b, a"},
+      {"exponential", "y, b"},     {"poisson", "y, b"},
+      {"poisson_log", "y, b - a"}, {"student_t", "min(y, 500) * (b - 1), a"}};
+  for (const auto& [family, arguments] : families) {
+    for (const std::string suffix : {"lcdf", "lccdf"}) {
+      Bench bench;
+      const Values inputs{bench.graph.input({}), bench.graph.input({})};
+      bench.scope.bind("a", inputs[0]);
+      bench.scope.bind("b", inputs[1]);
+      bench.scope.bind("y", bench(data));
+      const std::string call = fmt::format("_{}_{}({})", family, suffix, arguments);
+      const auto results = [&](const std::string& prefix, const Numbers& parameters) {
+        Values outputs;
+        for (int i = 1; i <= 13; ++i) {
+          const Value tail = bench(fmt::format("sum((1:13) == {} ? {}{} : 0)", i, prefix, call));
+          outputs.push_back(tail);
+          for (const Value slope : gradient(tail, inputs)) outputs.push_back(slope);
+        }
+        return bench.run(inputs, outputs, parameters);
+      };
+      for (const Numbers& parameters : std::vector<Numbers>{
+               {0.4, 0.7}, {0.5, 2.2}, {1, 0.01}, {3, 1.3}, {8.5, 12}, {50, 0.2}, {99, 2.5}, {130, 3}}) {
+        SCOPED_TRACE(fmt::format("{}_{} at {}", family, suffix, fmt::join(parameters, ", ")));
+        const Numbers fast = results("", parameters);
+        const Numbers careful = results("_careful", parameters);
+        for (std::size_t i = 0; i < fast.size(); ++i) {
+          const double value = careful[i - i % 3];
+          if (fast[i] == careful[i] || (i % 3 != 0 && !std::isfinite(value))) continue;
+          EXPECT_NEAR(fast[i], careful[i], 1e-9 * (std::abs(careful[i]) + std::abs(value)) + 1e-300) << i;
+        }
+      }
+    }
+  }
+}
+
 // The sweep of accuracy cannot afford the centre of a law with large shapes.
 TEST(Distribution, TailsNearTheCentreMatchBoostAndTheNormalLimit) {
   for (const double z : {-6.0, -2.0, -0.3, 0.0, 0.01, 1.0, 4.0, 8.0}) {

@@ -12,6 +12,8 @@ enum class Curve {
   logit,
   asinh,
   slope_of_tanh,
+  log_normal_cdf,
+  lcdf_by_hazard,  // log(1 - exp(-exp(x)))
 };
 
 using CurveLoop = void (*)(const double* in, double* out, std::size_t count);

@@ -227,19 +227,20 @@ auto binomial_tails(Point point) {
   };
 }
 
+/// Those called careful have a fast form too, in ingredients.cpp.
 void add_tails(std::vector<CarefulFunction>& table) {
   const auto add = [&](const std::string& family, const char* arguments,
                        const std::function<Tails(X)>& tails) {
     table.push_back({"_" + family + "_lcdf", arguments, [tails](X x) { return tails(x).lower; }});
     table.push_back({"_" + family + "_lccdf", arguments, [tails](X x) { return tails(x).upper; }});
   };
-  add("student_t", "ss", student_tails);
-  add("gamma", "sss", on_positive([](X x) { return gamma_at(x[0], x[1], x[2]).tails(); }));
-  add("inv_gamma", "sss",
+  add("careful_student_t", "ss", student_tails);
+  add("careful_gamma", "sss", on_positive([](X x) { return gamma_at(x[0], x[1], x[2]).tails(); }));
+  add("careful_inv_gamma", "sss",
       on_positive([](X x) { return inverse_gamma_at(x[0], x[1], x[2]).tails().swapped(); }));
-  add("exponential", "ss", on_positive([](X x) { return hazard_tails(log(x[0]) + log(x[1])); }));
-  add("weibull", "sss", on_positive([](X x) { return hazard_tails(x[1] * log_ratio(x[0], x[2])); }));
-  add("pareto", "sss", on_positive([](X x) {
+  add("careful_exponential", "ss", on_positive([](X x) { return hazard_tails(log(x[0]) + log(x[1])); }));
+  add("careful_weibull", "sss", on_positive([](X x) { return hazard_tails(x[1] * log_ratio(x[0], x[2])); }));
+  add("careful_pareto", "sss", on_positive([](X x) {
         return x[0] <= x[1] ? before_all : hazard_tails(log(x[2]) + log(log_ratio(x[0], x[1])));
       }));
   add("beta", "sss",
@@ -254,8 +255,8 @@ void add_tails(std::vector<CarefulFunction>& table) {
   add("binomial_logit", "rrr",
       binomial_tails([](X x, Dual k) { return beta_at_logit(x[2], k + 1, x[1] - k); }));
   add("beta_binomial", "rrss", beta_binomial_tails);
-  add("poisson", "rs", [](X x) { return poisson_tails(x[0], x[1], log(x[1])); });
-  add("poisson_log", "rr", [](X x) { return poisson_tails(x[0], exp(x[1]), x[1]); });
+  add("careful_poisson", "rs", [](X x) { return poisson_tails(x[0], x[1], log(x[1])); });
+  add("careful_poisson_log", "rr", [](X x) { return poisson_tails(x[0], exp(x[1]), x[1]); });
   add("neg_binomial", "rss", negative_binomial_tails<by_rate>);
   add("neg_binomial_2", "rss", negative_binomial_tails<by_mean>);
   add("neg_binomial_2_log", "rrs", negative_binomial_tails<by_log_mean>);
@@ -271,7 +272,6 @@ const std::vector<CarefulFunction>& careful_functions() {
         {"gamma_p", "ss", [](X x) { return exp(incomplete_gamma(x).lower); }},
         {"gamma_q", "ss", [](X x) { return exp(incomplete_gamma(x).upper); }},
         {"inc_beta", "sss", incomplete_beta},
-        {"_log_Phi", "r", [](X x) { return log_normal_cdf(x[0]); }},
         {"_log_scaled_bessel", "s", [](X x) { return log_scaled_bessel(x[0]); }},
         {"_gamma_lpdf", "sss", gamma_density},
         {"_inv_gamma_lpdf", "sss",

@@ -1,5 +1,7 @@
 // What the families' formulas are made of, besides ordinary functions.
 
+#include <fmt/format.h>
+
 #include "mixwell/formula/distributions/careful.h"
 #include "mixwell/formula/operations/arithmetic.h"
 
@@ -28,9 +30,86 @@ Value standardised(const Call& x) {
   return deviation / sigma;
 }
 
+/// Fast forms of a family's _lcdf and _lccdf, and where they keep their digits.
+struct FastTails {
+  std::string family;
+  std::vector<std::string> names;
+  std::string lower, upper;
+  Ordinary ordinary;
+};
+
+void add_fast_tails(Functions& functions) {
+  // Such a number's logarithm is right to 14 decimals.
+  functions.define("_is_everyday", {"x"}, "x > 1e-12 && x < 1e12");
+  functions.define("_suits_gamma_tail", {"a", "x"}, "a >= 0.5 && a <= 100 && x > 1e-12 && x < 1e4");
+  functions.define("_nearer_gamma_tail", {"a", "x"},
+                   "a * log(x) - x - _positive_lgamma(a) + log(_gamma_ratio(a, x))");
+  functions.define("_gamma_tail", {"lower", "a", "x"},
+                   "(x < a + 3) == lower ? _nearer_gamma_tail(a, x) : log1m(exp(_nearer_gamma_tail(a, x)))");
+  functions.define("_student_excess", {"t", "nu"},
+                   "_student_ratio(nu, t) * exp(_positive_lgamma((nu + 1) / 2) - _positive_lgamma(nu / 2)"
+                   " - log(pi * nu) / 2 - (nu + 1) / 2 * log1p(t^2 / nu))");
+  functions.define("_student_tail", {"t", "nu"},
+                   "t < 0 || t^2 < min(nu, 9) ? log((t^2 < min(nu, 9)) / 2 + _student_excess(t, nu))"
+                   " : log1p(_student_excess(t, nu))");
+  const std::string everyday_y = "_is_everyday(y)";
+  const std::string small_count = "y >= 0 && y < 100";
+  const std::vector<FastTails> table{
+      {"student_t",
+       {"t", "nu"},
+       "_student_tail(t, nu)",
+       "_student_tail(-t, nu)",
+       {"", "abs(t) < 1e4 && nu >= 0.5 && nu <= 50"}},
+      {"gamma",
+       {"y", "a", "b"},
+       "_gamma_tail(1, a, b * y)",
+       "_gamma_tail(0, a, b * y)",
+       {everyday_y, "_suits_gamma_tail(a, _is_everyday(y) ? b * y : 1)"}},
+      {"inv_gamma",
+       {"y", "a", "b"},
+       "_gamma_tail(0, a, b / y)",
+       "_gamma_tail(1, a, b / y)",
+       {everyday_y, "_suits_gamma_tail(a, _is_everyday(y) ? b / y : 1)"}},
+      {"poisson",
+       {"y", "m"},
+       "_gamma_tail(0, floor(y) + 1, m)",
+       "_gamma_tail(1, floor(y) + 1, m)",
+       {small_count, "_suits_gamma_tail(1, m)"}},
+      {"poisson_log",
+       {"y", "u"},
+       "_gamma_tail(0, floor(y) + 1, exp(u))",
+       "_gamma_tail(1, floor(y) + 1, exp(u))",
+       {small_count, "_suits_gamma_tail(1, exp(u))"}},
+      {"exponential",
+       {"y", "b"},
+       "_lcdf_by_hazard(log(y) + log(b))",
+       "-b * y",
+       {everyday_y, "_is_everyday(b)"}},
+      {"weibull",
+       {"y", "a", "s"},
+       "_lcdf_by_hazard(a * (log(y) - log(s)))",
+       "-exp(a * (log(y) - log(s)))",
+       {everyday_y, "_is_everyday(s) && a > 1e-12 && a < 100"}},
+      {"pareto",
+       {"y", "m", "a"},
+       "_lcdf_by_hazard(log(a * log1p((y - m) / m)))",
+       "-a * log1p((y - m) / m)",
+       {everyday_y, "y > m && _is_everyday(m) && _is_everyday(a)"}},
+  };
+  for (const FastTails& tails : table) {
+    for (const auto& [suffix, fast] : {std::pair("lcdf", tails.lower), std::pair("lccdf", tails.upper)}) {
+      const std::string name = fmt::format("_{}_{}", tails.family, suffix);
+      const GuardedFormula formula(tails.names, fast, tails.ordinary,
+                                   fmt::format("_careful{}({})", name, fmt::join(tails.names, ", ")));
+      functions.add(name, tails.names.size(), [formula](const Call& x) { return formula(x.arguments); });
+    }
+  }
+}
+
 }  // namespace
 
 void add_ingredients(Functions& functions) {
+  add_fast_tails(functions);
   functions.add("_standardised", 3, standardised);
   functions.add("_known", 1, [](const Call& x) {
     return x.graph.constant(x[0]->constant && std::ranges::count(x[0]->values, 0.0) == 0 ? 1.0 : 0.0);

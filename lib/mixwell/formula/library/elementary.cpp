@@ -150,6 +150,9 @@ void add_elementary(Functions& functions) {
   add_curve(functions, "asinh", Curve::asinh, {"1 / hypot(a, 1)"});
   add_curve(functions, "_log1p_square", Curve::log1p_square, {"_slope_of_log1p_square(a)"});
   add_curve(functions, "_slope_of_log1p_square", Curve::slope_of_log1p_square, {});
+  add_curve(functions, "_log_Phi", Curve::log_normal_cdf,
+            {"a < -500 ? (a > -inf ? -a - 1 / a : 0) : exp(-a^2 / 2 - y - log(2 * pi) / 2)"});
+  add_curve(functions, "_lcdf_by_hazard", Curve::lcdf_by_hazard, {"exp(min(a, 7) - y - exp(min(a, 7)))"});
   add_loop(functions, "erfc", Op::erfc, {"-2 / sqrt(pi) * exp(-a^2)"});
   add_loop(functions, "log_add_exp", Op::log_sum_exp, {"inv_logit(a - b)", "inv_logit(b - a)"});
   add_loop(functions, "%", Op::modulo, {"1", "-floor(a / b)"});
@@ -198,6 +201,21 @@ void add_elementary(Functions& functions) {
   add("tgamma", [](Scalars x) { return std::tgamma(x.a); }, {"y * digamma(a)"});
   add("digamma", [](Scalars x) { return boost::math::digamma(x.a, QuietPolicy()); }, {"trigamma(a)"});
   add("trigamma", [](Scalars x) { return boost::math::trigamma(x.a, QuietPolicy()); }, {});
+  // The slope of each by its point follows from the differential equation of its CDF.
+  add("_gamma_ratio", [](Scalars x) { return special::gamma_ratio(x.a, x.b); },
+      {"_slope_of_gamma_ratio(a, b)", "((b < a + 3 ? 1 : -1) - y * (a - b)) / b"});
+  add("_student_ratio", [](Scalars x) { return special::student_ratio(x.a, x.b); },
+      {"_slope_of_student_ratio(a, b)", "1 + y * (a + 1) * b / (a + b^2)"});
+  const auto add_slope = [&](const std::string& name, ScalarFunction function) {
+    add_operation(functions, 2,
+                  {.name = name,
+                   .prepare = stateless(one_by_one(function)),
+                   .batched = true,
+                   .tiling = tiling_by_element});
+  };
+  add_slope("_slope_of_gamma_ratio", [](Scalars x) { return special::gamma_ratio(Dual(x.a, 1), x.b).slope; });
+  add_slope("_slope_of_student_ratio",
+            [](Scalars x) { return special::student_ratio(Dual(x.a, 1), x.b).slope; });
 
   functions.add("^", 2, power);
   functions.add("fmin", 2, [](const Call& x) { return ignoring_nan(x, "_min"); });

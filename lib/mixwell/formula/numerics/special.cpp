@@ -25,6 +25,8 @@ constexpr double moderate = 200;
 /// Near the centre, series need ever more terms as the shapes grow. From here on, quadrature takes over.
 constexpr double large_shape = 200;
 
+bool negligible(double term, double total) { return !(std::abs(term) > rounding * std::abs(total)); }
+
 bool negligible(Dual term, Dual total) {
   return !(std::abs(term.value) > rounding * std::abs(total.value)) &&
          !(std::abs(term.slope) > 8 * rounding * (std::abs(total.slope) + std::abs(total.value)));
@@ -32,9 +34,9 @@ bool negligible(Dual term, Dual total) {
 
 /// The sum of t[n] = t[n - 1] ratio(n), from t[0] = 1.
 template <class Ratio>
-Dual series(Ratio ratio) {
-  Dual term = 1;
-  Dual total = 1;
+auto series(Ratio ratio) {
+  decltype(ratio(1)) term = 1;
+  auto total = term;
   for (int n = 1; n < most_terms && !negligible(term, total); ++n) {
     term = term * ratio(n);
     total = total + term;
@@ -44,14 +46,14 @@ Dual series(Ratio ratio) {
 
 /// a[1] / (b[1] + a[2] / (b[2] + ...)) by Steed's method, where part(n) is {a[n], b[n]}.
 template <class Part>
-Dual continued_fraction(Part part) {
+auto continued_fraction(Part part) {
   const auto [first, below] = part(1);
-  Dual inverse = 1 / below;
-  Dual change = first * inverse;
-  Dual total = change;
+  auto inverse = 1 / below;
+  auto change = first * inverse;
+  auto total = change;
   for (int n = 2; n < most_terms && !negligible(change, total); ++n) {
     const auto [a, b] = part(n);
-    const Dual rest = a * inverse;
+    const auto rest = a * inverse;
     inverse = 1 / (b + rest);
     change = -(change * (rest * inverse));
     total = total + change;
@@ -136,6 +138,19 @@ Dual log_small_shape_series(Dual a, Ratio ratio) {
                series([&](int n) { return ratio(n + 1) * ((a + n) / (a + (n + 1))); }));
 }
 
+/// The lower tail of the gamma law, over x^a exp(-x) / Γ(a + 1).
+template <class Number, class Point>
+Number lower_gamma_series(Number a, Point x) {
+  return series([&](int n) { return x / (a + n); });
+}
+
+/// The upper tail is x^a exp(-x) / Γ(a) / first / (1 + this), where first is x - a + 1.
+template <class Number>
+Number upper_gamma_fraction(Number a, Number first) {
+  return continued_fraction(
+      [&](int n) { return std::pair(n * ((a - n) / first) / first, 1 + 2 * n / first); });
+}
+
 /// For a point below the middle of the law.
 Dual lower_beta_tail(const BetaPoint& point) {
   const auto& [a, b, log_x, log_y, gap] = point;
@@ -206,23 +221,35 @@ Dual log_choose(Dual n, Dual k) {
   return log_rising(more + 1, fewer) - (fewer < 1 ? log_rising(1, fewer) : log_gamma(fewer + 1));
 }
 
-Dual log_normal_cdf(Dual z) {
-  if (z < -30) {
-    if (z == -infinity) return -infinity;
-    const Dual inverse = 1 / z;
-    return -0.5 * z * z - log(-z) - log_two_pi / 2 +
-           log(series([&](int n) { return (1 - 2 * n) * inverse * inverse; }));
-  }
-  const double tail = std::erfc(std::abs(z.value) / std::numbers::sqrt2) / 2;
-  const double result = z > 0 ? std::log1p(-tail) : std::log(tail);
-  return z.mapped(result, z.slope == 0 ? 0 : std::exp(-(z.value * z.value + log_two_pi) / 2 - result));
-}
-
 Dual log_scaled_bessel(Dual x) {
   if (!(x > 30)) return log(series([&](int n) { return x * x / (4.0 * n * n); })) - x;
   return log(series([&](int n) { return (n - 0.5) * (n - 0.5) / (2 * n) / x; })) -
          0.5 * (log(x) + log_two_pi);
 }
+
+template <class Number>
+Number gamma_ratio(Number a, double x) {
+  if (!(a > 0 && a < large_shape && x > 0 && x < infinity)) return 1;
+  if (x < a + 3) return lower_gamma_series(a, x) / a;
+  const Number first = x - a + 1;
+  return 1 / (first * (1 + upper_gamma_fraction(a, first)));
+}
+template double gamma_ratio(double, double);
+template Dual gamma_ratio(Dual, double);
+
+template <class Number>
+Number student_ratio(Number nu, double t) {
+  const double square = t * t;
+  if (!(nu > 0 && nu < large_shape && square < infinity)) return 1;
+  // Both are the hypergeometric series of the incomplete beta function.
+  const bool central = square < nu && square < 9;
+  const Number share = (central ? Number(square) : nu) / (nu + square);
+  const Number below = central ? Number(1) : nu;
+  return (central ? t : -t) / below *
+         series([&](int n) { return share * (nu + (2 * n - 1)) / (below + 2 * n); });
+}
+template double student_ratio(double, double);
+template Dual student_ratio(Dual, double);
 
 Tails Tails::from_lower(Dual lower) {
   if (lower > 0) lower = 0;
@@ -250,12 +277,10 @@ Tails GammaPoint::tails() const {
     };
     tail = kernel + log_integral(drop, std::abs(gap.value), x.value);
   } else if (below) {
-    tail = kernel - log(a) + log(series([&](int n) { return x / (a + n); }));
+    tail = kernel - log(a) + log(lower_gamma_series(a, x));
   } else {
     const Dual first = gap + 1;
-    tail = kernel - log(first) - log1p(continued_fraction([&](int n) {
-             return std::pair(n * ((a - n) / first) / first, 1 + 2 * n / first);
-           }));
+    tail = kernel - log(first) - log1p(upper_gamma_fraction(a, first));
   }
   return below ? Tails::from_lower(tail) : Tails::from_lower(tail).swapped();
 }

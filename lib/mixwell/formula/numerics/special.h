@@ -18,9 +18,19 @@ namespace mixwell::formula::special {
 [[nodiscard]] Dual log_gamma(Dual x);
 [[nodiscard]] Dual log_beta(Dual a, Dual b);
 [[nodiscard]] Dual log_choose(Dual n, Dual k);
-[[nodiscard]] Dual log_normal_cdf(Dual z);
 /// log I0(x) - x.
 [[nodiscard]] Dual log_scaled_bessel(Dual x);
+
+// The next two are quick, and serve moderate arguments only; for others they give 1. A number is a double or
+// a Dual.
+
+/// The gamma law's lower tail at x < a + 3, and else its upper one, over x^a exp(-x) / Γ(a).
+template <class Number>
+[[nodiscard]] Number gamma_ratio(Number a, double x);
+/// Student's CDF less a base, over his density. The base is 1/2 where t² < min(ν, 9), and else the nearer of
+/// 0 and 1.
+template <class Number>
+[[nodiscard]] Number student_ratio(Number nu, double t);
 
 /// The logarithms of the probabilities up to a point, and beyond it.
 struct Tails {
