@@ -46,7 +46,14 @@ class Isokinetic : public Dynamics {
   Isokinetic(Target& target, Stages stages);
 
   void refresh(PhasePoint& point, Stream& stream) override;
-  double step(PhasePoint& point, double size) override;
+  double step(PhasePoint& point, double size) override { return follow(point, size, 1).energy_error; }
+
+  struct Path {
+    double steps = 0, energy_error = 0;
+    double error_before = 0;  // if it has left the support, the energy error up to the step that did
+  };
+  /// Takes this many steps, or stops at one that leaves the support. It is quicker than single steps.
+  Path follow(PhasePoint& point, double size, double steps);
 
   /// Turns the velocity at random, so that on average about exp(-decay) of it remains.
   void deflect(PhasePoint& point, double decay, Stream& stream);
@@ -56,13 +63,23 @@ class Isokinetic : public Dynamics {
   [[nodiscard]] virtual double freedom() const { return static_cast<double>(noise_.size()) - 1; }
 
  private:
-  /// Returns the change in kinetic energy.
-  double kick(PhasePoint& point, double distance);
+  struct Kick {
+    double along = 0;  // the velocity's part along the gradient, before it
+    double turn = 0;
+    double energy = 0;  // the change in the kinetic one
+  };
+
+  Kick kick(PhasePoint& point, double distance);
   void normalise(simd::Buffer& velocity);
 
   Stages stages_;
   simd::Buffer noise_;
   double speed_;
+  // The last of each, which the next usually repeats.
+  double turn_ = 0, decay_ = 1;
+  struct {
+    double decay = 0, size = 0;
+  } deflection_;
 };
 
 /// Hamiltonian dynamics by a leapfrog whose kicks are tan(h/2) and whose drift is sin h, for h/2 and h. It is

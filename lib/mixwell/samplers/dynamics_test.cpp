@@ -6,6 +6,7 @@
 
 #include "mixwell/diagnostics/diagnostics.h"
 #include "mixwell/samplers/methods/sample.h"
+#include "mixwell/samplers/testing.h"
 
 namespace mixwell {
 namespace {
@@ -60,6 +61,41 @@ TEST(Dynamics, AreUndoneByTheOppositeStepAndHaveAnErrorOfThirdOrder) {
       // The differences cancel the term of fourth order.
       EXPECT_NEAR((error(0.002) - error(-0.002)) / (error(0.001) - error(-0.001)), 8, 0.5);
     }
+  }
+}
+
+TEST(Isokinetic, FollowsAPathAsSingleStepsDoUpToAWall) {
+  constexpr int steps = 8;
+  Stream stream(Seed(1));
+  testing::Written walled(3, [](const double* x, double* gradient) {
+    for (int i = 0; i < 3; ++i) gradient[i] = -x[i];
+    return x[0] > 1 ? -HUGE_VAL : -(x[0] * x[0] + x[1] * x[1] + x[2] * x[2]) / 2;
+  });
+  for (const Stages stages : {Stages::one, Stages::two}) {
+    Isokinetic dynamics(walled, stages);
+    int lost = 0;
+    for (int trial = 0; trial < 50; ++trial) {
+      PhasePoint single = random_point(dynamics, walled.grid(), stream);
+      if (single.position[0] > 1) continue;
+      PhasePoint whole = single;
+      const Isokinetic::Path path = dynamics.follow(whole, 0.4, steps);
+      double error = 0;
+      int taken = 0;
+      for (; taken < steps; ++taken) {
+        const double added = dynamics.step(single, 0.4);
+        if (!std::isfinite(added)) break;
+        error += added;
+      }
+      lost += taken < steps ? 1 : 0;
+      EXPECT_EQ(path.steps, std::min(taken + 1, steps));
+      EXPECT_EQ(std::isfinite(path.energy_error), taken == steps);
+      EXPECT_NEAR(taken == steps ? path.energy_error : path.error_before, error, 1e-11);
+      for (std::size_t i = 0; i < 3; ++i) {
+        EXPECT_NEAR(whole.position[i], single.position[i], 1e-11);
+        EXPECT_NEAR(whole.momentum[i], single.momentum[i], 1e-11);
+      }
+    }
+    EXPECT_GT(lost, 3);
   }
 }
 

@@ -8,39 +8,57 @@ namespace {
 class TwoStage final : public Integrator {
  public:
   explicit TwoStage(Target& target)
-      : target_(target), kicks_(target.grid().chains), drifts_(kicks_.size()), moving_(kicks_.size()) {}
+      : target_(target),
+        moving_(target.grid().chains),
+        outer_kicks_(moving_.size()),
+        merged_kicks_(moving_.size()),
+        inner_kicks_(moving_.size()),
+        drifts_(moving_.size()),
+        last_kick_(simd::Op::multiply_add, target.grid(), nullptr, simd::each_chain(outer_kicks_.data()),
+                   simd::each(nullptr), simd::each(nullptr)) {}
 
-  // Chains that have taken all their steps wait for the others with a step of size 0.
   void advance(PhasePoint& point, const double* sizes, const double* counts) override {
-    const Grid grid = target_.grid();
-    const auto most = static_cast<std::size_t>(*std::max_element(counts, counts + grid.chains));
-    for (std::size_t i = 1; i <= most; ++i) {
-      for (std::size_t chain = 0; chain < grid.chains; ++chain)
-        moving_[chain] = counts[chain] >= static_cast<double>(i) ? 1 : 0;
+    const auto [fewest, most] = std::ranges::minmax(std::span(counts, moving_.size()));
+    for (std::size_t chain = 0; chain < moving_.size(); ++chain)
+      outer_kicks_[chain] = outer_kick * sizes[chain];
+    for (std::size_t i = 1; i <= static_cast<std::size_t>(most); ++i) {
+      const auto step = static_cast<double>(i);
+      some_wait_ = step > fewest;
+      if (i == 1 || some_wait_) prepare(sizes, counts, step);
       // The closing kick of one step and the opening one of the next merge.
-      stage(point, sizes, i == 1 ? outer_kick : 2 * outer_kick, false);
-      stage(point, sizes, 1 - 2 * outer_kick, i == most);
+      stage(point, i == 1 ? outer_kicks_ : merged_kicks_, nullptr);
+      stage(point, inner_kicks_, step == most ? point.log_density.data() : nullptr);
     }
-    for (std::size_t chain = 0; chain < grid.chains; ++chain) kicks_[chain] = outer_kick * sizes[chain];
-    simd::Loop(simd::Op::multiply_add, grid, point.momentum.data(), simd::each_chain(kicks_.data()),
-               simd::each(point.gradient.data()), simd::each(point.momentum.data()))();
+    last_kick_.out = point.momentum.data();
+    last_kick_.in = {outer_kicks_.data(), point.gradient.data(), point.momentum.data()};
+    last_kick_();
   }
 
  private:
-  void stage(PhasePoint& point, const double* sizes, double kick, bool with_density) {
+  /// Chains that have taken all their steps wait for the others with a step of size 0.
+  void prepare(const double* sizes, const double* counts, double step) {
     for (std::size_t chain = 0; chain < moving_.size(); ++chain) {
-      kicks_[chain] = moving_[chain] * kick * sizes[chain];
-      drifts_[chain] = moving_[chain] * sizes[chain] / 2;
+      moving_[chain] = counts[chain] >= step ? 1 : 0;
+      const double size = moving_[chain] * sizes[chain];
+      merged_kicks_[chain] = 2 * outer_kick * size;
+      inner_kicks_[chain] = (1 - 2 * outer_kick) * size;
+      drifts_[chain] = size / 2;
     }
-    kick_and_drift_(target_.grid(), kicks_.data(), drifts_.data(), point.gradient.data(),
+  }
+
+  void stage(PhasePoint& point, const simd::Buffer& kicks, double* log_density) {
+    kick_and_drift_(target_.grid(), kicks.data(), drifts_.data(), point.gradient.data(),
                     point.momentum.data(), point.position.data());
-    target_.gradient(point.position.data(), with_density ? point.log_density.data() : nullptr,
-                     point.gradient.data(), moving_);
+    if (some_wait_)
+      return target_.gradient(point.position.data(), log_density, point.gradient.data(), moving_);
+    target_.gradient(point.position.data(), log_density, point.gradient.data());
   }
 
   Target& target_;
   simd::KickAndDrift kick_and_drift_ = simd::kick_and_drift();
-  simd::Buffer kicks_, drifts_, moving_;
+  simd::Buffer moving_, outer_kicks_, merged_kicks_, inner_kicks_, drifts_;
+  simd::Loop last_kick_;
+  bool some_wait_ = false;
 };
 
 }  // namespace

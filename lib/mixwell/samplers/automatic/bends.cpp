@@ -43,6 +43,17 @@ Bend::Slopes Bend::undo(double& value, double other) const {
   return {cosh, 0, sinh / (cosh * a)};
 }
 
+[[gnu::flatten]] void Bend::undo_all(std::span<double> values, const double* others, double* at_moved,
+                                     double* at_by) const {
+  // With a copy, whose kind is known and which no store can change, the loop over shifts is vectorised.
+  const auto undo_as = [&](Kind known) {
+    const Bend bend{known, moved, by, centre, inverse_scale, a, b};
+    for (std::size_t t = 0; t < values.size(); ++t)
+      pull_back(bend.undo(values[t], others[t]), at_moved[t], at_by[t]);
+  };
+  kind == Kind::shift ? undo_as(Kind::shift) : undo_as(kind);
+}
+
 Straightened::Straightened(Target& original, double* original_position)
     : Target(original.grid()),
       original_(original),

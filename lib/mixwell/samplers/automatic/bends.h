@@ -27,6 +27,8 @@ struct Bend {
   double apply(double& value, double other, Slopes& slopes) const;
   /// From x to z.
   Slopes undo(double& value, double other) const;
+  /// The same for many draws, and for the gradients there at the two coordinates.
+  void undo_all(std::span<double> values, const double* others, double* at_moved, double* at_by) const;
 
   Kind kind = Kind::shift;
   std::size_t moved = 0, by = 0;

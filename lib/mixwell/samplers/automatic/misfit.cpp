@@ -27,6 +27,7 @@ class BendFit {
       before_.emplace_back(given_.positions.column(i), given_.gradients.column(i));
     }
     after_ = before_;
+    residuals_ = PlainMatrix(given_.positions.values.size(), count_ + 1);
     // The gradient is steepest where the target is narrowest.
     double weights = 0;
     for (std::size_t t = 0; t < given_.positions.rows; ++t) {
@@ -88,6 +89,8 @@ class BendFit {
 
   /// Straightens the draws, and returns their cost.
   double try_out(const Numbers& numbers) {
+    if (numbers == last_tried_) return cost_of(after_);
+    last_tried_ = numbers;
     tried_ = given_;
     for (const Bend& bend : bends_of(numbers)) straighten(tried_, bend);
     for (std::size_t i = 0; i < after_.size(); ++i)
@@ -113,20 +116,21 @@ class BendFit {
     constexpr double damping = 1 + 1e-6;
     Numbers weights{};
     for (std::size_t i = 0; i < after_.size(); ++i) weights[i] = 1 / std::sqrt(1 + after_[i].misfit());
-    // The residuals' derivative by each number, and then the residuals.
-    PlainMatrix columns(given_.positions.values.size(), count_ + 1);
+    PlainMatrix& columns = residuals_;
     write_residuals(weights, columns.column(count_));
     for (std::size_t k = 0; k < count_; ++k) {
       Numbers nudged = numbers;
       nudged[k] += nudge;
       try_out(nudged);
       write_residuals(weights, columns.column(k));
-      for (std::size_t t = 0; t < columns.rows; ++t)
-        columns(t, k) = (columns(t, k) - columns(t, count_)) / nudge;
+      std::ranges::transform(
+          columns.column(k), columns.column(count_), columns.column(k).begin(),
+          [](double nudged_one, double plain) { return (nudged_one - plain) * (1 / nudge); });
     }
     PlainMatrix system(count_, count_ + 1);
     for (std::size_t k = 0; k < count_; ++k) {
-      for (std::size_t j = 0; j <= count_; ++j)
+      for (std::size_t j = 0; j < k; ++j) system(k, j) = system(j, k);
+      for (std::size_t j = k; j <= count_; ++j)
         simd::Loop(simd::Op::dot, {columns.rows, 1}, &system(k, j), simd::each(&columns(0, k)),
                    simd::each(&columns(0, j)))();
       system(k, k) *= damping;
@@ -182,7 +186,9 @@ class BendFit {
   std::size_t count_;  // of the numbers in use
   std::vector<std::size_t> coordinates_;
   Scatter given_, tried_;
+  std::optional<Numbers> last_tried_;
   std::vector<Marginal> before_, after_;
+  PlainMatrix residuals_;  // their derivative by each number, and then themselves
   double narrowest_ = 0;
 };
 
@@ -190,22 +196,28 @@ class BendFit {
 
 Marginal::Marginal(std::span<const double> x, std::span<const double> g) {
   const auto count = static_cast<double>(x.size());
-  double sx = 0, sg = 0, xx = 0, gg = 0, xg = 0;
-  // Sums about the first draw lose no digits to a large mean.
-  for (std::size_t t = 0; t < x.size(); ++t) {
-    const double dx = x[t] - x[0];
-    const double dg = g[t] - g[0];
-    sx += dx;
-    sg += dg;
-    xx += dx * dx;
-    gg += dg * dg;
-    xg += dx * dg;
-  }
+  // Sums about the first draw lose no digits to a large mean. Even and odd draws have a lane each.
+  using Pair = double __attribute__((vector_size(16)));
+  Pair sums_x{}, sums_g{}, squares_x{}, squares_g{}, products{};
+  const auto add = [&, first_x = x[0], first_g = g[0]](std::size_t even, std::size_t odd) {
+    const Pair dx = Pair{x[even], x[odd]} - first_x;
+    const Pair dg = Pair{g[even], g[odd]} - first_g;
+    sums_x += dx;
+    sums_g += dg;
+    squares_x += dx * dx;
+    squares_g += dg * dg;
+    products += dx * dg;
+  };
+  for (std::size_t t = 0; t + 1 < x.size(); t += 2) add(t, t + 1);
+  if (x.size() % 2 == 1) add(x.size() - 1, 0);
+  const auto total = [](Pair lanes) { return lanes[0] + lanes[1]; };
+  const double sx = total(sums_x);
+  const double sg = total(sums_g);
   mean_x = x[0] + sx / count;
   mean_g = g[0] + sg / count;
-  sd_x = std::sqrt((xx - sx * sx / count) / count);
-  sd_g = std::sqrt((gg - sg * sg / count) / count);
-  covariance = (xg - sx * sg / count) / count;
+  sd_x = std::sqrt((total(squares_x) - sx * sx / count) / count);
+  sd_g = std::sqrt((total(squares_g) - sg * sg / count) / count);
+  covariance = (total(products) - sx * sg / count) / count;
 }
 
 double Marginal::cost() const { return std::log1p(sd_x * sd_g + covariance); }
@@ -215,8 +227,8 @@ FittedBends fit_bend(const Scatter& scatter, const Site& site) { return BendFit(
 
 void straighten(Scatter& scatter, const Bend& bend) {
   auto& [x, g] = scatter;
-  for (std::size_t t = 0; t < x.rows; ++t)
-    pull_back(bend.undo(x(t, bend.moved), x(t, bend.by)), g(t, bend.moved), g(t, bend.by));
+  bend.undo_all(x.column(bend.moved), x.column(bend.by).data(), g.column(bend.moved).data(),
+                g.column(bend.by).data());
 }
 
 }  // namespace mixwell

@@ -30,6 +30,8 @@ AdaptiveMetropolis::AdaptiveMetropolis(Target& target, double* position, std::op
       wanted_(acceptance),
       averaging_(best_walk / std::sqrt(static_cast<double>(dimension_)), DualAveraging::gentle),
       step_(step ? std::move(*step) : Setting(1, averaging_.step())),
+      variances_(dimension_, 1),
+      sds_(dimension_, 1),
       mean_(dimension_),
       proposal_(dimension_),
       work_(dimension_),
@@ -55,13 +57,33 @@ void AdaptiveMetropolis::step(Stream& stream) {
     return;
   }
   step_.refresh(stream);
-  stream.fill(Variate::normal, work_);
-  for (double& value : work_) value *= *step_.values();
-  std::copy_n(position_, dimension_, proposal_.begin());
-  simd::multiply_add({proposal_.data(), dimension_, 1, dimension_}, factor_.view(),
-                     {work_.data(), dimension_, 1, dimension_});
+  propose(stream);
   try_proposal(stream);
   if (transitions_ <= warmup_) learn();
+}
+
+void AdaptiveMetropolis::propose(Stream& stream) {
+  stream.fill(Variate::normal, work_);
+  const double step = *step_.values();
+  for (std::size_t i = 0; i < dimension_; ++i) {
+    work_[i] *= step * sds_[i];
+    proposal_[i] = position_[i];
+  }
+  constexpr std::size_t too_few_for_a_call = 6;
+  if (dimension_ <= too_few_for_a_call) {
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      for (std::size_t i = j; i < dimension_; ++i) proposal_[i] += factor_(i, j) * work_[j];
+    }
+    return;
+  }
+  // Strips of rows leave out most of the zeros above the diagonal.
+  constexpr std::size_t strip = 16;
+  for (std::size_t first = 0; first < dimension_; first += strip) {
+    const std::size_t end = std::min(first + strip, dimension_);
+    simd::multiply_add({&proposal_[first], end - first, 1, dimension_},
+                       {&factor_(first, 0), end - first, end, dimension_},
+                       {work_.data(), end, 1, dimension_});
+  }
 }
 
 double AdaptiveMetropolis::try_proposal(Stream& stream) {
@@ -115,7 +137,9 @@ void AdaptiveMetropolis::find_scales(Stream& stream) {
 }
 
 void AdaptiveMetropolis::begin_covariance() {
-  factor_ = with_scaled_columns(identity(dimension_), scales_);
+  factor_ = identity(dimension_);
+  sds_ = scales_;
+  std::ranges::transform(sds_, sds_, variances_.begin(), std::multiplies{});
   std::copy_n(position_, dimension_, mean_.begin());
   first_log_density_ = recent_log_density_ = log_density_;
   averaging_ = {best_walk / std::sqrt(static_cast<double>(dimension_)), DualAveraging::gentle};
@@ -149,25 +173,26 @@ void AdaptiveMetropolis::learn() {
   *step_.values() = transitions_ < warmup_ ? averaging_.step() : averaging_.averaged_step();
 }
 
+// Method C1 of Gill, Golub, Murray and Saunders, "Methods for modifying matrix factorizations".
 void AdaptiveMetropolis::absorb(double share) {
-  const double kept = std::sqrt(1 - share);
   for (std::size_t i = 0; i < dimension_; ++i) {
-    const double deviation = position_[i] - mean_[i];
-    mean_[i] += share * deviation;
-    work_[i] = std::sqrt(share) * deviation;
+    work_[i] = position_[i] - mean_[i];
+    mean_[i] += share * work_[i];
   }
-  // Rotations fold the deviation into the factor, one column at a time.
+  double weight = share;
   for (std::size_t j = 0; j < dimension_; ++j) {
-    const std::span column = factor_.column(j);
-    const double length = std::hypot(column[j], work_[j]);
-    const double cosine = column[j] / length;
-    const double sine = work_[j] / length;
-    for (std::size_t i = j; i < dimension_; ++i) {
-      const double old = column[i];
-      column[i] = kept * (cosine * old + sine * work_[i]);
-      work_[i] = cosine * work_[i] - sine * old;
-    }
+    const double less = -work_[j];
+    const double variance = variances_[j] + weight * less * less;
+    if (variance == 0) continue;
+    const double ratio = weight / variance;
+    const double gain = ratio * work_[j];
+    weight = ratio * variances_[j];
+    variances_[j] = (1 - share) * variance;
+    if (j + 1 == dimension_) break;
+    double* column = &factor_(j + 1, j);
+    add_to_each_other_({dimension_ - j - 1, 1}, &less, &gain, column, &work_[j + 1], column);
   }
+  std::ranges::transform(variances_, sds_.begin(), [](double variance) { return std::sqrt(variance); });
 }
 
 const double* AdaptiveMetropolis::statistic(Statistic which) {
@@ -177,7 +202,8 @@ const double* AdaptiveMetropolis::statistic(Statistic which) {
 }
 
 InverseMetric AdaptiveMetropolis::inverse_metric() {
-  reported_ = (factor_ * transposed(factor_)).values;
+  const PlainMatrix root = with_scaled_columns(factor_, sds_);
+  reported_ = (root * transposed(root)).values;
   return {reported_.data(), dimension_, true};
 }
 

@@ -29,6 +29,7 @@ class AdaptiveMetropolis : public Kernel {
   void absorb(double share);
 
  private:
+  void propose(Stream& stream);
   /// Accepts or rejects `proposal_`, and returns the log ratio.
   double try_proposal(Stream& stream);
   void move_to_proposal(double log_density);
@@ -44,7 +45,10 @@ class AdaptiveMetropolis : public Kernel {
   double wanted_;
   DualAveraging averaging_;
   Setting step_;
-  PlainMatrix factor_;  // the lower Cholesky factor of the covariance
+  // The covariance is L D Lᵀ, where L is lower triangular with ones on its diagonal.
+  PlainMatrix factor_;
+  simd::Buffer variances_, sds_;  // D, and its root
+  simd::KickAndDrift add_to_each_other_ = simd::kick_and_drift();
   simd::Buffer mean_, proposal_, work_, reported_;
   simd::Buffer scales_, last_misses_, reversals_;          // of each coordinate's search for its scale
   double first_log_density_ = 0, recent_log_density_ = 0;  // since the covariance began

@@ -22,18 +22,15 @@ void Mams::step(Stream& stream) {
   const double steps = std::ceil((2 * mean_steps - 1) * stream.uniform());
   end_ = here_;
   dynamics_->refresh(end_, stream);
-  energy_error_ = 0;
-  double error_before = 0;
-  for (leapfrogs_ = 0; leapfrogs_ < steps && std::isfinite(energy_error_); ++leapfrogs_) {
-    error_before = energy_error_;
-    energy_error_ += dynamics_->step(end_, size);
-  }
+  const Isokinetic::Path path = dynamics_->follow(end_, size, steps);
+  energy_error_ = path.energy_error;
+  leapfrogs_ = path.steps;
 
   const bool finite = std::isfinite(energy_error_);
   divergent_ = finite && energy_error_ <= divergence_threshold ? 0 : 1;
   accept_prob_ = finite ? std::min(1.0, std::exp(-energy_error_)) : 0;
   // A path that meets an edge of the support would do so at any step, so only its last step is blamed.
-  merit_ = finite ? accept_prob_ : std::min(1.0, std::exp(-error_before)) * (1 - 1 / leapfrogs_);
+  merit_ = finite ? accept_prob_ : std::min(1.0, std::exp(-path.error_before)) * (1 - 1 / leapfrogs_);
   accepted_ = stream.uniform() < accept_prob_ ? 1 : 0;
   if (accepted_ != 0) {
     std::swap(here_, end_);

@@ -9,15 +9,17 @@ namespace mixwell {
 
 /// Independent normals.
 struct Tempering::Reference {
-  simd::Buffer centre, sd;
+  simd::Buffer centre, sd, precision;
+
+  void set_sds(simd::Buffer given) {
+    precision = sd = std::move(given);
+    for (double& each : precision) each = 1 / (each * each);
+  }
 
   [[nodiscard]] double log_density(const double* x) const {
     double sum = 0;
-    for (std::size_t i = 0; i < sd.size(); ++i) {
-      const double z = (x[i] - centre[i]) / sd[i];
-      sum -= z * z / 2;
-    }
-    return sum;
+    for (std::size_t i = 0; i < sd.size(); ++i) sum += (x[i] - centre[i]) * (x[i] - centre[i]) * precision[i];
+    return -sum / 2;
   }
 
   void draw(Stream& stream, std::span<double> x) const {
@@ -57,8 +59,8 @@ class Tempering::Replica final : public Target {
     if (!was_asked_)
       fail("a replica's kernel moved without asking its tempered target anything; choose another kernel");
     if (point.x != evaluated_) return weigh();
-    point.of_target = value_there_;
-    point.of_reference = reference_.log_density(point.x.data());
+    point.of_target = target_there_;
+    point.of_reference = reference_there_;
   }
 
   void weigh() {
@@ -86,20 +88,19 @@ class Tempering::Replica final : public Target {
     slopes == nullptr ? original_.log_density(x, value) : original_.gradient(x, value, slopes);
     if (value != nullptr) {
       evaluated_.assign(x, x + point.x.size());
-      value_there_ = *value;
-      if (beta < 1) *value = beta * *value + (1 - beta) * reference_.log_density(x);
+      target_there_ = *value;
+      reference_there_ = reference_.log_density(x);
+      if (beta < 1) *value = beta * *value + (1 - beta) * reference_there_;
     }
     if (slopes == nullptr || beta == 1) return;
-    for (std::size_t i = 0; i < point.x.size(); ++i) {
-      const double sd = reference_.sd[i];
-      slopes[i] = beta * slopes[i] - (1 - beta) * (x[i] - reference_.centre[i]) / (sd * sd);
-    }
+    for (std::size_t i = 0; i < point.x.size(); ++i)
+      slopes[i] = beta * slopes[i] - (1 - beta) * reference_.precision[i] * (x[i] - reference_.centre[i]);
   }
 
   Target& original_;
   const Reference& reference_;
   simd::Buffer before_, evaluated_;
-  double value_there_ = 0;
+  double target_there_ = 0, reference_there_ = 0;
   bool was_asked_ = false;
 };
 
@@ -117,7 +118,7 @@ Tempering::Tempering(Target& target, double* position, Batch& batch, KernelMaker
   constexpr std::size_t shortest_round = 12;
   for (std::size_t end = warmup / 2; end >= shortest_round; end /= 2) round_ends_.push_back(end);
   reference_->centre = mean_;
-  reference_->sd.assign(mean_.size(), options.width);
+  reference_->set_sds(simd::Buffer(mean_.size(), options.width));
   ladder_.push_back(std::make_unique<Replica>(target, *reference_, 1, Replica::Point{mean_}));
   ladder_[0]->kernel = make_(*ladder_[0], ladder_[0]->point.x.data(), batch);
 }
@@ -174,20 +175,18 @@ double Tempering::preference_of(const Replica& replica) const {
 void Tempering::explore_and_swap(std::size_t count, Stream& stream) {
   for (std::size_t i = 0; i < count; ++i) ladder_[i]->move(stream);
   // Every pair's chance counts towards the tuning, whether or not it is its turn.
-  std::vector<double> chances;
   barrier_ = 0;
   for (std::size_t i = 0; i + 1 < count; ++i) {
     const Replica& low = *ladder_[i];
     const Replica& high = *ladder_[i + 1];
     const double log_ratio = (high.beta - low.beta) * (preference_of(low) - preference_of(high));
-    chances.push_back(std::isfinite(low.point.of_target) && !std::isnan(log_ratio)
-                          ? std::exp(std::min(log_ratio, 0.0))
-                          : 0);
-    rejections_[i] += 1 - chances[i];
-    barrier_ += 1 - chances[i];
+    const bool possible = std::isfinite(low.point.of_target) && !std::isnan(log_ratio);
+    chances_[i] = possible ? std::exp(std::min(log_ratio, 0.0)) : 0;
+    rejections_[i] += 1 - chances_[i];
+    barrier_ += 1 - chances_[i];
   }
   for (std::size_t i = swaps_++ % 2; i + 1 < count; i += 2) {
-    if (stream.uniform() < chances[i]) ladder_[i]->swap_points(*ladder_[i + 1]);
+    if (stream.uniform() < chances_[i]) ladder_[i]->swap_points(*ladder_[i + 1]);
   }
 }
 
@@ -211,6 +210,7 @@ void Tempering::build(const std::vector<double>& betas) {
   ladder_ = std::move(built);
   replicas_ = static_cast<double>(betas.size());
   rejections_.assign(betas.size() - 1, 0);
+  chances_.resize(rejections_.size());
 }
 
 /// Geometric, from the β at which the target begins to tell draws of the reference apart.
@@ -277,8 +277,9 @@ void Tempering::learn() {
   // The last ladder is fitted to the reference that it will have.
   if (!round_ends_.empty()) {
     reference_->centre = mean_;
-    for (std::size_t i = 0; i < mean_.size(); ++i)
-      reference_->sd[i] = std::max(options_.width, 2 * std::sqrt(squares_[i] / observed_));
+    simd::Buffer sds = squares_;
+    for (double& each : sds) each = std::max(options_.width, 2 * std::sqrt(each / observed_));
+    reference_->set_sds(std::move(sds));
   }
   build(betas);
   observed_ = 0;

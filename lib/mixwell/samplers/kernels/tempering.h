@@ -65,6 +65,7 @@ class Tempering : public Kernel {
   std::unique_ptr<Reference> reference_;
   std::vector<std::unique_ptr<Replica>> ladder_;  // by rising β
   std::vector<std::size_t> round_ends_;           // the next is the last
+  std::vector<double> chances_;                   // of each replica's swap with the next
   std::size_t transitions_ = 0, swaps_ = 0;
   std::optional<std::size_t> changed_at_;  // the transitions before the target last changed
 
