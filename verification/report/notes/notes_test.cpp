@@ -160,6 +160,13 @@ TEST(Quotes, IgnoreLayoutButNoNumberOrSign) {
     EXPECT_EQ(times_quoted("n.tex", "A~\\emph{fast} walk has $x \\le 3$.", quote), 1) << quote;
 }
 
+TEST(Quotes, AreCountedWithoutOverlapWhereverTheirRarestWordStands) {
+  const std::string text = "Rare go go go go go. Go rare go. Go last";
+  for (const auto& [quote, times] : std::vector<std::pair<std::string, std::size_t>>{
+           {"go go", 4}, {"go rare", 1}, {"rare go", 2}, {"go go last", 1}, {"last go", 0}, {"go absent", 0}})
+    EXPECT_EQ(times_quoted("n.md", text, quote), times) << quote;
+}
+
 TEST(Quotes, FailOnceTheirNumberOrFormulaIsEdited) {
   for (const auto& [quote, before, after] : std::vector<std::array<std::string, 3>>{
            {"is 1", "It is 1, or 100.", "It is 1/2."},

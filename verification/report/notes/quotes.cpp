@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
+#include <optional>
+#include <span>
 #include <string_view>
 
 namespace mixwell::report {
@@ -126,6 +128,14 @@ class QuotedText {
   std::u32string codes_;  // with a space at either end
 };
 
+/// Gives the place of the space before each word, and the word's hash.
+void for_each_word(std::string_view words, const auto& visit) {
+  for (std::size_t at = 0, end = 0; at < words.size(); at = end) {
+    end = std::min(words.find(' ', at + 1), words.size());
+    visit(at, std::hash<std::string_view>()(words.substr(at, end - at)));
+  }
+}
+
 }  // namespace
 
 QuoteFinder::QuoteFinder(const std::vector<ProseBlock>& blocks, Dialect dialect) : dialect_(dialect) {
@@ -141,7 +151,29 @@ QuoteFinder::QuoteFinder(const std::vector<ProseBlock>& blocks, Dialect dialect)
       words_ += words;
     }
   }
+  for_each_word(words_, [&](std::size_t at, std::size_t hash) { places_[hash].push_back(at); });
   words_ += ' ';
+}
+
+// Only the places of the rarest word are tried, so that long notes with many quotes take linear time.
+std::vector<std::size_t> QuoteFinder::places_of(const std::string& words) const {
+  std::optional<std::span<const std::size_t>> fewest;
+  std::size_t offset = 0;
+  for_each_word(words, [&](std::size_t at, std::size_t hash) {
+    const auto known = places_.find(hash);
+    const auto places = known == places_.end() ? std::span<const std::size_t>() : std::span(known->second);
+    if (fewest && fewest->size() <= places.size()) return;
+    fewest = places;
+    offset = at;
+  });
+  if (!fewest) return {};
+  const std::string whole = words + ' ';
+  std::vector<std::size_t> found;
+  for (const std::size_t place : *fewest) {
+    if (place >= offset && words_.compare(place - offset, whole.size(), whole) == 0)
+      found.push_back(place - offset);
+  }
+  return found;
 }
 
 std::vector<std::vector<const Sentence*>> QuoteFinder::find(const std::string& quote) const {
@@ -149,14 +181,15 @@ std::vector<std::vector<const Sentence*>> QuoteFinder::find(const std::string& q
   for (const std::string& form : {quote, without_markup_of(dialect_, quote)}) {
     std::vector<std::size_t> unused;
     const std::string words = QuotedText(form).words(unused);
-    for (std::size_t at = 0; !words.empty() && (at = words_.find(words + ' ', at)) != std::string::npos;
-         ++at) {
+    std::size_t free_from = 0;
+    for (const std::size_t at : places_of(words)) {
+      if (at < free_from) continue;
       if (std::ranges::binary_search(joints_, at) || std::ranges::binary_search(joints_, at + words.size()))
         continue;
       const auto first = std::ranges::upper_bound(starts_, at) - starts_.begin() - 1;
       const auto end = std::ranges::lower_bound(starts_, at + words.size()) - starts_.begin();
       found.emplace_back(sentences_.begin() + first, sentences_.begin() + end);
-      at += words.size() - 1;
+      free_from = at + words.size();
     }
     if (!found.empty()) break;
   }

@@ -3,6 +3,7 @@
 // Finding a claim's sentences by a few of their words.
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "verification/report/notes/prose.h"
@@ -20,8 +21,12 @@ class QuoteFinder {
   [[nodiscard]] std::vector<std::vector<const Sentence*>> find(const std::string& quote) const;
 
  private:
+  /// Where these words begin in `words_`, in order.
+  [[nodiscard]] std::vector<std::size_t> places_of(const std::string& words) const;
+
   Dialect dialect_;
-  std::string words_;  // each after a space
+  std::string words_;                                                 // each after a space
+  std::unordered_map<std::size_t, std::vector<std::size_t>> places_;  // of words, by their hashes
   std::vector<std::size_t> starts_;
   std::vector<std::size_t> joints_;  // the spaces within numbers, where no quote may begin or end
   std::vector<const Sentence*> sentences_;
