@@ -100,7 +100,7 @@ def mclmc(shape: Shape, key: Array) -> Array:
     deflection = (np.expm1(2 / LENGTH_IN_STEPS) / shape[1]) ** 0.5
 
     def step(at: Array, z: Array) -> Array:
-        end, u, error = isokinetic_step(*at, 0)
+        end, u, error = isokinetic_step(at[0], at[1], 0)
         return choose(error < 1000, (end, unit(u + deflection * z)), (at[0], unit(z))), None
 
     def advance(at: Array, zs: Array) -> Array:

@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import arviz
@@ -146,14 +147,28 @@ def kind_jobs(folder: Path, kind: Kind) -> Iterator[Job]:
     )
 
 
+def series_means(y: Array) -> Array:
+    """Those of tuning_jobs.series, by a forward and a backward pass over a grid."""
+    x = np.linspace(-60, 60, 481)
+    links = np.exp(-2 * (x - 0.8 * x[:, None]) ** 2)
+    seen = (1 + (y[:, None] - x) ** 2 / 12) ** -2
+
+    def passed(weights: Array, matrix: Array) -> Array:
+        return np.array(list(accumulate(weights[:-1], lambda v, w: v * w @ matrix / v.sum(), initial=x**0)))
+
+    laws = passed(seen, links) * seen * passed(seen[::-1], links.T)[::-1]
+    return laws @ x / laws.sum(axis=1)
+
+
 def effective_job(folder: Path, kind: str, chains: int = 1) -> Job:
     def ours(dimension: int) -> float:
         density = tuning_jobs.series(dimension)
         model = density.model | {"data": density.data}
         seconds, found = tuning_jobs.sample(folder, model, {"kind": kind}, "--chains", chains)
         variables = [each for each in found["variables"] if each["name"] != "lp__"]
-        if max(each["rhat"] for each in variables) > 1.05:
-            raise ValueError(f"{kind} does not converge in {dimension} dimensions")
+        for each, mean in zip(variables, series_means(density.data["y"]), strict=True):
+            if not abs(each["mean"] - mean) < 6 * each["mcse_mean"]:
+                raise ValueError(f"{kind} finds a mean of {each['mean']} for {each['name']}, not {mean}")
         return tuning_jobs.LENGTH * seconds / float(min(each["ess_bulk"] for each in variables))
 
     name = f"`{kind}`, tuned: 1000 effective draws"

@@ -28,7 +28,7 @@ def site_job(folder: Path) -> Job:
                 "tables": {"t": {"n": "1:20", "root": "sqrt(1:20)"}},
             }
             saved(folder / f"course-{pages}" / f"{i}.json", page)
-        return ["run", folder / f"course-{pages}"]
+        return ["run", "--fresh", folder / f"course-{pages}"]
 
     return beside_plain_run(
         folder, "`--also html`", "pages", (1, 20, 200), course, lambda _: ["--also", "html"]
@@ -39,7 +39,11 @@ def notes_job(folder: Path) -> Job:
     def experiment(count: int) -> list[Any]:
         claims = [HOLDS[0] | {"id": f"c{i}", "quote": f"the root of {i} is"} for i in range(count)]
         values = {f"root-{i}": f"sqrt({i})" for i in range(count)}
-        return ["run", saved(folder / "roots.json", {"title": "Roots", "claims": claims, "values": values})]
+        return [
+            "run",
+            "--fresh",
+            saved(folder / "roots.json", {"title": "Roots", "claims": claims, "values": values}),
+        ]
 
     def notes(count: int) -> list[Any]:
         mark = "The root of {0} is <!-- mixwell: root-{0} --><!-- /mixwell -->.\n\n"
