@@ -215,6 +215,19 @@ TEST(MachineCode, TellsAnArrayInTilesFromItsFirstElement) {
   EXPECT_TRUE(expect_same_bytes(program, 1, given, given.size()));
 }
 
+TEST(MachineCode, TakesOverInTheMiddleOfAScan) {
+  constexpr std::size_t length = 100'000;
+  Bench bench;
+  const Value x = bench.graph.input({length});
+  bench.scope.bind("x", x);
+  const Numbers peaks = bench.run({x}, {bench("scan(fmax, 0, x)")}, [] {
+    Numbers rising(length);
+    std::iota(rising.begin(), rising.end(), 1);
+    return rising;
+  }());
+  for (std::size_t i = 0; i < length; ++i) ASSERT_EQ(peaks[i], i + 1);
+}
+
 TEST(MachineCode, TakesOverFromATapeUnderWay) {
   Bench bench;
   const Value x = bench.graph.input({});
