@@ -8,6 +8,8 @@
 namespace mixwell::invariance {
 namespace {
 
+constexpr std::size_t most_elements = 64;
+
 /// Among the values that are not the start, the share that equal another.
 double share_of_ties(std::vector<double> values, double start, double spread) {
   const double close = 1e-9 * spread;
@@ -25,7 +27,6 @@ double share_of_ties(std::vector<double> values, double start, double spread) {
 /// How many eigenvalues of the first elements' correlation matrix are above `least`. An element that never
 /// varied counts as free, since it may only be slow.
 std::ptrdiff_t directions_of(const std::vector<std::vector<double>>& values, double least) {
-  constexpr std::size_t most_elements = 64;
   PlainMatrix columns(values[0].size(), std::min(values.size(), most_elements));
   for (std::size_t j = 0; j < columns.columns; ++j) {
     const std::span<double> column = columns.column(j);
@@ -63,7 +64,8 @@ std::optional<Confinement> find_confinement(const Statistics& statistics,
   // The chains must lack, up to rounding, a direction that the target plainly has.
   constexpr double only_rounding = 1e-12;
   constexpr double plain = 1e-4;
-  if (ends.size() > 1 && directions_of(ends, only_rounding) < directions_of(exact, plain))
+  const bool enough = ends.size() > 1 && ends[0].size() > std::min(ends.size(), most_elements);
+  if (enough && directions_of(ends, only_rounding) < directions_of(exact, plain))
     return Confinement{Confinement::Kind::subspace};
   return std::nullopt;
 }

@@ -134,13 +134,27 @@ class TargetTest {
     return finding == Finding::passed ? test_reach(trial) : finding;
   }
 
-  [[nodiscard]] Interplay interplay_in(const Trial& trial, const Schedule& schedule) const {
+  [[nodiscard]] Interplay interplay_in(const Trial& trial, const Schedule& schedule) {
     if (trial.sampler.population) return Interplay::certain;
     if (!trial.sampler.foreign || trial.chains == 1) return Interplay::none;
     constexpr std::size_t least_thinning = 8;  // some samplers look at the other chains only now and then
     const std::size_t thin =
         std::max(schedule.thin, (trial.sampler.has_state ? long_thinning : least_thinning) * options_.thin);
-    return find_interplay(trial, thin * draws_after_start, seed_.derive("interplay"));
+    const std::size_t transitions = thin * draws_after_start;
+    const Seed seed = seed_.derive("interplay");
+    const Interplay among_many = find_interplay(trial, transitions, seed);
+    const std::vector<std::size_t> few = few_chains(trial.sampler.least_chains, trial.chains);
+    if (among_many != Interplay::none || few.empty()) return among_many;
+    // Some things happen only among few, such as that no chain moves.
+    constexpr std::size_t longer = 4;
+    try {
+      const Ready ready(*this, few[0]);
+      return find_interplay(trial_of(ready, few[0]), longer * transitions, seed);
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::exception&) {
+      return Interplay::possible;  // independent chains would not mind their number
+    }
   }
 
   /// Small batches make an interpreted sampler many times slower, and its chains may well be independent.

@@ -229,6 +229,62 @@ TEST(Invariance, TestsChainsThatAffectOneAnotherWhenTheyAreFew) {
   EXPECT_EQ(right.few_chains, 4);
 }
 
+/// A user's kernel on a standard normal, as a function of all its chains.
+TargetResult test_batch_rule(void (*rule)(simd::Buffer& x, Stream&)) {
+  struct ByRule final : Kernel {
+    ByRule(Batch& batch, decltype(rule) given) : x(batch.state), apply(given) {}
+    void step(Stream& stream) override { apply(x, stream); }
+    simd::Buffer& x;
+    decltype(rule) apply;
+  };
+  const auto make = [=](Batch& batch) { return std::make_unique<ByRule>(batch, rule); };
+  const auto build = [&](auto&&... /*request*/) { return models::Sampler{.make = make, .foreign = true}; };
+  return test_sampler({{build}, {normals(1)}, 0.05}).targets.at(0);
+}
+
+/// One Metropolis step of each chain for a normal of this precision. Returns how many moved.
+int walk_all(simd::Buffer& x, Stream& stream, double step, double precision) {
+  int moved = 0;
+  for (double& each : x) {
+    const double y = each + step * stream.normal();
+    if (-stream.exponential() >= precision * (each * each - y * y) / 2) continue;
+    each = y;
+    ++moved;
+  }
+  return moved;
+}
+
+TEST(Invariance, DoesNotTakeChainsThatChangePlacesForChainsThatMove) {
+  const auto too_wide = [](simd::Buffer& x, Stream& stream) {
+    std::rotate(x.begin(), x.begin() + 1 + static_cast<int>(3 * stream.uniform()), x.end());
+    walk_all(x, stream, 0.15, 0.8);
+  };
+  const auto right = [](simd::Buffer& x, Stream& stream) {
+    std::rotate(x.begin(), x.begin() + 1, x.end());
+    walk_all(x, stream, 2, 1);
+  };
+  EXPECT_EQ(test_batch_rule(too_wide).finding, Finding::not_invariant);
+  EXPECT_EQ(test_batch_rule(right).finding, Finding::passed);
+}
+
+TEST(Invariance, FindsWhatHappensOnlyAmongFewChains) {
+  const TargetResult found = test_batch_rule([](simd::Buffer& x, Stream& stream) {
+    if (walk_all(x, stream, 2.4, 1) > 0) return;
+    for (double& each : x) each += stream.normal();
+  });
+  EXPECT_EQ(found.finding, Finding::not_invariant);
+  EXPECT_EQ(found.few_chains, 4);
+}
+
+// An exact independence sampler with the proposal normal(0, 2), of which one draw serves all chains.
+TEST(Invariance, DoesNotTakeChainsThatMergeForALattice) {
+  const TargetResult found = test_batch_rule([](simd::Buffer& x, Stream& stream) {
+    const double y = 2 * stream.normal();
+    for (double& each : x) each = -stream.exponential() < 0.375 * (each * each - y * y) ? y : each;
+  });
+  EXPECT_NE(conclusion_of(found.finding), Conclusion::failed);
+}
+
 TEST(Invariance, FindsTheFewestChainsThatASamplerTakes) {
   const TargetResult found = test_batch_walk(BatchWalk::Scale::of_the_others, 7);
   EXPECT_EQ(found.finding, Finding::passed);

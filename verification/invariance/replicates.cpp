@@ -1,5 +1,9 @@
 #include "verification/invariance/replicates.h"
 
+#include <cmath>
+#include <numeric>
+#include <set>
+
 #include "mixwell/models/crowd.h"
 #include "mixwell/simd/features.h"
 
@@ -61,13 +65,56 @@ class Jumps {
   simd::Buffer starts_, parts_;
 };
 
-/// Appends the last `count` values of each element among `states`, which has `width` of each.
+/// The same for the sum over a batch, scaled as for independent chains. Chains that change places do not move
+/// it.
+class SharedJumps {
+ public:
+  SharedJumps(std::size_t elements, std::size_t chains)
+      : chains_(chains), starts_(elements), squares_(elements) {}
+
+  void start_from(const Meter& starts) {
+    for (std::size_t i = 0; i < starts_.size(); ++i) starts_[i] = sums_of(starts.z(i));
+  }
+
+  void add(const Meter& draws) {
+    for (std::size_t i = 0; i < starts_.size(); ++i) {
+      for (std::span<const double> z = draws.z(i); !z.empty(); z = z.subspan(chains_)) {
+        const std::array<double, 2> sums = sums_of(z.first(chains_));
+        for (const std::size_t k : {0, 1})
+          squares_[i][k] += (sums[k] - starts_[i][k]) * (sums[k] - starts_[i][k]);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<std::array<double, 2>> mean_squares(double count) const {
+    std::vector<std::array<double, 2>> means;
+    for (const auto& [of_z, of_size] : squares_) means.push_back({of_z / count, of_size / count});
+    return means;
+  }
+
+ private:
+  static std::array<double, 2> sums_of(std::span<const double> z) {
+    return {std::reduce(z.begin(), z.end()), std::transform_reduce(z.begin(), z.end(), 0.0, std::plus(),
+                                                                   [](double x) { return std::abs(x); })};
+  }
+
+  std::size_t chains_;
+  std::vector<std::array<double, 2>> starts_, squares_;
+};
+
+/// Appends the last `count` values of each element among `states`, which has `width` of each. Chains that
+/// share their random numbers may merge, and then count once.
 void add_ends(const Statistics& statistics, const double* states, std::size_t width, std::size_t count,
               std::vector<std::vector<double>>& ends) {
   ends.resize(statistics.elements);
-  for (std::size_t i = 0; i < ends.size(); ++i) {
-    const double* end = states + (statistics.quantities[i].source + 1) * width;
-    ends[i].insert(ends[i].end(), end - count, end);
+  std::set<std::vector<double>> seen;
+  for (std::size_t chain = width - count; chain < width; ++chain) {
+    std::vector<double> end;
+    for (std::size_t i = 0; i < ends.size(); ++i)
+      end.push_back(states[statistics.quantities[i].source * width + chain]);
+    if (std::ranges::none_of(end, [](double x) { return std::isnan(x); }) && !seen.insert(end).second)
+      continue;
+    for (std::size_t i = 0; i < ends.size(); ++i) ends[i].push_back(end[i]);
   }
 }
 
@@ -94,6 +141,8 @@ Replicate measure(const Trial& trial, models::ChainBatch& batch, const Schedule&
 
   Replicate result;
   Jumps jumps(statistics.elements, width);
+  const bool may_swap = trial.chains > 1 && (trial.sampler.foreign || trial.sampler.population);
+  SharedJumps shared_jumps(may_swap ? statistics.elements : 0, chains);
   for (std::size_t start = 0; start < schedule.starts; ++start) {
     try {
       batch.restart(fixed != nullptr ? *fixed : trial.exact_start, 0);
@@ -104,12 +153,14 @@ Replicate measure(const Trial& trial, models::ChainBatch& batch, const Schedule&
     }
     of_starts.add(batch.batch().state.data());
     jumps.start_from(of_starts);
+    shared_jumps.start_from(of_starts);
     batch.advance(schedule.burn_in);
     const double* draws = nullptr;
     for (std::size_t taken = 0; taken < schedule.measured; taken += together) {
       draws = take_draws(batch, together, schedule.thin * draws_after_start / schedule.measured, buffer);
       of_chains.add(draws);
       jumps.add(of_chains);
+      shared_jumps.add(of_chains);
     }
     for (std::size_t taken = 0; taken < schedule.exact_draws; taken += exact_together) {
       draw_exactly.run({}, {exact_draws.data()}, &stream);
@@ -123,6 +174,8 @@ Replicate measure(const Trial& trial, models::ChainBatch& batch, const Schedule&
   result.of_starts = of_starts.means();
   result.of_exact = of_exact.means();
   result.squared_jumps = jumps.mean_squares(measured);
+  result.shared_jumps = shared_jumps.mean_squares(measured);
+  result.rounds = schedule.starts;
   result.starts = chains * schedule.starts;
   result.share_outside = static_cast<double>(of_chains.outside()) / measured;
   return result;

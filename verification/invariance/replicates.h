@@ -24,6 +24,9 @@ struct Replicate {
   std::vector<double> of_chains, of_starts, of_exact;
   /// For each element: the mean squared change since the start of z, and of |z|.
   std::vector<std::array<double, 2>> squared_jumps;
+  /// The same for the sum over the batch, if its chains may change places.
+  std::vector<std::array<double, 2>> shared_jumps;
+  std::size_t rounds = 0;  // the starts of the whole batch
   /// From a fixed start, for each element: its last value in each run, and as many exact ones.
   std::vector<std::vector<double>> ends, exact_ends;
   std::size_t starts = 0;    // of all its chains; 0 if the fixed start was refused

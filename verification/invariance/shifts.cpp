@@ -9,10 +9,15 @@ double students_t(double freedom, double risk) {
   return quantile(complement(boost::math::students_t(freedom), risk));
 }
 
+void add_jumps(const std::vector<std::array<double, 2>>& jumps, std::vector<std::array<double, 2>>& totals) {
+  totals.resize(jumps.size());
+  for (std::size_t i = 0; i < jumps.size(); ++i)
+    totals[i] = {totals[i][0] + jumps[i][0], totals[i][1] + jumps[i][1]};
+}
+
 }  // namespace
 
-Shifts::Shifts(const Statistics& statistics)
-    : statistics_(statistics), sums_(statistics.all.size()), squared_jumps_(statistics.elements) {}
+Shifts::Shifts(const Statistics& statistics) : statistics_(statistics), sums_(statistics.all.size()) {}
 
 void Shifts::add(const Replicate& replicate) {
   ++replicates_;
@@ -26,10 +31,9 @@ void Shifts::add(const Replicate& replicate) {
     Sums& sums = sums_[i];
     sums = {sums.y + y, sums.c + c, sums.yy + y * y, sums.yc + y * c, sums.cc + c * c};
   }
-  for (std::size_t i = 0; i < squared_jumps_.size(); ++i) {
-    squared_jumps_[i][0] += replicate.squared_jumps[i][0];
-    squared_jumps_[i][1] += replicate.squared_jumps[i][1];
-  }
+  rounds_ += replicate.rounds;
+  add_jumps(replicate.squared_jumps, squared_jumps_);
+  add_jumps(replicate.shared_jumps, shared_jumps_);
 }
 
 std::vector<Shift> Shifts::from_exact_starts(Risks risks) const {
@@ -68,11 +72,15 @@ std::vector<Shift> Shifts::from_fixed_start(double risk) const {
 
 std::vector<double> Shifts::travel() const {
   std::vector<double> travel(statistics_.elements, 1);
+  // A batch gives one squared jump for each start, so that gets four standard errors.
+  const double allowance = 1 + 4 * std::sqrt(2 / static_cast<double>(rounds_));
   for (const Statistic& statistic : statistics_.all) {
     const bool is_width = statistic.feature == Feature::width;
     if (statistic.quantity >= travel.size() || !(is_width || statistic.feature == Feature::mean)) continue;
-    const double jump =
-        squared_jumps_[statistic.quantity][is_width ? 1 : 0] / static_cast<double>(replicates_);
+    const std::size_t k = is_width ? 1 : 0;
+    double total = squared_jumps_[statistic.quantity][k];
+    if (!shared_jumps_.empty()) total = std::min(total, shared_jumps_[statistic.quantity][k] * allowance);
+    const double jump = total / static_cast<double>(replicates_);
     travel[statistic.quantity] =
         std::min(travel[statistic.quantity], jump / (2 * statistic.sd * statistic.sd));
   }

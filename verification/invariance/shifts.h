@@ -51,7 +51,8 @@ class Shifts {
 
   const Statistics& statistics_;
   std::vector<Sums> sums_;
-  std::vector<std::array<double, 2>> squared_jumps_;
+  std::vector<std::array<double, 2>> squared_jumps_, shared_jumps_;
+  std::size_t rounds_ = 0;
   std::size_t replicates_ = 0, starts_ = 0;
   double outside_ = 0;
 };
