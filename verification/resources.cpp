@@ -85,13 +85,23 @@ CgroupLimits cgroup_limits(const fs::path& root) {
   return limits;
 }
 
+std::size_t ranks_on_this_machine() {
+  // Slurm's is a list such as 4(x2),3, in which the first machine has the most.
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"}) {
+    if (const char* count = std::getenv(name))  // NOLINT(concurrency-mt-unsafe)
+      return std::max<std::size_t>(1, std::strtoul(count, nullptr, 10));
+  }
+  return 1;
+}
+
 double usable_memory() {
   static const double bytes = [] {
     double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    limit = std::min(limit, own_limits().bytes) / static_cast<double>(ranks_on_this_machine());
     if (rlimit space{}; getrlimit(RLIMIT_AS, &space) == 0)
       limit = std::min(limit, static_cast<double>(space.rlim_cur));
     constexpr double share = 0.8;
-    return share * std::min(limit, own_limits().bytes);
+    return share * limit;
   }();
   return bytes;
 }

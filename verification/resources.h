@@ -22,4 +22,7 @@ struct CgroupLimits {
 /// sys.
 [[nodiscard]] CgroupLimits cgroup_limits(const std::filesystem::path& root);
 
+/// Those that mpirun or srun has started here, which share the memory.
+[[nodiscard]] std::size_t ranks_on_this_machine();
+
 }  // namespace mixwell

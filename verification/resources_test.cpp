@@ -51,5 +51,17 @@ TEST_F(Cgroups, WithoutThemThereIsNoLimit) {
   EXPECT_EQ(limits().cores, HUGE_VAL);
 }
 
+// NOLINTBEGIN(concurrency-mt-unsafe)
+TEST(Ranks, AreCountedOnThisMachine) {
+  setenv("SLURM_STEP_TASKS_PER_NODE", "4(x2),3", 1);
+  EXPECT_EQ(ranks_on_this_machine(), 4);
+  setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "12", 1);  // under mpirun in a job, Slurm has started only its daemons
+  EXPECT_EQ(ranks_on_this_machine(), 12);
+  unsetenv("SLURM_STEP_TASKS_PER_NODE");
+  unsetenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  EXPECT_EQ(ranks_on_this_machine(), 1);
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
 }  // namespace
 }  // namespace mixwell

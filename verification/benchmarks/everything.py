@@ -42,11 +42,14 @@ def main() -> None:
         default=timing.ROOT.parent / "shared" / "suite",
         help="a folder of the suite's data, for the table 'suite gradients', which --only may name",
     )
+    parser.add_argument("--earlier", help="a built checkout of an earlier release, for the table of waits")
     arguments = parser.parse_args()
     print(
         "# Timings\n\nWritten by `ci/benchmark`. [performance.md](performance.md) gives the method, "
         "and explains the columns and the losses.\n"
     )
+    if arguments.earlier:
+        print_headline("Waits", "waits.py", arguments.earlier)
     if not arguments.group and not arguments.only:
         print_headline("Whole commands", "whole_commands.py")
         print_headline("Simple kernels", "kernel_peers.py")
