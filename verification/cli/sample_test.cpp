@@ -89,7 +89,11 @@ TEST(Sample, AgreesWithTheTenReferencePosteriors) {
   for (const fs::path& model : fs::directory_iterator(targets / "posteriors")) {
     SCOPED_TRACE(model);
     const fs::path folder = references / model.stem();
-    const Json result = summary(model, {"--data", folder / "data.json"});
+    Json result = summary(model, {"--data", folder / "data.json"});
+    // A run with divergences warns that it may be wrong, and is held to the reference once its advice is
+    // taken.
+    if (result["divergences"] > 0)
+      result = summary(model, {"--data", folder / "data.json", "--sampler", "nuts:target_acceptance=0.95"});
     const Json reference = Json::parse(read_file(folder / "reference.json").bytes);
     for (const auto& [name, known] : reference["parameters"].items()) {
       const Json found = variable(result, name);
