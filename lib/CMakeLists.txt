@@ -19,6 +19,17 @@ target_compile_definitions(mixwell_core PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3
 mixwell_folders(mixwell_core
   mixwell/simd mixwell/random mixwell/finite mixwell/diagnostics mixwell/samplers mixwell/formula mixwell/models)
 
+# Clang's checks of pointers keep every vector in memory, and a file then takes minutes to compile. The address
+# sanitizer still sees each access.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*undefined")
+  file(GLOB vector_code mixwell/simd/*.cpp)
+  list(FILTER vector_code EXCLUDE REGEX "_test\\.cpp$")
+  set_source_files_properties(${vector_code} PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=fuzzer-no-link;-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr")
+  # Even so, Clang 14 takes many minutes to optimise this one.
+  set_property(SOURCE mixwell/simd/trials.cpp APPEND PROPERTY COMPILE_OPTIONS -O0)
+endif()
+
 # Without AsmJit, formulas are interpreted, which gives the same numbers.
 set(MIXWELL_HAS_ASMJIT OFF PARENT_SCOPE)
 if(MIXWELL_NATIVE AND CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
