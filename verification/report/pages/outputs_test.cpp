@@ -255,5 +255,22 @@ TEST(Progress, WritesPlainLinesToALog) {
   EXPECT_THAT(first_progress("reading"), HasSubstr(" s: reading\n"));
 }
 
+TEST(EarlierResults, AreDamagedIfACountIsNoneOrTheyAreNestedWithoutEnd) {
+  const auto read_with = [](const std::string& key, const std::string& value) {
+    std::string text = report_of(examples()).texts().at("results.json");
+    text.insert(text.find('"' + key + "\":") + key.size() + 3, value + ",\"before\":");
+    return read_results(text, Cases::read).pages;
+  };
+  EXPECT_EQ(read_with("seed", "18446744073709551615").at(0).experiment.seed, UINT64_MAX);
+  EXPECT_EQ(read_with("seed", "7.0").at(0).experiment.seed, 7);
+  for (const std::string count : {"1e300", "-1e300", "18446744073709551616", "-1", "true"}) {
+    EXPECT_TRUE(read_with("seed", count).empty()) << count;
+    EXPECT_TRUE(read_with("replicates", count).empty()) << count;
+    EXPECT_TRUE(read_with("element", '[' + count + ']').empty()) << count;
+  }
+  const std::string nested = std::string(100'000, '[') + std::string(100'000, ']');
+  EXPECT_TRUE(read_with("at", "{\"s\":" + nested + '}').empty());
+}
+
 }  // namespace
 }  // namespace mixwell::report

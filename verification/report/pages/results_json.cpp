@@ -50,19 +50,25 @@ Verdict read_verdict(const Json& name) {
   return name == name_of(Verdict::refuted) ? Verdict::refuted : Verdict::inconclusive;
 }
 
+/// Another program may have written it with a point. `get` would convert even 1e300, which is undefined.
+std::uint64_t read_count(const Json& json) {
+  if (json.is_number_float() && json >= 0.0 && json < 0x1p64) return json.get<std::uint64_t>();
+  return json.get_ref<const Json::number_unsigned_t&>();
+}
+
 Case read_case(const Json& json) {
   const auto number = [&](const char* key, double for_null) {
     return json.at(key).is_null() ? for_null : json.at(key).get<double>();
   };
   Case checked{.estimate = {number("estimate", NAN), number("low", -HUGE_VAL), number("high", HUGE_VAL),
-                            json.at("replicates").get<std::size_t>()},
+                            read_count(json.at("replicates"))},
                .verdict = read_verdict(json.at("verdict"))};
   for (const auto& [axis, value] : json.at("at").items()) {
     checked.at.push_back(
         {axis, value.is_array() ? boost::replace_all_copy(dump(value), ",", ", ") : dump(value)});
   }
   checked.cause = cause_named(json.value("cause", ""));
-  if (!json.at("element").is_null()) json.at("element").get_to(checked.element);
+  std::ranges::transform(json.at("element"), std::back_inserter(checked.element), read_count);
   checked.element_name = json.value("element_name", "");
   for (const auto& [key, limit] : limits) {
     if (!json.at(key).is_null()) checked.*limit = json.at(key).get<double>();
@@ -131,7 +137,7 @@ NamedValue read_named_value(const Json& json) {
       return json.at(key).at(i).is_null() ? NAN : json.at(key).at(i).get<double>();
     };
     value.estimates.push_back(
-        {part("value"), part("low"), part("high"), json.at("replicates").at(i).get<std::size_t>()});
+        {part("value"), part("low"), part("high"), read_count(json.at("replicates").at(i))});
   }
   return value;
 }
@@ -258,14 +264,19 @@ std::string estimates_json(const std::vector<Estimate>& estimates) {
 }
 
 EarlierResults read_results(const std::string& text, Cases cases) try {
-  const Json document = Json::parse(text, [&](int, Json::parse_event_t event, const Json& parsed) {
-    return cases == Cases::read || event != Json::parse_event_t::key || parsed != "cases";
+  constexpr int deepest = 64;  // copying JSON is recursive
+  bool is_too_deep = false;
+  const Json document = Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    is_too_deep = is_too_deep || depth > deepest;
+    return depth <= deepest &&
+           (cases == Cases::read || event != Json::parse_event_t::key || parsed != "cases");
   });
+  if (is_too_deep) return {};
   std::vector<EarlierPage> pages;
   std::map<std::string, std::size_t> places;  // by the experiment's file
   for (const Json& json : document.at("claims")) {
     const auto [place, is_new] = places.emplace(json.at("file").get<std::string>(), pages.size());
-    if (is_new) pages.push_back({{.file = place->first, .seed = json.at("seed").get<std::uint64_t>()}});
+    if (is_new) pages.push_back({{.file = place->first, .seed = read_count(json.at("seed"))}});
     ClaimResult& claim = pages[place->second].experiment.claims.emplace_back(read_claim(json));
     if (cases == Cases::read)
       std::ranges::transform(json.at("cases"), std::back_inserter(claim.cases), read_case);
@@ -275,12 +286,12 @@ EarlierResults read_results(const std::string& text, Cases cases) try {
     if (has_no_claim) pages.emplace_back();
     EarlierPage& page = pages[place->second];
     read_page(json, page);
-    if (has_no_claim) json.at("seed").get_to(page.experiment.seed);
+    if (has_no_claim) page.experiment.seed = read_count(json.at("seed"));
   }
   EarlierResults results{std::move(pages)};
   for (const Json& json : document.value("passed_over", Json::array())) {
     results.passed_over.push_back({json.at("name").get<std::string>(), json.at("file").get<std::string>(),
-                                   json.at("claims").get<std::size_t>()});
+                                   read_count(json.at("claims"))});
   }
   return results;
 } catch (const Json::exception&) {
