@@ -83,7 +83,7 @@ class Reusing : public ::testing::Test {
       count = std::stoi(again.err.substr(at + opening.size()));
       again.err.erase(at, again.err.find('\n', at) + 1 - at);
     }
-    EXPECT_EQ(again.err, fresh.err);
+    EXPECT_EQ(without_progress(again.err), without_progress(fresh.err));
     return count;
   }
 

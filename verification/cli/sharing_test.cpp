@@ -231,7 +231,8 @@ TEST_F(OnRanks, CopiesUnderAnotherLauncherAreRefused) {
   EXPECT_EQ(first.status, 2);
   EXPECT_THAT(first.err, HasSubstr("srun --mpi=pmix"));
   EXPECT_EQ(shell("PMI_SIZE=2 PMI_RANK=1 " + run).out, "");
-  EXPECT_EQ(shell("MPI_LOCALNRANKS=2 PMI_ID=0 " + run).err, first.err);  // mpiexec -pmi-port
+  const Outcome by_port = shell("MPI_LOCALNRANKS=2 PMI_ID=0 " + run);  // mpiexec -pmi-port
+  EXPECT_EQ(without_progress(by_port.err), without_progress(first.err));
   EXPECT_EQ(shell("MPI_LOCALNRANKS=1 PMI_ID=1 " + run).out, "");
   const std::string srun = "export SLURM_STEP_NUM_TASKS=2 SLURM_TASK_PID=$$; ";
   const Outcome task = shell(srun + "exec " + run);

@@ -24,6 +24,17 @@ struct Outcome {
   std::string err;
 };
 
+/// Without lines such as "1 s: 4 of 6 experiments done", which only a slow run prints.
+inline std::string without_progress(const std::string& err) {
+  std::string rest;
+  std::istringstream lines(err);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t digits = line.find_first_not_of("0123456789");
+    if (digits == std::string::npos || line.find(" s: ") != digits) rest += line + '\n';
+  }
+  return rest;
+}
+
 inline Outcome run_mixwell(const std::vector<std::string>& arguments, const std::string& input = "") {
   std::istringstream in(input);
   std::ostringstream out;
