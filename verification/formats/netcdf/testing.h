@@ -20,7 +20,15 @@ class NetcdfWriter {
   }
   NetcdfWriter(const NetcdfWriter&) = delete;
   NetcdfWriter& operator=(const NetcdfWriter&) = delete;
-  ~NetcdfWriter() { nc_close(root_); }
+  ~NetcdfWriter() {
+    if (nc_close(root_) != NC_NOERR) nc_abort(root_);  // or else it stays open, and cannot be made again
+  }
+
+  /// Fails if the library cannot store what it was given.
+  void flush() const {
+    nc_enddef(root_);
+    check(nc_sync(root_));
+  }
 
   /// What follows goes into it.
   void group(const char* name) {
