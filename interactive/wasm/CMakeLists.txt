@@ -23,6 +23,9 @@ target_include_directories(core SYSTEM PUBLIC ${headers})
 # No -msimd128: Highway 1.0.3 has no doubles there.
 target_compile_options(core PUBLIC -Os -ffp-contract=off -fwasm-exceptions)
 target_compile_definitions(core PUBLIC NDEBUG HWY_COMPILE_ONLY_SCALAR)
+# These run once for each typed formula, so only their size matters.
+list(FILTER sources INCLUDE REGEX "/formula/(syntax|compiler|rewrites|graph)/")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -Oz)
 target_precompile_headers(core PRIVATE missing.h)
 
 add_executable(mixwell binding.cpp simulation.cpp)

@@ -6,7 +6,6 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
 
 import arviz
@@ -154,7 +153,10 @@ def series_means(y: Array) -> Array:
     seen = (1 + (y[:, None] - x) ** 2 / 12) ** -2
 
     def passed(weights: Array, matrix: Array) -> Array:
-        return np.array(list(accumulate(weights[:-1], lambda v, w: v * w @ matrix / v.sum(), initial=x**0)))
+        messages = [np.ones_like(x)]
+        for weight in weights[:-1]:
+            messages.append(messages[-1] * weight @ matrix / messages[-1].sum())
+        return np.array(messages)
 
     laws = passed(seen, links) * seen * passed(seen[::-1], links.T)[::-1]
     return laws @ x / laws.sum(axis=1)

@@ -65,6 +65,21 @@ class RunCommand : public ::testing::Test {
   Scratch scratch;
 };
 
+TEST(LinkedFolder, HasTheParentOfTheRealOne) {
+  const Scratch scratch;
+  const std::filesystem::path top =
+      std::filesystem::path(scratch.write("d.json", R"({"c": 1})")).parent_path();
+  std::filesystem::create_directories(top / "real/in");
+  std::filesystem::create_directory_symlink("real/in", top / "link");
+  std::ignore = scratch.write("real/d.json", R"({"c": 2})");
+  std::ignore = scratch.write("real/in/p.json", R"j({"title": "p", "data": "../d.json",
+    "claims": [{"id": "p", "that": "c^2 + c", "equals": 6, "within": 0.1}]})j");
+  for (const char* path : {"link/p.json", "link/../in/p.json", "link"}) {
+    EXPECT_EQ(run_mixwell({"run", top / path, "--out", top / "report"}).status, 0) << path;
+    EXPECT_EQ(run_mixwell({"run", top / path, "--out", top / "report", "--check"}).status, 0) << path;
+  }
+}
+
 TEST_F(RunCommand, StatisticsOfDrawsAveragesAndSummariesKeepTheElements) {
   expect_verdicts_of_ids(R"json({"title": "t", "sweep": {"s": [1, 3]},
     "runs": {"w": {"sampler": {"kind": "steps", "updates": ["d ~ normal([-s, s], 1)", "x = uniform_rng(0, 2) * d"]},

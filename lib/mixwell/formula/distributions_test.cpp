@@ -366,6 +366,7 @@ TEST(Distribution, NoFamilyIsLeftOut) {
 TEST(Distribution, InvalidParametersThatVaryRejectOrGiveNan) {
   EXPECT_EQ(at("normal_lpdf(0, 0, y)", {-1})[0], -std::numeric_limits<double>::infinity());
   EXPECT_TRUE(std::isnan(at("normal_rng(0, y)", {-1})[0]));
+  EXPECT_TRUE(std::isnan(at("sign(normal_rng(0, y))", {-1})[0]));
 }
 
 }  // namespace

@@ -64,12 +64,12 @@ HWY_INLINE void add_lanes(const double* block, std::size_t next_block, std::span
   auto maximum = hn::LoadU(d, maxima);
   auto product = hn::LoadU(d, products);
 #pragma GCC unroll 8
-  for (std::size_t g = 0; g < groups; ++g) {
-    const auto negative = hn::Lt(x[g], hn::Zero(d));
-    const auto small = decay(x[g]);
-    maximum = hn::Add(maximum, hn::IfThenZeroElse(negative, x[g]));
+  for (auto& each : x) {
+    const auto negative = hn::Lt(each, hn::Zero(d));
+    const auto small = decay(each);
+    maximum = hn::Add(maximum, hn::IfThenZeroElse(negative, each));
     product = hn::Mul(product, hn::Add(one, small));
-    x[g] = hn::Div(hn::IfThenElse(negative, small, one), hn::Add(one, small));
+    each = hn::Div(hn::IfThenElse(negative, small, one), hn::Add(one, small));
   }
   hn::StoreU(maximum, d, maxima);
   hn::StoreU(product, d, products);

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "verification/formats/text/accesses.h"
+#include "verification/formats/text/tidy_path.h"
 
 namespace mixwell {
 namespace {
@@ -164,8 +165,8 @@ std::vector<Definition> read_experiments(const std::vector<std::string>& paths, 
   std::set<std::string> names;
   const auto add = [&](const fs::path& file, fs::path name, bool must_be_one) {
     // However a path is spelt, the report shows it in one way.
-    const fs::path shown = fs::absolute(file).lexically_normal().lexically_proximate(fs::current_path());
-    const Field field = Field::read(*shown.begin() == ".." ? file.lexically_normal() : shown);
+    const fs::path shown = tidy_path(fs::absolute(file)).lexically_proximate(fs::current_path());
+    const Field field = Field::read(*shown.begin() == ".." ? tidy_path(file) : shown);
     if ((!must_be_one && !is_experiment(field)) || !seen.insert(fs::weakly_canonical(file)).second) return;
     const std::string stem = name.replace_extension().generic_string();
     std::string unique = stem;

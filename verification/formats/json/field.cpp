@@ -9,6 +9,7 @@
 #include "mixwell/random/stream.h"
 #include "mixwell/spelling.h"
 #include "verification/formats/json/strict_json.h"
+#include "verification/formats/text/tidy_path.h"
 
 namespace mixwell {
 
@@ -200,8 +201,7 @@ bool Field::flag(const std::string& key) const {
 }
 
 Input Field::file_beside(const std::string& relative_path) const {
-  const std::string path =
-      (std::filesystem::path(document_->name).parent_path() / relative_path).lexically_normal();
+  const std::string path = tidy_path(std::filesystem::path(document_->name).parent_path() / relative_path);
   Input file = at_place(place(), [&] { return read_file(path); });
   Document::Named& named = *document_->named;
   const std::scoped_lock lock(named.mutex);

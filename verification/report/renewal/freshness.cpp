@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 /// Empty if a file cannot be read again, as a pipe cannot.
 std::string digest_of_files(const fs::path& file, const std::vector<std::string>& named) try {
   std::vector<fs::path> files{file};
-  for (const std::string& name : named) files.push_back((file.parent_path() / name).lexically_normal());
+  for (const std::string& name : named) files.push_back(file.parent_path() / name);
   std::string digests;
   for (const fs::path& each : files) {
     if (std::error_code ignored; !fs::is_regular_file(each, ignored)) return "";

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "verification/formats/text/tidy_path.h"
 #include "verification/report/pages/results_json.h"
 #include "verification/report/publish/seals.h"
 #include "verification/report/renewal/freshness.h"
@@ -74,7 +75,7 @@ void take_place(ExperimentResult& experiment, const ExperimentResult* earlier,
     experiment.file = earlier->file;
   } else {
     if (origin != fs::current_path() && fs::path(experiment.file).is_relative())
-      experiment.file = file.lexically_normal().lexically_relative(origin);
+      experiment.file = tidy_path(file).lexically_relative(origin);
     for (const fs::path& root : roots) {  // the innermost comes last
       if (is_below(file, root))
         name = (real_path(file.parent_path()) / file.stem()).lexically_relative(real_path(root));

@@ -134,7 +134,7 @@ Value power(const Call& call) {
 }  // namespace
 
 void add_elementary(Functions& functions) {
-  add_loop(functions, "abs", Op::abs, {"sign(a)"});
+  add_loop(functions, "abs", Op::abs, {"(a > 0) - (a < 0)"});
   add_loop(functions, "floor", Op::floor, {"0"});
   add_loop(functions, "ceil", Op::ceil, {"0"});
   add_loop(functions, "sqrt", Op::sqrt, {"0.5 / y"});
@@ -226,7 +226,7 @@ void add_elementary(Functions& functions) {
   });
   functions.define("square", {"a"}, "a^2");
   functions.define("inv", {"a"}, "1 / a");
-  functions.define("sign", {"a"}, "(a > 0) - (a < 0)");
+  functions.define("sign", {"a"}, "is_nan(a) ? 0 / 0 : (a > 0) - (a < 0)");
   functions.define("inv_sqrt", {"a"}, "1 / sqrt(a)");
   functions.define("step", {"a"}, "a >= 0");
   functions.define("log1m_exp", {"a"}, "a > -log(2) ? log(-expm1(a)) : log1m(exp(a))");

@@ -24,7 +24,7 @@ struct Address {
   std::size_t pointer = 0;  // of the table
   std::size_t offset = 0;   // in numbers
 
-  auto operator<=>(const Address&) const = default;
+  auto operator<=>(const Address&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// A step's result, by the step's place in the list. Its first lanes serve as a narrower vector.
@@ -65,7 +65,7 @@ struct Step {
   std::size_t count = 0;
   Address address;
 
-  auto operator<=>(const Step&) const = default;
+  auto operator<=>(const Step&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Lowered {

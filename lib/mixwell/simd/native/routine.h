@@ -16,7 +16,7 @@ struct Array {
   bool by_chain = false;
   bool kept = true;  // otherwise only this routine reads it, and it need not be stored
 
-  auto operator<=>(const Array&) const = default;
+  auto operator<=>(const Array&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// One element of an array, or as many from there on as the stage is long.
@@ -24,7 +24,7 @@ struct Access {
   std::size_t array = 0, element = 0;
   bool by_element = false;
 
-  auto operator<=>(const Access&) const = default;
+  auto operator<=>(const Access&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Term {
@@ -32,7 +32,7 @@ struct Term {
   Access out;
   std::array<Access, 3> in;
 
-  auto operator<=>(const Term&) const = default;
+  auto operator<=>(const Term&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Terms of one length, all of which take an element before any takes the next. So one may read what another
@@ -46,7 +46,7 @@ struct Stage {
   /// copy takes one, and a sum adds any number to 0, in order.
   std::vector<std::vector<std::size_t>> picks;
 
-  auto operator<=>(const Stage&) const = default;
+  auto operator<=>(const Stage&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Routine {
@@ -54,7 +54,7 @@ struct Routine {
   std::vector<Array> arrays;
   std::vector<Stage> stages;
 
-  auto operator<=>(const Routine&) const = default;
+  auto operator<=>(const Routine&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 }  // namespace mixwell::simd::native
