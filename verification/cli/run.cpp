@@ -72,6 +72,12 @@ RunResult run_showing_progress(const Invocation& call, const Request& request, r
   return run_experiments(options, call.registry, with_host(call, progress.monitor()));
 }
 
+std::string reuse_line(const RunResult& result) {
+  if (result.reused == 0) return "";
+  return fmt::format("Reused: {} of {}, unchanged since an earlier run; --fresh runs all.\n", result.reused,
+                     report::counted(result.experiments.size(), "experiment"));
+}
+
 Status run_once(const Invocation& call, const Request& request) {
   std::unique_ptr<SavedWork> saved;
   std::unique_ptr<ReportCache> cache;
@@ -84,10 +90,7 @@ Status run_once(const Invocation& call, const Request& request) {
   report::Renewal renewal({request.directory, call.operands, request.formats, request.check,
                            request.only.has_value(), call.texts("notes"), cache.get()});
   RunResult result = run_showing_progress(call, request, renewal, saved.get(), cache.get());
-  if (result.reused > 0) {
-    call.err << fmt::format("Reused: {} of {}, unchanged since an earlier run; --fresh runs all.\n",
-                            result.reused, report::counted(result.experiments.size(), "experiment"));
-  }
+  call.err << reuse_line(result);
 
   const auto fewer = result.unasked.empty() ? std::nullopt : std::optional(result.asked_for());
   const std::vector<ExperimentResult>& asked_for = fewer ? *fewer : result.experiments;

@@ -188,8 +188,8 @@ void Claim::judge_undecided(const Evidence& evidence) {
         result.verdict = Verdict::inconclusive;
         result.cause = Cause::not_smooth;
       }
-      // More replicates mend neither a NaN nor chains that hardly move.
-      const bool frozen = result.cause == Cause::stuck && sample.replicates >= fewest_to_refute &&
+      // More replicates mend neither a NaN nor chains that hardly move. Chance could feign those once.
+      const bool frozen = result.cause == Cause::stuck && sample.replicates > fewest_to_refute &&
                           std::isinf(sample.doubts[group.elements[i]].stuck.up);
       group.settled[i] = group.stepped || !result.cause || result.cause == Cause::undefined || frozen;
     }

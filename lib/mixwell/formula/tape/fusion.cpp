@@ -198,8 +198,8 @@ std::unique_ptr<const Fusion> fuse(std::span<const Instruction> instructions,
                                    std::size_t chains) {
   constexpr std::size_t most_instructions = 20'000;
   if (instructions.size() > most_instructions) return nullptr;
-  return Fuser(instructions, temporary_sizes.size(), caller_arrays, chains)
-      .finish(std::move(temporary_sizes));
+  Fuser fuser(instructions, temporary_sizes.size(), caller_arrays, chains);
+  return fuser.finish(std::move(temporary_sizes));
 }
 
 }  // namespace mixwell::formula
