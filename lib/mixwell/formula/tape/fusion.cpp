@@ -199,7 +199,7 @@ std::unique_ptr<const Fusion> fuse(std::span<const Instruction> instructions,
   constexpr std::size_t most_instructions = 20'000;
   if (instructions.size() > most_instructions) return nullptr;
   Fuser fuser(instructions, temporary_sizes.size(), caller_arrays, chains);
-  return fuser.finish(std::move(temporary_sizes));
+  return std::move(fuser).finish(std::move(temporary_sizes));
 }
 
 }  // namespace mixwell::formula
