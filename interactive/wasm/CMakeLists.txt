@@ -23,13 +23,10 @@ target_include_directories(core SYSTEM PUBLIC ${headers})
 # No -msimd128: Highway 1.0.3 has no doubles there.
 target_compile_options(core PUBLIC -Os -ffp-contract=off -fwasm-exceptions)
 target_compile_definitions(core PUBLIC NDEBUG HWY_COMPILE_ONLY_SCALAR)
-# These run once for each typed formula, so only their size matters.
-list(FILTER sources INCLUDE REGEX "/formula/(syntax|compiler|rewrites|graph)/")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -Oz)
 target_precompile_headers(core PRIVATE missing.h)
 
 add_executable(mixwell binding.cpp simulation.cpp)
 target_precompile_headers(mixwell REUSE_FROM core)
 target_link_libraries(mixwell PRIVATE core)
-target_link_options(mixwell PRIVATE -O1 --bind -fwasm-exceptions -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
+target_link_options(mixwell PRIVATE -Os --bind -fwasm-exceptions -sMODULARIZE -sENVIRONMENT=worker -sFILESYSTEM=0
                                     -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB)
