@@ -10,9 +10,9 @@ set title ' '
 set key Left reverse samplen 2
 set lmargin at screen X(68.3); set rmargin at screen X(710.0)
 set tmargin at screen Y(58.0); set bmargin at screen Y(406.0)
-set xrange [990.283:19805.2]
+set xrange [990.565:19764.4]
 set logscale x
-set yrange [-3.19706:0.689511]
+set yrange [-3.14935:0.407718]
 set border 3 front lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222' noenhanced
 set xtics offset 0, 0.4; set ytics offset 0.4, 0
@@ -21,7 +21,7 @@ set pointintervalbox 0.05
 set clip two
 set grid xtics ytics back lt 1 lw 0.6 lc rgb '#E4E4E4'
 set xtics ("1000" 1000, "2000" 2000, "5000" 5000, "10000" 10000)
-set ytics ("−3" -3, "−2.5" -2.5, "−2" -2, "−1.5" -1.5, "−1" -1, "−0.5" -0.5, "0" 0, "0.5" 0.5)
+set ytics ("−3" -3, "−2.5" -2.5, "−2" -2, "−1.5" -1.5, "−1" -1, "−0.5" -0.5, "0" 0)
 set label "gradients of both chains, warm-up included" at screen X(389.2), Y(440.5) center front noenhanced
 set label "log10 of the worst squared error" at screen X(15.5), Y(232.0) center rotate by 90 front noenhanced
 unset colorbox

@@ -12,7 +12,7 @@ set lmargin at screen X(60.0); set rmargin at screen X(710.0)
 set tmargin at screen Y(58.0); set bmargin at screen Y(406.0)
 set xrange [26.0739:1150.58]
 set logscale x
-set yrange [0.249741:2.06273]
+set yrange [0.249717:2.06274]
 set logscale y
 set border 3 front lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222' noenhanced

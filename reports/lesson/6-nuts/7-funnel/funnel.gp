@@ -24,6 +24,6 @@ set label "{/:Italic x}_{1}" at screen X(382.8), Y(421.5) center front enhanced
 set label "{/:Italic v}" at screen X(15.5), Y(213.0) center rotate by 90 front enhanced
 unset colorbox
 plot data index 0 using 1:2 with points pt 7 ps 0.3 lc rgb '#800072B2' notitle, \
-     keyentry with points pt 7 ps 0.5 lc rgb '#0072B2' title "draws" at screen X(231.7), Y(443.5) noenhanced, \
-     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "±2 sd of⁠ ⁠{/:Italic x}_{1}" at screen X(327.2), Y(443.5) enhanced, \
-     data index 2 using 1:2 with points pt 13 ps 0.9 lc rgb '#D55E00' title "divergent" at screen X(455.3), Y(443.5) noenhanced
+     keyentry with points pt 7 ps 0.5 lc rgb '#0072B2' title "draws" at screen X(187.3), Y(443.5) noenhanced, \
+     data index 1 using 1:2 with lines lw 1.75 dt 1 lc rgb '#000000' title "±2 sd of⁠ ⁠{/:Italic x}_{1}" at screen X(282.8), Y(443.5) enhanced, \
+     NaN with lines lc rgb '#FFFFFF' title "divergent (no values)" at screen X(410.9), Y(443.5) noenhanced

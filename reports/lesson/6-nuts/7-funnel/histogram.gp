@@ -10,7 +10,7 @@ set key Left reverse samplen 2
 set lmargin at screen X(68.3); set rmargin at screen X(706.7)
 set tmargin at screen Y(39.0); set bmargin at screen Y(387.0)
 set xrange [-10:10]
-set yrange [0:0.17368]
+set yrange [0:0.1898]
 set border 3 front lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222' noenhanced
 set xtics offset 0, 0.4; set ytics offset 0.4, 0
@@ -19,7 +19,7 @@ set pointintervalbox 0.05
 set clip two
 set grid xtics ytics back lt 1 lw 0.6 lc rgb '#E4E4E4'
 set xtics ("−10" -10, "−8" -8, "−6" -6, "−4" -4, "−2" -2, "0" 0, "2" 2, "4" 4, "6" 6, "8" 8, "10" 10)
-set ytics ("0" 0, "0.02" 0.02, "0.04" 0.04, "0.06" 0.06, "0.08" 0.08, "0.1" 0.1, "0.12" 0.12, "0.14" 0.14, "0.16" 0.16)
+set ytics ("0" 0, "0.02" 0.02, "0.04" 0.04, "0.06" 0.06, "0.08" 0.08, "0.1" 0.1, "0.12" 0.12, "0.14" 0.14, "0.16" 0.16, "0.18" 0.18)
 set label "{/:Italic v}" at screen X(387.5), Y(421.5) center front enhanced
 set label "density" at screen X(15.5), Y(213.0) center rotate by 90 front noenhanced
 unset colorbox

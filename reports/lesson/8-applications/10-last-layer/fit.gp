@@ -10,7 +10,7 @@ set key Left reverse samplen 2
 set lmargin at screen X(55.6); set rmargin at screen X(710.0)
 set tmargin at screen Y(39.0); set bmargin at screen Y(387.0)
 set xrange [-6.44:5.44]
-set yrange [-4.94175:7.78596]
+set yrange [-4.93436:7.59392]
 set border 3 front lc rgb '#555555'
 set tics nomirror out scale 0.6, 0.3 textcolor rgb '#222222' noenhanced
 set xtics offset 0, 0.4; set ytics offset 0.4, 0
