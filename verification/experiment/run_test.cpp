@@ -259,6 +259,16 @@ TEST(Causes, ALargeBiasMustShowThatItShrinks) {
   }
 }
 
+// So short a chain sees about a third of the variance. Under this name, 32 replicates hardly show that.
+TEST(Causes, TheFirstReplicatesMayHideABias) {
+  const auto claims = testing::check_claims(R"j({"title": "", "measures": {"v": "variance(g.x)"},
+    "runs": {"g": {"start": {"x": "normal_rng(0, 1)"}, "draws": 42, "sampler": {"kind": "steps",
+                   "updates": "x ~ normal(0.9682033722916072 * x, 0.2501644057078453)"}}},
+    "claims": [{"id": "a", "that": "v", "below": 0.95}]})j",
+                                            "short_chains-79.json");
+  EXPECT_EQ(claims[0].verdict, Verdict::inconclusive);
+}
+
 TEST(Causes, HalvesAreThoseOfEachElement) {
   expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": [0, 0, 0]}, "chains": 5, "warmup": 1, "draws": 9,
       "sampler": {"kind": "steps", "updates": "x ~ normal([1, t, 3], 0.1)"}}}, "measures": {"m": "mean(g.x)"},

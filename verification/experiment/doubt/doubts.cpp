@@ -26,6 +26,31 @@ Leeway against(Shift shift, bool bounded) {
   return shift.mean > 0 ? Leeway{length, 0} : Leeway{0, length};
 }
 
+Leeway shown_bias(Shift halving, Shift late) {
+  if (!std::isfinite(halving.mean)) return {HUGE_VAL, HUGE_VAL};
+  if (halving.mean == 0 && halving.error == 0) return {};
+  // A second halving adds twice as much as the first to a bias of order 1/n, and 1.4 times to one of
+  // 1/sqrt(n).
+  const double first = std::abs(halving.mean);
+  const double second = -std::copysign(1.0, halving.mean) * late.mean;
+  const double chance = errors_to_be_clear * late.error;
+  // If it adds less, the bias has not begun to shrink; and it may yet turn, as a truncated sum's does.
+  const double least_growth = (1 + 1 / most_times_the_shift) * first;
+  const bool stalls = second + chance < least_growth;
+  // A bias that stands out from the noise must itself show that it shrinks.
+  const bool large = first > errors_by_chance * std::max(late.error, halving.error);
+  if ((stalls && halving.clear()) || (large && second < least_growth)) return {HUGE_VAL, HUGE_VAL};
+  const bool irregular = stalls || second - chance > most_times_the_shift * first;
+  if (!irregular || !late.clear()) return against(halving, true);
+  const double length = most_times_the_shift * std::max(first, std::abs(second));
+  return {length, length};
+}
+
+Leeway hidden_bias(Shift halving) {
+  const double length = most_times_the_shift * errors_to_be_clear * halving.error;
+  return std::isfinite(length) ? Leeway{length, length} : Leeway();
+}
+
 /// `sorted` rises towards the tail in question.
 bool is_heavy(std::span<const double> sorted) {
   constexpr double heaviest = 0.95;
@@ -73,30 +98,14 @@ Leeway drift_leeway(Shift early, Shift late) {
 }
 
 Leeway bias_leeway(Shift halving, Shift late) {
-  if (!std::isfinite(halving.mean)) return {HUGE_VAL, HUGE_VAL};
-  if (halving.mean == 0 && halving.error == 0) return {};
-  // A second halving adds twice as much as the first to a bias of order 1/n, and 1.4 times to one of
-  // 1/sqrt(n).
-  const double first = std::abs(halving.mean);
-  const double second = -std::copysign(1.0, halving.mean) * late.mean;
-  const double chance = errors_to_be_clear * late.error;
-  // If it adds less, the bias has not begun to shrink; and it may yet turn, as a truncated sum's does.
-  const double least_growth = (1 + 1 / most_times_the_shift) * first;
-  const bool stalls = second + chance < least_growth;
-  // A bias that stands out from the noise must itself show that it shrinks.
-  const bool large = first > errors_by_chance * std::max(late.error, halving.error);
-  if ((stalls && halving.clear()) || (large && second < least_growth)) return {HUGE_VAL, HUGE_VAL};
-  const bool irregular = stalls || second - chance > most_times_the_shift * first;
-  if (!irregular || !late.clear()) return against(halving, true);
-  const double length = most_times_the_shift * std::max(first, std::abs(second));
-  return {length, length};
+  // The first few replicates can miss a bias that more would show.
+  return shown_bias(halving, late) + (halving.count < fewest_to_refute ? hidden_bias(halving) : Leeway());
 }
 
 Leeway brief_bias_leeway(Shift halving, Shift late) {
   // So few terms are far from any limit, so a bias that shows cannot be extrapolated.
   if (halving.clear()) return {HUGE_VAL, HUGE_VAL};
-  const double hidden = most_times_the_shift * errors_to_be_clear * halving.error;
-  return bias_leeway(halving, late) + (std::isfinite(hidden) ? Leeway{hidden, hidden} : Leeway());
+  return shown_bias(halving, late) + hidden_bias(halving);
 }
 
 Leeway overshoot_leeway(Shift halving, Shift late) {
