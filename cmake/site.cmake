@@ -7,7 +7,6 @@ function(mixwell_site library files)
   find_path(CMARK_GFM_INCLUDE_DIR cmark-gfm-core-extensions.h REQUIRED)
   find_library(CMARK_GFM_LIBRARY cmark-gfm REQUIRED)
   find_library(CMARK_GFM_EXTENSIONS_LIBRARY cmark-gfm-extensions REQUIRED)
-  target_include_directories(${library} SYSTEM PRIVATE ${CMARK_GFM_INCLUDE_DIR})
   target_link_libraries(${library} PRIVATE ${CMARK_GFM_EXTENSIONS_LIBRARY} ${CMARK_GFM_LIBRARY})
 
   find_path(KATEX_DIR katex.min.js PATH_SUFFIXES share/javascript/katex REQUIRED)

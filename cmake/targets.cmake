@@ -30,7 +30,8 @@ function(mixwell_compile_by_folder target)
   endforeach()
 endfunction()
 
-# Adds each folder's sources to `library`, and builds its *_test.cpp files as the program <folder>_test.
+# Adds each folder's sources to `library`, or to the target mixwell_folder_<folder> if there is one, and builds its
+# *_test.cpp files as the program <folder>_test.
 function(mixwell_folders library)
   foreach(folder IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -38,12 +39,16 @@ function(mixwell_folders library)
     set(tests ${sources})
     list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
     list(FILTER tests INCLUDE REGEX "_test\\.cpp$")
-    target_sources(${library} PRIVATE ${sources})
     cmake_path(GET folder FILENAME name)
+    set(owner ${library})
+    if(TARGET mixwell_folder_${name})
+      set(owner mixwell_folder_${name})
+    endif()
+    target_sources(${owner} PRIVATE ${sources})
     if(name MATCHES "^(formula|formats)$") # their subfolders need the same short names
-      mixwell_compile_by_folder(${library} ${sources})
+      mixwell_compile_by_folder(${owner} ${sources})
     elseif(NOT name STREQUAL simd) # Highway includes each file again for each instruction set
-      mixwell_compile_as_one(${library} ${name} ${sources})
+      mixwell_compile_as_one(${owner} ${name} ${sources})
     endif()
     if(MIXWELL_TESTS AND tests)
       mixwell_test(${name}_test ${library} ${tests})

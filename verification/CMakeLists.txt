@@ -5,17 +5,21 @@ find_package(pugixml REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(TBB REQUIRED)
 
-add_library(mixwell_harness STATIC parallel.cpp process.cpp resources.cpp)
+# The folder that takes longest to compile is declared first, so that a build does not end on one core.
+add_library(mixwell_folder_report OBJECT)
+add_library(mixwell_harness STATIC parallel.cpp process.cpp resources.cpp $<TARGET_OBJECTS:mixwell_folder_report>)
 add_library(mixwell::harness ALIAS mixwell_harness)
-mixwell_compile_options(mixwell_harness)
-# The loops that gain from more are in the core, and this builds sooner.
-target_compile_options(mixwell_harness PRIVATE $<$<CONFIG:Release,>:-O2>)
-target_include_directories(mixwell_harness PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_compile_definitions(mixwell_harness PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mixwell_harness
-  PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
-  PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float>
-          ${CMAKE_DL_LIBS})
+foreach(library mixwell_folder_report mixwell_harness)
+  mixwell_compile_options(${library})
+  # The loops that gain from more are in the core, and this builds sooner.
+  target_compile_options(${library} PRIVATE $<$<CONFIG:Release,>:-O2>)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_definitions(${library} PRIVATE MIXWELL_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${library}
+    PUBLIC mixwell_core nlohmann_json::nlohmann_json TBB::tbb
+    PRIVATE Boost::program_options pugixml::pugixml $<BUILD_INTERFACE:FastFloat::fast_float>
+            ${CMAKE_DL_LIBS})
+endforeach()
 target_include_directories(mixwell_harness SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 
 mixwell_folders(mixwell_harness
@@ -24,6 +28,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/built_in_targets.cmake)
 mixwell_built_in_targets(mixwell_harness)
 include(${PROJECT_SOURCE_DIR}/cmake/site.cmake)
 mixwell_site(mixwell_harness site_files)
+target_include_directories(mixwell_folder_report SYSTEM PRIVATE ${CMARK_GFM_INCLUDE_DIR})
 include(${PROJECT_SOURCE_DIR}/cmake/course.cmake)
 mixwell_course(course_files)
 foreach(name exports.map interface.cc model.cc model.hh prelude.hh recipes.mk)

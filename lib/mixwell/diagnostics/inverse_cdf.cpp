@@ -1,8 +1,8 @@
 #include "mixwell/diagnostics/inverse_cdf.h"
 
 #include <boost/math/special_functions/beta.hpp>
-#include <boost/math/special_functions/erf.hpp>
-#include <numbers>
+
+#include "mixwell/simd/curves.h"
 
 namespace mixwell::diagnostics {
 
@@ -10,7 +10,9 @@ namespace mixwell::diagnostics {
 using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 double normal_quantile(double probability) {
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * probability, InDouble());
+  double quantile = 0;
+  simd::curve_loop(simd::Curve::normal_quantile)(&probability, &quantile, 1);
+  return quantile;
 }
 
 double beta_quantile(double a, double b, double probability) {

@@ -75,7 +75,7 @@ void Stream::interleave(Variate variate, std::span<double> out) {
   }
   if (out.size() == lanes) {
     for (std::size_t i = 0; i < substreams_.size(); ++i)
-      substreams_[i].fill_many(variate, out.subspan(i * chains, chains));
+      substreams_[i].fill(variate, out.subspan(i * chains, chains));
     return;
   }
   of_one_substream_.resize(out.size() / substreams_.size());

@@ -1,5 +1,6 @@
 #include "mixwell/samplers/nuts.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <typeinfo>
@@ -44,11 +45,12 @@ void Nuts::step(Stream& stream) {
   Stretch tree{chosen_.place, chosen_.place};
   unsigned depth = 0;
   while (depth < max_depth_) {
-    if (uniform(stream) < 0.5) {
-      std::swap(tree.first, tree.last);
-      signed_step_ = -signed_step_;
-    }
+    const auto reverses = static_cast<std::size_t>(uniform(stream) < 0.5);
+    const std::array ends{tree.first, tree.last};
+    tree = {ends[reverses], ends[1 - reverses]};
+    signed_step_ *= std::array{1.0, -1.0}[reverses];
     candidate_ = {chosen_.place, 0, 0};
+    former_candidate_ = chosen_.place;
     Stretch added{};
     if (!grow(depth, tree.last, bit(tree.first) | bit(tree.last) | bit(chosen_.place), stream, added)) break;
     ++depth;
@@ -80,7 +82,8 @@ bool Nuts::grow(unsigned depth, Place from, Held held, Stream& stream, Stretch& 
 }
 
 bool Nuts::add_point(Place from, Held held, Stream& stream, Stretch& grown) {
-  const auto place = static_cast<Place>(std::countr_one(held | bit(candidate_.place)));
+  const auto place = static_cast<Place>(std::countr_one(held | bit(former_candidate_)));
+  former_candidate_ = candidate_.place;
   const std::optional<double> reached = leap(trajectory_, from, place, signed_step_);
   grown = {place, place};
   ++leapfrogs_;
@@ -102,8 +105,9 @@ bool Nuts::add_point(Place from, Held held, Stream& stream, Stretch& grown) {
   acceptance_ +=
       std::min(1.0, energy_of_unit_weight_ == first_energy_ ? weight : std::exp(first_energy_ - energy));
 
-  const bool taken = uniform(stream) < chance_of_state(candidate_.weight, weight);
-  candidate_ = {taken ? place : candidate_.place, taken ? energy : candidate_.energy,
+  // By an index, as a branch on chance would often undo the step that has begun meanwhile.
+  const auto taken = static_cast<std::size_t>(uniform(stream) < chance_of_state(candidate_.weight, weight));
+  candidate_ = {std::array{candidate_.place, place}[taken], std::array{candidate_.energy, energy}[taken],
                 candidate_.weight + weight};
   return true;
 }

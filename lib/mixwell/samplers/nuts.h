@@ -81,6 +81,9 @@ class Nuts : public Kernel {
   unsigned max_depth_;
   Trajectory trajectory_;
   Choice chosen_, candidate_;
+  /// The candidate before the newest point; it is now that or this. Holding both lets the next step begin
+  /// while the choice between them is still being worked out.
+  Trajectory::Place former_candidate_ = 0;
   double signed_step_ = 0;
   double first_energy_ = 0;
   double energy_of_unit_weight_ = 0;

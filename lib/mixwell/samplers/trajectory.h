@@ -55,7 +55,7 @@ class Trajectory {
   }
   double integrate(Place from, Place to, double step);
   double arrive(Place place, double step) {
-    return passes_.arrive(length_, step, point(place)) - log_densities_[place];
+    return passes_.arrive(length_, dimension_, step, point(place)) - log_densities_[place];
   }
 
   Target& target_;

@@ -47,6 +47,44 @@ HWY_INLINE V lcdf_by_hazard_of(D d, V log_hazard) {
                  log_of_complement(d, hn::IfThenElse(large, cdf, ratio), large, survival));
 }
 
+/// The rational approximations of Wichura (1988), Algorithm AS 241.
+template <class D, class V>
+HWY_INLINE V normal_quantile_of(D d, V p) {
+  const V lean = hn::Sub(p, hn::Set(d, 0.5));
+  const V inner = hn::NegMulAdd(lean, lean, hn::Set(d, 0.180625));
+  const V middle = hn::Mul(lean, hn::Div(polynomial(d, inner, 3.3871328727963665, 133.14166789178438,
+                                                    1971.5909503065513, 13731.69376550946, 45921.95393154987,
+                                                    67265.7709270087, 33430.57558358813, 2509.0809287301227),
+                                         polynomial(d, inner, 1, 42.31333070160091, 687.1870074920579,
+                                                    5394.196021424751, 21213.794301586597, 39307.89580009271,
+                                                    28729.085735721943, 5226.495278852854)));
+  const auto in_tail = hn::Gt(hn::Abs(lean), hn::Set(d, 0.425));
+  if (hn::AllFalse(d, in_tail)) return middle;
+  const V smaller = hn::Min(p, hn::Sub(hn::Set(d, 1.0), p));
+  const V depth = hn::Sqrt(hn::Neg(log_of(d, smaller)));
+  const V near = hn::Sub(depth, hn::Set(d, 1.6));
+  V size = hn::Div(
+      polynomial(d, near, 1.4234371107496835, 4.630337846156546, 5.769497221460691, 3.6478483247632045,
+                 1.2704582524523684, 0.2417807251774506, 0.022723844989269184, 0.0007745450142783414),
+      polynomial(d, near, 1, 2.053191626637759, 1.6763848301838038, 0.6897673349851, 0.14810397642748008,
+                 0.015198666563616457, 0.0005475938084995345, 1.0507500716444169e-09));
+  const auto is_far = hn::Gt(depth, hn::Set(d, 5.0));
+  if (!hn::AllFalse(d, is_far)) {
+    const V far = hn::Sub(depth, hn::Set(d, 5.0));
+    size =
+        hn::IfThenElse(is_far,
+                       hn::Div(polynomial(d, far, 6.657904643501103, 5.463784911164114, 1.7848265399172913,
+                                          0.29656057182850487, 0.026532189526576124, 0.0012426609473880784,
+                                          2.7115555687434876e-05, 2.0103343992922881e-07),
+                               polynomial(d, far, 1, 0.599832206555888, 0.1369298809227358,
+                                          0.014875361290850615, 0.0007868691311456133, 1.8463183175100548e-05,
+                                          1.421511758316446e-07, 2.0442631033899397e-15)),
+                       size);
+    size = hn::IfThenElse(hn::Eq(smaller, hn::Zero(d)), depth, size);
+  }
+  return hn::IfThenElse(in_tail, hn::CopySign(size, lean), middle);
+}
+
 template <Curve curve, class D, class V>
 HWY_INLINE V curve_at(D d, V x) {
   const V one = hn::Set(d, 1.0);
@@ -74,6 +112,8 @@ HWY_INLINE V curve_at(D d, V x) {
     return hn::CopySign(hn::Add(result, hn::IfThenElseZero(huge, hn::Set(d, std::numbers::ln2))), x);
   } else if constexpr (curve == Curve::log_normal_cdf) {
     return log_normal_cdf_of(d, x);
+  } else if constexpr (curve == Curve::normal_quantile) {
+    return normal_quantile_of(d, x);
   } else if constexpr (curve == Curve::lcdf_by_hazard) {
     return lcdf_by_hazard_of(d, x);
   } else {
@@ -106,6 +146,7 @@ CurveLoop choose_curve(Curve curve) {
   if (curve == Curve::slope_of_log1p_square) return trace<Curve::slope_of_log1p_square>;
   if (curve == Curve::asinh) return trace<Curve::asinh>;
   if (curve == Curve::log_normal_cdf) return trace<Curve::log_normal_cdf>;
+  if (curve == Curve::normal_quantile) return trace<Curve::normal_quantile>;
   if (curve == Curve::lcdf_by_hazard) return trace<Curve::lcdf_by_hazard>;
   return curve == Curve::logit ? trace<Curve::logit> : trace<Curve::slope_of_tanh>;
 }

@@ -13,6 +13,7 @@ enum class Curve {
   asinh,
   slope_of_tanh,
   log_normal_cdf,
+  normal_quantile,
   lcdf_by_hazard,  // log(1 - exp(-exp(x)))
 };
 

@@ -51,7 +51,16 @@ void depart(size_t length, double step, const double* from, double* to) {
   }
 }
 
-double arrive(size_t length, double step, double* point) {
+/// A target writes the end of its gradient in pieces, and a load that spans several stores would stall.
+HWY_INLINE void store_as_one(double* numbers, size_t count) {
+  Vector whole = hn::Zero(d);
+  for (; count > 0; --count)
+    whole = hn::IfThenElse(hn::FirstN(d, count), hn::Set(d, numbers[count - 1]), whole);
+  hn::StoreU(whole, d, numbers);
+}
+
+double arrive(size_t length, size_t dimension, double step, double* point) {
+  if (const size_t rest = dimension % lanes) store_as_one(point + 2 * length + dimension - rest, rest);
   Sum squares;
   for (size_t i = 0; i < length; i += block) {
 #pragma GCC unroll 8

@@ -14,7 +14,7 @@ struct TrajectoryPasses {
   /// The first half kick and the drift of a leapfrog step. The two points must differ.
   void (*depart)(std::size_t length, double step, const double* from, double* to);
   /// The second half kick, once the point has its gradient. Returns the kinetic energy.
-  double (*arrive)(std::size_t length, double step, double* point);
+  double (*arrive)(std::size_t length, std::size_t dimension, double step, double* point);
   /// Whether going on from either end would bring the ends closer. Steps of `step` lead from `first` to
   /// `last`.
   bool (*turned)(std::size_t length, double step, const double* first, const double* last);

@@ -1,10 +1,8 @@
 // The functions of one or two numbers, applied by element.
 
 #include <boost/math/special_functions/digamma.hpp>
-#include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/trigamma.hpp>
 #include <cmath>
-#include <numbers>
 
 #include "mixwell/formula/compiler/compiler.h"
 #include "mixwell/formula/distributions/careful.h"
@@ -108,11 +106,6 @@ Value ignoring_nan(const Call& x, std::string_view of_two) {
   return call(of_two, {or_else(x[0], x[1]), or_else(x[1], x[0])});
 }
 
-double normal_quantile(double p) {
-  if (!(p >= 0 && p <= 1)) return std::numeric_limits<double>::quiet_NaN();
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * p, QuietPolicy());
-}
-
 Value whole_power(Value base, int exponent) {
   if (exponent < 0) return 1 / whole_power(base, -exponent);
   if (exponent == 1) return base;
@@ -152,6 +145,7 @@ void add_elementary(Functions& functions) {
   add_curve(functions, "_slope_of_log1p_square", Curve::slope_of_log1p_square, {});
   add_curve(functions, "_log_Phi", Curve::log_normal_cdf,
             {"a < -500 ? (a > -inf ? -a - 1 / a : 0) : exp(-a^2 / 2 - y - log(2 * pi) / 2)"});
+  add_curve(functions, "inv_Phi", Curve::normal_quantile, {"sqrt(2 * pi) * exp(y^2 / 2)"});
   add_curve(functions, "_lcdf_by_hazard", Curve::lcdf_by_hazard, {"exp(min(a, 7) - y - exp(min(a, 7)))"});
   add_loop(functions, "erfc", Op::erfc, {"-2 / sqrt(pi) * exp(-a^2)"});
   add_loop(functions, "log_add_exp", Op::log_sum_exp, {"inv_logit(a - b)", "inv_logit(b - a)"});
@@ -196,7 +190,6 @@ void add_elementary(Functions& functions) {
   add("log2", [](Scalars x) { return std::log2(x.a); }, {"1 / (a * log(2))"});
   add("log10", [](Scalars x) { return std::log10(x.a); }, {"1 / (a * log(10))"});
   add("erf", [](Scalars x) { return std::erf(x.a); }, {"2 / sqrt(pi) * exp(-a^2)"});
-  add("inv_Phi", [](Scalars x) { return normal_quantile(x.a); }, {"sqrt(2 * pi) * exp(y^2 / 2)"});
   add("_any_lgamma", [](Scalars x) { return special::log_gamma(x.a).value; }, {"digamma(a)"});
   add("tgamma", [](Scalars x) { return std::tgamma(x.a); }, {"y * digamma(a)"});
   add("digamma", [](Scalars x) { return boost::math::digamma(x.a, QuietPolicy()); }, {"trigamma(a)"});

@@ -25,8 +25,11 @@ void start_replicates(const Start& start, Batch& batch, std::size_t first, std::
       std::optional<Stream> shared;
       if (const auto& starts = replicates[r].starts) shared.emplace(starts->derive(first + chain));
       start.apply(part, workspace, shared ? *shared : streams.substream(r));
-      for (std::size_t i = 0; i < start.state_size(); ++i)
-        std::copy_n(&part.state[i * together], together, &batch.state[i * batch.chains + r * count + chain]);
+      // Rows of one chain would be copied a number at a time.
+      const std::size_t rows = together == batch.chains ? 1 : start.state_size();
+      const std::size_t length = part.state.size() / std::max<std::size_t>(rows, 1);
+      for (std::size_t i = 0; i < rows; ++i)
+        std::copy_n(&part.state[i * together], length, &batch.state[i * batch.chains + r * count + chain]);
     }
   }
 }
