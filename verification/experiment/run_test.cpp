@@ -269,6 +269,19 @@ TEST(Causes, TheFirstReplicatesMayHideABias) {
   EXPECT_EQ(claims[0].verdict, Verdict::inconclusive);
 }
 
+// The ratio tends to 0.99, but at these lengths it is hardly nearer than at half of them.
+TEST(Causes, ABiasMayBeTheSameInHalvesOfVeryFewDraws) {
+  for (const int draws : {4, 5, 6, 8, 12, 17, 18, 19, 21, 23, 27}) {
+    const auto claims = testing::check_claims(fmt::format(
+        R"j({{"title": "", "measures": {{"r": "mean(g.x[1, 2:] * g.x[1, :{}]) / mean(g.x[1]^2)"}},
+        "runs": {{"g": {{"start": {{"x": "normal_rng(0, 1)"}}, "draws": {}, "sampler": {{"kind": "steps",
+                       "updates": "x ~ normal(0.99 * x, sqrt(1 - 0.99^2))"}}}}}},
+        "claims": [{{"id": "a", "that": "r", "below": 0.985}}]}})j",
+        draws - 1, draws));
+    EXPECT_EQ(claims[0].verdict, Verdict::inconclusive) << draws;
+  }
+}
+
 TEST(Causes, HalvesAreThoseOfEachElement) {
   expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": [0, 0, 0]}, "chains": 5, "warmup": 1, "draws": 9,
       "sampler": {"kind": "steps", "updates": "x ~ normal([1, t, 3], 0.1)"}}}, "measures": {"m": "mean(g.x)"},

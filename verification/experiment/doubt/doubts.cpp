@@ -105,7 +105,9 @@ Leeway bias_leeway(Shift halving, Shift late) {
 Leeway brief_bias_leeway(Shift halving, Shift late) {
   // So few terms are far from any limit, so a bias that shows cannot be extrapolated.
   if (halving.clear()) return {HUGE_VAL, HUGE_VAL};
-  return shown_bias(halving, late) + hidden_bias(halving);
+  // One that does not show may be at its peak, where halving adds nothing on average but does so at random.
+  const bool varies = std::isfinite(halving.error);
+  return shown_bias(halving, late) + (varies ? unmeasured_bias_leeway(halving) : Leeway());
 }
 
 Leeway overshoot_leeway(Shift halving, Shift late) {

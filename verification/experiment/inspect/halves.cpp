@@ -23,9 +23,9 @@ struct Window {
 
 constexpr std::size_t fewest_usual = 16;
 
-/// So few draws of a chain may all be alike, which independent variates are not.
+/// The few draws in half of such a chain may all be alike, which independent variates are not.
 bool is_brief(std::size_t terms, const SampleAxis& along) {
-  return terms < fewest_usual && along.beginning != Beginning::none;
+  return terms < 2 * fewest_usual && along.beginning != Beginning::none;
 }
 
 /// That of one of the `Parts`.
