@@ -269,16 +269,18 @@ TEST(Causes, TheFirstReplicatesMayHideABias) {
   EXPECT_EQ(claims[0].verdict, Verdict::inconclusive);
 }
 
-// The ratio tends to 0.99, but at these lengths it is hardly nearer than at half of them.
-TEST(Causes, ABiasMayBeTheSameInHalvesOfVeryFewDraws) {
-  for (const int draws : {4, 5, 6, 8, 12, 17, 18, 19, 21, 23, 27}) {
-    const auto claims = testing::check_claims(fmt::format(
-        R"j({{"title": "", "measures": {{"r": "mean(g.x[1, 2:] * g.x[1, :{}]) / mean(g.x[1]^2)"}},
-        "runs": {{"g": {{"start": {{"x": "normal_rng(0, 1)"}}, "draws": {}, "sampler": {{"kind": "steps",
-                       "updates": "x ~ normal(0.99 * x, sqrt(1 - 0.99^2))"}}}}}},
-        "claims": [{{"id": "a", "that": "r", "below": 0.985}}]}})j",
-        draws - 1, draws));
-    EXPECT_EQ(claims[0].verdict, Verdict::inconclusive) << draws;
+// The ratio tends to rho, but at these lengths it is hardly nearer than at half of them.
+TEST(Causes, ABiasMayBeTheSameInHalvesOfFewEffectiveDraws) {
+  for (const double rho : {0.99, 0.999}) {
+    for (const int draws : {4, 5, 6, 8, 12, 17, 18, 19, 21, 23, 27, 33, 36, 41, 50, 64, 100}) {
+      const auto claims = testing::check_claims(fmt::format(
+          R"j({{"title": "", "measures": {{"r": "mean(g.x[1, 2:] * g.x[1, :{0}]) / mean(g.x[1]^2)"}},
+          "runs": {{"g": {{"start": {{"x": "normal_rng(0, 1)"}}, "draws": {1}, "sampler": {{"kind": "steps",
+                         "updates": "x ~ normal({2} * x, sqrt(1 - {2}^2))"}}}}}},
+          "claims": [{{"id": "a", "that": "r", "below": {3}}}]}})j",
+          draws - 1, draws, rho, rho - (1 - rho) / 2));
+      EXPECT_EQ(claims[0].verdict, Verdict::inconclusive) << rho << " " << draws;
+    }
   }
 }
 

@@ -121,6 +121,8 @@ Leeway unmeasured_bias_leeway(Shift whole) {
   return {length, length};
 }
 
+bool is_slow(Shift whole, Shift tilt) { return variance_ratio(whole, tilt) < ratio_if_slow; }
+
 bool may_be_diffusing(Shift whole, Shift tilt, Shift late, double warmup) {
   // The last two quarters tell more than the halves do, but very few draws have no quarters. This is 1 if
   // they are independent, and 1 / (48 (warmup + 1/3)) for Brownian motion, or up to thrice that for its

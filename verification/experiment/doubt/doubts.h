@@ -44,6 +44,9 @@ struct Shift {
 /// Where halves cannot show the bias: it is of the order of one replicate's noise at most.
 [[nodiscard]] Leeway unmeasured_bias_leeway(Shift whole);
 
+/// Whether a replicate's halves agree far better than replicates do.
+[[nodiscard]] bool is_slow(Shift whole, Shift tilt);
+
 /// Whether the chains could still be diffusing from their starts, with nothing yet to hold them. It is the
 /// contrary that must be shown. `tilt` is half of the halves' difference, and `warmup` is in lengths of the
 /// draws.

@@ -135,7 +135,7 @@ Leeway Doubts::*doubt_from(const Column& column, std::size_t margin, std::size_t
   const Margin::Role role = halves.margins[margin].role;
   const Course course(column, margin, replicates);
   const bool given = halves.beginning == Beginning::given;
-  if (role == Margin::Role::start) return nullptr;
+  if (role == Margin::Role::start || role == Margin::Role::ingredient) return nullptr;
   if (role == Margin::Role::memory) {
     if (!course.remembers()) return nullptr;
     return given ? &Doubts::slow : &Doubts::stuck;
@@ -172,12 +172,30 @@ void add_from_margins(Resampler& resampler, Sample& sample) {
     add_propagated(resampler, leeways.at(i), causes.at(i), sample);
 }
 
+bool has_slow_ingredient(const Column& column, std::size_t replicates) {
+  const std::vector<Margin>& margins = column.measure->halves.value().margins;
+  for (std::size_t i = 0; i < margins.size(); ++i) {
+    if (margins[i].role != Margin::Role::ingredient) continue;
+    const Course course(column, i, replicates);
+    if (is_slow(course.whole, course.early)) return true;
+  }
+  return false;
+}
+
 void add_unmeasured_bias(Resampler& resampler, Sample& sample) {
   Leeways bias;
+  bool slow = false;
   for (const Column& column : resampler.columns()) {
-    if (is_curved(column) && column.measure->halves.value().disordered)
+    if (!is_curved(column)) continue;
+    if (column.element == 0) slow = has_slow_ingredient(column, resampler.count());
+    if (column.measure->halves.value().disordered) {
       set(bias, column.measure->average, column.element,
           unmeasured_bias_leeway(Shift(resampler.values_of(column))));
+    } else if (slow) {
+      // Many draws of a slow chain are worth only a few, so the bias may be at its peak.
+      const Shift shift = shift_of(resampler.count(), [&](std::size_t i) { return halving(column, i); });
+      if (shift.error > 0) set(bias, column.measure->average, column.element, unmeasured_bias_leeway(shift));
+    }
   }
   add_propagated(resampler, bias, &Doubts::bias, sample);
 }

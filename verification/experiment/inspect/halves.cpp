@@ -117,6 +117,7 @@ class Divider {
     const bool cheap = std::ranges::none_of(nodes, is_lag_product);
     const bool drifts = result.beginning >= (cheap ? Beginning::given : Beginning::warmed_up);
     if (!result.curved && !drifts) return std::nullopt;
+    if (result.curved) result.margins.insert(result.margins.end(), ingredients_.begin(), ingredients_.end());
     std::vector<Margin> comparisons;
     for (const Value node : nodes) {
       result.overshoots = result.overshoots || sums_lags(node);
@@ -163,6 +164,12 @@ class Divider {
       halves.margins.push_back({{start, end, end}, Margin::Role::start});
     for (const Value memory : run.memories)
       halves.margins.push_back({{memory, memory, memory}, Margin::Role::memory});
+  }
+
+  void add_ingredient(const Halves& total) {
+    if (total.curved || total.beginning == Beginning::none) return;
+    const auto& [first, second, last] = total.parts;
+    ingredients_.push_back({{sum(first), sum(second), sum(last)}, Margin::Role::ingredient});
   }
 
   /// The place and the spread of the draws. Elements are added up, so labels that switch do not count.
@@ -299,7 +306,9 @@ class Divider {
     Halves& halves = divided_[node->id];
     halves.curved = totals[0] && totals[1];
     for (const auto& total : totals) {
-      if (total) inherit(halves, *total);
+      if (!total) continue;
+      inherit(halves, *total);
+      add_ingredient(*total);
     }
     for (std::size_t part = 0; part < halves.parts.size(); ++part) {
       const auto of = [&](std::size_t i) { return totals[i] ? totals[i]->parts[part] : in[i]; };
@@ -426,6 +435,7 @@ class Divider {
   const DrawsOfRuns& draws_;
   Tracer tracer_;
   std::unordered_map<std::size_t, Halves> divided_;
+  std::vector<Margin> ingredients_;
   std::set<std::size_t> whole_, linear_, as_averages_, halved_, pooled_, unsplit_;
 };
 

@@ -15,10 +15,11 @@ using Parts = std::array<formula::Value, 3>;
 /// A mean that still moves where the chains are on their way but the measure's parts are blind to it.
 struct Margin {
   enum class Role {
-    distance,  // between the sides of a comparison, or of the parameters from 0 behind a statistic
-    stand_in,  // for draws that the measure uses whole, as `max` or a trimmed mean do
-    start,     // its first part is from before the warm-up, and the others from the last draw
-    memory,    // all its parts are one of `DrawsOfRun::memories`
+    distance,    // between the sides of a comparison, or of the parameters from 0 behind a statistic
+    stand_in,    // for draws that the measure uses whole, as `max` or a trimmed mean do
+    start,       // its first part is from before the warm-up, and the others from the last draw
+    memory,      // all its parts are one of `DrawsOfRun::memories`
+    ingredient,  // an average of draws inside a curved measure
   };
   Parts parts;
   Role role = Role::distance;
