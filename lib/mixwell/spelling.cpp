@@ -65,6 +65,11 @@ bool is_slip(const std::string& typed, const std::string& meant, const std::set<
 
 }  // namespace
 
+bool is_misspelling(std::string_view typed, std::string_view meant) {
+  constexpr std::size_t most = 2;
+  return typed.size() <= meant.size() + most && edits(typed, meant) <= most;
+}
+
 std::string function_suggestion(std::string_view name, const std::vector<std::string>& known) {
   std::set<std::string> vocabulary;
   for (const std::string& candidate : known) {

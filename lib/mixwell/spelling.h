@@ -6,6 +6,9 @@
 
 namespace mixwell {
 
+/// Whether one or two slips of the hand would turn a long word into this one.
+[[nodiscard]] bool is_misspelling(std::string_view typed, std::string_view meant);
+
 /// The end of a message about an unknown `word`: the nearest of `known` if one is near, or else all of them.
 [[nodiscard]] std::string suggestion(std::string_view word, const std::vector<std::string>& known);
 

@@ -187,6 +187,45 @@ TEST(Causes, ChainsThatDiffuseFreelyAreStuck) {
   }
 }
 
+// The second moments are 2 and 2, and the mean is 3.
+TEST(Causes, AStuckParameterIsSeenBehindAMeasureThatMixes) {
+  expect_outcomes_of_ids(R"j("runs": {
+      "g": {"target": {"parameters": {"a": "real", "b": "real"}, "log_density": ["a ~ normal(0, 1)", "b ~ normal(0, 1000)"]},
+            "sampler": {"kind": "random_walk", "step": 1}, "chains": 4, "draws": 500},
+      "h": {"target": {"parameters": {"x": "real[2]"}, "log_density": ["x[1] ~ normal(0, 1)", "x[2] ~ normal(x[1], 1)"]},
+            "sampler": {"kind": "steps", "updates": ["x[1] ~ normal(0.999999 * x[1], 0.001414)", "x[2] ~ normal(x[1], 1)"]},
+            "start": {"x": [0, 0]}, "warmup": 100, "draws": 100},
+      "k": {"target": {"parameters": {"mu": "real"}, "log_density": "mu ~ normal(3, 1)"}, "draws": 500,
+            "sampler": {"kind": "random_walk", "step": 0.001}, "record": {"y": "normal_rng(mu, 100)"}}},
+    "measures": {"sum": "mean(g.a^2 + (g.b / 1000)^2)", "other": "mean(h.x[:, :, 2]^2)", "noisy": "mean(k.y)"},
+    "claims": [{"id": "stuck: a sum", "that": "sum", "below": 1.5},
+               {"id": "stuck: another parameter", "that": "other", "below": 1.5},
+               {"id": "stuck: a prediction", "that": "noisy", "below": 2}])j");
+}
+
+// In each mode x^2 has the mean 25.25.
+TEST(Causes, AMeasureThatMirrorImagesShareNeedsNoCrossing) {
+  expect_outcomes_of_ids(R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 0.7}, "chains": 4,
+      "target": {"parameters": {"x": "real", "y": "real"},
+                 "log_density": ["y ~ normal(0, 1)", "log_mix(0.5, normal_lpdf(x, 5, 0.5), normal_lpdf(x, -5, 0.5))"]}}},
+    "measures": {"square": "mean(g.x^2)"},
+    "claims": [{"id": "confirmed: the square", "that": "square", "equals": 25.25, "within": 0.5}])j");
+}
+
+TEST(Causes, TheEndsOfChainsMustHaveSettled) {
+  for (const std::string keys : {R"("draws": 1)", R"("draws": 1, "warmup": 0, "thin": 1000)",
+                                 R"("draws": 1, "warmup": 1000, "start": {"x": 0})"}) {
+    expect_outcomes_of_ids(
+        fmt::format(R"j("runs": {{
+        "g": {{"target": {0}, "sampler": {{"kind": "random_walk", "step": 0.1}}, "chains": 16, {1}}},
+        "h": {{"target": {0}, "sampler": {{"kind": "random_walk", "step": 2}}, "chains": 16, {1}}}}},
+      "measures": {{"slow": "mean(g.x)", "fast": "mean(h.x)"}},
+      "claims": [{{"id": "drift: slow", "that": "slow", "below": 45}},
+                 {{"id": "confirmed: fast", "that": "fast", "equals": 50, "within": 0.5}}])j",
+                    R"j({"parameters": {"x": "real"}, "log_density": "x ~ normal(50, 1)"})j", keys));
+  }
+}
+
 TEST(Causes, DrawsThatAreUsedWholeMustHaveSettledButASingleDrawNeedNot) {
   expect_outcomes_of_ids(R"j("runs": {"g": {"start": {"x": 30}, "warmup": 10, "draws": 100, "chains": 4,
       "sampler": {"kind": "steps", "updates": "x ~ normal(0.99 * x, sqrt(1 - 0.99^2))"}}},

@@ -79,6 +79,8 @@ TEST(Formula, SaysWhereAndWhyItIsWrong) {
       {"(1 + 2", "column 7: expected ')'"},
       {"2 alpha", "write a product with *"},
       {"alpha ** 2", "write a power as ^"},
+      {"alpha;", "leave out the semicolon"},
+      {"target += alpha", "with no 'target +='"},
       {"0,5", "decimals take a point"},
       {"0 < alpha < 1", "column 11: comparisons do not chain"},
       {"1 + alpah", "column 5: unknown name 'alpah'; did you mean 'alpha'?"},

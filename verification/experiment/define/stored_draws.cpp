@@ -74,6 +74,42 @@ Values store_memories(models::Run& run, const Values& state) {
   return memories;
 }
 
+/// Each variable has a few groups of elements to itself, so that no other can hide that it is slow.
+Values groups_of(const Values& state) {
+  constexpr std::size_t usual = 16;
+  constexpr std::size_t most = 256;
+  const bool many = state.size() > most;
+  const std::size_t share = many ? most : std::max(usual / state.size(), 1UL);
+  Values groups;
+  for (const Value variable : many ? Values{join(*state[0]->graph, state)} : state) {
+    const std::size_t count = std::min(share, variable->size);
+    const auto edge = [&](std::size_t group) { return group * variable->size / count; };
+    for (std::size_t i = 0; i < count; ++i)
+      groups.push_back(view(variable, edge(i), {edge(i + 1) - edge(i)}));
+  }
+  return groups;
+}
+
+/// If `signs_matter`, they are kept throughout.
+std::vector<std::array<Value, 4>> store_last_moves(models::Run& run, const Values& state, bool signs_matter) {
+  Values totals;
+  for (const Value group : groups_of(state)) {
+    // So that a chain far out in a heavy tail does not outweigh the rest.
+    const Value tamed = formula::call("asinh", {group});
+    totals.insert(totals.end(), {sum(tamed), sum(signs_matter ? tamed : formula::call("abs", {group}))});
+  }
+  if (totals.empty()) return {};
+  const Value all = join(run.model().graph(), totals);
+  const Value late = run.store_late(all);
+  const Value end = run.store(all, true);
+  const std::size_t chains = run.lengths().chains;
+  const auto total = [&](Value array, std::size_t i) { return sum(view(array, i * chains, {chains})); };
+  std::vector<std::array<Value, 4>> moves;
+  for (std::size_t i = 0; i < totals.size(); i += 2)
+    moves.push_back({total(late, i), total(end, i), total(late, i + 1), total(end, i + 1)});
+  return moves;
+}
+
 /// Empty if the run has no parameters.
 Value store_distance(models::Run& run) {
   const Values parameters = parameters_of(run);
@@ -129,6 +165,13 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
     if (const Value density = log_density_of(run.model()))
       draws.starts_and_ends.push_back(store_start_and_end(run, density));
   }
+  draws.mostly_warmup = 4 * (lengths.draws - 1) * lengths.thin < lengths.iterations();
+  // One parameter that is stuck leaves the law of all the others wrong. A lone one shows it by itself.
+  const Values& moving = draws.targetless ? state : parameters;
+  const bool lone = moving == Values{value} && value->size == 1 && !draws.mostly_warmup;
+  // Noise in a record would hide that it differs between mirror images.
+  if (!lone && !moving.empty() && (forgets || !started || chosen))
+    draws.last_moves = store_last_moves(run, moving, value->random);
   return draws;
 }
 

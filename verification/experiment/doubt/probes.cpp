@@ -135,10 +135,20 @@ Leeway Doubts::*doubt_from(const Column& column, std::size_t margin, std::size_t
   const Margin::Role role = halves.margins[margin].role;
   const Course course(column, margin, replicates);
   const bool given = halves.beginning == Beginning::given;
-  if (role == Margin::Role::start || role == Margin::Role::ingredient) return nullptr;
+  if (role == Margin::Role::start || role == Margin::Role::size || role == Margin::Role::ingredient)
+    return nullptr;
   if (role == Margin::Role::memory) {
     if (!course.remembers()) return nullptr;
     return given ? &Doubts::slow : &Doubts::stuck;
+  }
+  if (role == Margin::Role::move || role == Margin::Role::approach) {
+    if (role == Margin::Role::approach && course.early.clear()) return &Doubts::drift;
+    const bool tuned = halves.targetless && course.early.mean == 0 && course.early.error == 0;
+    if (tuned || !hardly_moves(course.last, course.early)) return nullptr;
+    // Between mirror images, as of a magnet, the measure shows for itself whether it differs.
+    const Course size(column, margin + 1, replicates);
+    const bool stuck = size_may_hardly_move(size.last, size.early) && has_arbitrary_start(column, replicates);
+    return stuck ? &Doubts::stuck : nullptr;
   }
   const bool stands_in = role == Margin::Role::stand_in;
   if (stands_in ? course.moves() : course.nears_its_threshold())

@@ -38,8 +38,12 @@ struct DrawsOfRun {
   /// For chains with starts of their own: the correlation over the chains of start and end, for parts of the
   /// state.
   formula::Values memories;
-  bool started = true;      // by the author, who may therefore mean the chains at some iteration
-  bool targetless = false;  // so its state may hold a tuned setting, which nothing marks as one
+  /// For parts of the state: totals over the chains with an eighth of the run to go and at its end, and then
+  /// the same without the signs.
+  std::vector<std::array<formula::Value, 4>> last_moves;
+  bool mostly_warmup = false;  // so its draws are too brief to show a drift
+  bool started = true;         // by the author, who may therefore mean the chains at some iteration
+  bool targetless = false;     // so its state may hold a tuned setting, which nothing marks as one
 };
 
 /// By the id of the stored array.

@@ -162,6 +162,13 @@ class Divider {
     if (run.distance) add_margin(run.distance, 1, run.distance->shape[1], halves.margins);
     for (const auto& [start, end] : run.starts_and_ends)
       halves.margins.push_back({{start, end, end}, Margin::Role::start});
+    if (run.beginning > Beginning::given || halves.beginning == Beginning::anywhere) {
+      const Margin::Role role = run.mostly_warmup ? Margin::Role::approach : Margin::Role::move;
+      for (const auto& [late, end, late_size, end_size] : run.last_moves) {
+        halves.margins.push_back({{late, end, end}, role});
+        halves.margins.push_back({{late_size, end_size, end_size}, Margin::Role::size});
+      }
+    }
     for (const Value memory : run.memories)
       halves.margins.push_back({{memory, memory, memory}, Margin::Role::memory});
   }
@@ -198,12 +205,13 @@ class Divider {
       unsplit_.insert(node->id);
   }
 
-  /// Whether it takes draws, other than in halves, of a run with no start of the author's. Then even a single
-  /// draw can only be meant as one from the target.
+  /// Whether it takes draws, other than in halves, of a run with no start of the author's, or the only draw
+  /// after a warm-up towards a target. Then even a single draw can only be meant as one from the target.
   [[nodiscard]] bool is_unsplit(Value node) const {
-    const auto run = draws_.find(node->id);
-    if (run == draws_.end()) return unsplit_.contains(node->id);
-    return !run->second.started && run->second.beginning == Beginning::anywhere;
+    const auto found = draws_.find(node->id);
+    if (found == draws_.end()) return unsplit_.contains(node->id);
+    const DrawsOfRun& run = found->second;
+    return run.beginning == Beginning::anywhere && (!run.started || (run.draws == 1 && !run.targetless));
   }
 
   void mark_halved(Value node, Beginning beginning) {

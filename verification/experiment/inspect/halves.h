@@ -19,6 +19,10 @@ struct Margin {
     stand_in,    // for draws that the measure uses whole, as `max` or a trimmed mean do
     start,       // its first part is from before the warm-up, and the others from the last draw
     memory,      // all its parts are one of `DrawsOfRun::memories`
+    move,        // its first part is from late in the run, and the others from its end: see
+                 // `DrawsOfRun::last_moves`
+    approach,    // the same for a run whose draws are too brief to show a drift
+    size,        // follows each of those two, and is the same without the signs
     ingredient,  // an average of draws inside a curved measure
   };
   Parts parts;

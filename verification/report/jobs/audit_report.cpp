@@ -37,7 +37,11 @@ std::string string_or_null(const std::string& text) { return text.empty() ? "nul
 
 std::string summary_of(const Audit& audit) {
   std::string text;
-  for (const Trial& trial : audit.trials) text += lines_of(trial);
+  // What needs attention comes last, nearest to the prompt.
+  std::vector<Trial> trials = audit.trials;
+  std::ranges::stable_sort(trials, {},
+                           [](const Trial& trial) { return std::pair(trial.exercised(), trial.missed()); });
+  for (const Trial& trial : trials) text += lines_of(trial);
   text += '\n';
   const std::size_t weak = Tally(audit.results).weak;
   const auto exercised = std::ranges::count_if(audit.trials, &Trial::exercised);

@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "mixwell/error.h"
+#include "mixwell/spelling.h"
 #include "verification/formats/text/words.h"
 
 namespace mixwell::report {
@@ -58,7 +59,10 @@ std::optional<std::string> name_opened_by(std::string_view comment) {
 
 bool closes_pair(std::string_view comment) {
   comment = without_space_around(without_dashes_around(comment));
-  return comment.starts_with('/') && boost::istarts_with(without_space_around(comment.substr(1)), "mixwell");
+  if (!comment.starts_with('/')) return false;
+  // So that a pair with the same slip at both ends is not taken for two comments.
+  const std::string_view word = without_space_around(comment.substr(1));
+  return boost::istarts_with(word, "mixwell") || is_misspelling(word, "mixwell");
 }
 
 /// What Markdown makes of the places where a comment could begin, and which lines are blocks of code.

@@ -90,7 +90,7 @@ TEST(Contents, KeepTheAuthorsSpacingAndOptions) {
   };
   EXPECT_EQ(renewed("n.md", marks_round("v", " 1 ")), " -2e-7 ");
   EXPECT_EQ(renewed("n.md", marks_round("v", "\n1\n")), "\n-2e-7\n");
-  EXPECT_EQ(renewed("n.tex", "% mixwell: v\n1% /mixwell"), "\n\\ensuremath{-2\\times10^{-7}}");
+  EXPECT_EQ(renewed("n.tex", "% mixwell: v\n1% /mixwell"), "\n{\\ensuremath{-2\\times10^{-7}}}");
   EXPECT_EQ(renewed("n.qmd", "x " + marks_round("f", "![](o.svg){#fig-f}"), true), "![F](a%20b/f.x){#fig-f}");
   EXPECT_EQ(renewed("n.tex", "% mixwell: f\n\\includegraphics[scale=2]{o}\n% /mixwell", true),
             "\n\\includegraphics[scale=2]{a b/f.x}\n");
@@ -176,6 +176,9 @@ TEST(Quotes, FailOnceTheirNumberOrFormulaIsEdited) {
            {"is 1", "It is&nbsp;1.", "It is $1{,}5$."},
            {"is 1", "It is 1 in 1000.", "It is $1\\,000$."},
            {"is 1", "It is $1$ - or so.", "It is $1 - p$."},
+           {"is 2", "It is $2 \\pm 1$.", "It is $2\\pi$."},
+           {"is 2", "It is $2$ (or so).", "It is $2 (1 - p)$."},
+           {"is 2", "It is $2$!", "It is $2!$."},
            {"is 5", "It is ...5", "It is .5."},
            {"5 steps", "So - 5 steps.", "So −5 steps."},
            {"5 steps", "So n = 5 steps.", "So $10^{5}$ steps."},
@@ -193,6 +196,11 @@ TEST(Quotes, FailOnceTheirNumberOrFormulaIsEdited) {
       "\\let\\ifa\\iffalse\nA is 1.\n\\iffalse\nB is \\fill 2.\n\\else\nB is \\sout{3} 4.\n\\fi";
   for (const char* quote : {"A is 1", "B is 4"}) EXPECT_EQ(times_quoted("n.tex", latex, quote), 1) << quote;
   for (const char* quote : {"2", "3"}) EXPECT_EQ(times_quoted("n.tex", latex, quote), 0) << quote;
+}
+
+TEST(Marks, AreRefusedIfMisspelt) {
+  EXPECT_ANY_THROW(names_marked("n.md", "x <!-- mixwel: a -->1<!-- /mixwel -->"));
+  EXPECT_THAT(names_marked("n.md", "x <!-- Maxwell: a -->1<!-- /section -->"), ElementsAre());
 }
 
 TEST(Marks, MayHaveThreeDashesOrASpaceBeforeTheirBrace) {

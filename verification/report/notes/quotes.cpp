@@ -107,9 +107,20 @@ class QuotedText {
     }
   }
 
+  /// Any symbol is one, but for the commands that commonly follow a whole number.
+  static bool begins_with_factor(std::u32string_view tex) {
+    constexpr std::u32string_view letters = U"abcdefghijklmnopqrstuvwxyz";
+    if (!tex.starts_with(U'\\')) return begins_with(tex, letters) || tex.starts_with(U'(');
+    const std::u32string_view command = tex.substr(1, tex.find_first_not_of(letters, 1) - 1);
+    constexpr std::u32string_view others =
+        U" pm le leq ge geq ne neq approx sim to in mid text mathrm quad qquad right end label ";
+    return !command.empty() &&
+           others.find(U' ' + std::u32string(command) + U' ') == std::u32string_view::npos;
+  }
+
   [[nodiscard]] bool number_goes_on(std::size_t end, bool is_maths) const {
     if (!is_numeral(codes_[end - 1])) return false;
-    if (is_maths && from(end).starts_with(U'-')) return true;
+    if (is_maths && (begins_with(from(end), U"-!") || begins_with_factor(from(end)))) return true;
     const std::u32string_view rest = from(end, U" $}");
     const std::u32string_view group = from(end + (from(end, U"").starts_with(U"\\,") ? 2 : 0));
     const bool has_thousands = std::ranges::find_if_not(group, is_numeral) - group.begin() == 3;

@@ -36,7 +36,8 @@ const char* remedy(Cause cause) {
              "the "
              "claim is about the way there, add \"about\": \"transient\".";
     case Cause::stuck:
-      return "Each chain stays near its own start, so the draws do not show the target. Give the "
+      return "Each chain stays near its own start, in some parameter at least, so the draws do not show the "
+             "target. Give the "
              "run a better step, a much longer \"warmup\" or a random \"start\" in its target. If the claim "
              "is about these very draws, add \"about\": \"transient\".";
     case Cause::bias:

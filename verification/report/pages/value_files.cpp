@@ -69,7 +69,7 @@ std::string latex_of(const NamedValue& value) {
   std::vector<std::string> texts = value.texts;
   for (std::string& text : texts) {
     if (text.find_first_not_of("0123456789.") != std::string::npos)
-      text = "\\ensuremath{" + number_in_tex(text) + '}';
+      text = "{\\ensuremath{" + number_in_tex(text) + "}}";  // the group may take a power
   }
   return fmt::to_string(fmt::join(texts, ", "));
 }

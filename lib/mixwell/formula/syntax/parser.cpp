@@ -106,6 +106,9 @@ std::string habit(std::string_view source, std::size_t offset) {
   if (rest.starts_with("\\")) return "; write mdivide_left(A, b)";
   if (offset > 0 && source.substr(offset - 1).starts_with("%/%")) return "; write floor(a / b)";
   if (offset > 0 && source.substr(offset - 1).starts_with("%*%")) return "; write the matrix product as @";
+  if (rest.starts_with(";")) return "; leave out the semicolon, and give several statements as a list";
+  if (offset > 0 && source.substr(offset - 1).starts_with("+="))
+    return "; write a term of a log density by itself, with no 'target +='";
   if (rest.starts_with("'")) return "; write transpose(...)";
   if (rest.starts_with("&") || rest.starts_with("and ")) return "; write && for 'and'";
   if (rest.starts_with("or ")) return "; write || for 'or'";

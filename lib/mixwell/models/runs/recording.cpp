@@ -114,6 +114,7 @@ Recording::Recording(const Run& run, const Values& wanted)
     : run_(run),
       at_start_(run, wanted, Run::Moment::start),
       each_draw_(run, wanted, Run::Moment::each_draw),
+      late_(run, wanted, Run::Moment::late),
       at_end_(run, wanted, Run::Moment::end),
       timed_(std::ranges::any_of(wanted, [&](Value each) { return run.is_timing(each); })) {}
 
@@ -166,11 +167,28 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   };
   write_once(at_start_);
   if (on_iterations) on_iterations(0);
-  chains.warm_up(lengths.warmup, on_iterations);
+  const std::size_t late = lengths.iterations() - (lengths.iterations() + 7) / 8;
+  if (late_.arrays.empty() || late >= lengths.warmup) {
+    chains.warm_up(lengths.warmup, on_iterations);
+  } else {
+    chains.warm_up(lengths.warmup, [&, done = 0UL](std::size_t more) mutable {
+      if (done <= late && late < done + more) write_once(late_);
+      done += more;
+      if (on_iterations) on_iterations(more);
+    });
+  }
+  const std::size_t late_draw = late < lengths.warmup ? SIZE_MAX : (late - lengths.warmup) / lengths.thin;
   const std::size_t stretch = iterations_between_calls(lengths.draws);
   for (std::size_t draw = 0, told = 0; draw < lengths.draws; ++draw) {
     if (lengths.restart > 0 && draw % lengths.restart == 0) chains.restart(run_.start_, first);
-    if (lengths.thin > 1) chains.advance(lengths.thin - 1);
+    std::size_t unkept = lengths.thin - 1;
+    if (draw == late_draw) {
+      const std::size_t before = (late - lengths.warmup) % lengths.thin;
+      chains.advance(before);
+      write_once(late_);
+      unkept -= before;
+    }
+    if (unkept > 0) chains.advance(unkept);
     if (each_draw_.needs_previous) chains.remember();
     chains.advance(1);
     writer.write(records.all());

@@ -55,7 +55,7 @@ class Recording {
            std::size_t spacing, const OnIterations& on_iterations = {}) const;
 
   const Run& run_;
-  Group at_start_, each_draw_, at_end_;
+  Group at_start_, each_draw_, late_, at_end_;
   bool timed_;
 };
 

@@ -148,6 +148,12 @@ Value Run::store_start(Value value) {
   return array;
 }
 
+Value Run::store_late(Value value) {
+  const Value array = store(value, true);
+  quantities_[array->id].moment = Moment::late;
+  return array;
+}
+
 Value Run::store(Value value, bool final) {
   Shape shape = value->shape;
   if (!final) shape.insert(shape.begin(), lengths_.draws);

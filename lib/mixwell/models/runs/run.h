@@ -11,6 +11,8 @@ struct Lengths {
   std::size_t thin = 1;
   /// After warm-up, and after each stretch of this many draws, the chains start afresh. 0 is never.
   std::size_t restart = 0;
+
+  [[nodiscard]] std::size_t iterations() const { return warmup + draws * thin; }
 };
 
 /// Chains of one sampler on one model, compiled but not yet run, and all that can be stored of them.
@@ -51,6 +53,8 @@ class Run {
   [[nodiscard]] Value store(Value value, bool final = false);
   /// The same before the warm-up, for a value of the state alone.
   [[nodiscard]] Value store_start(Value value);
+  /// The same with an eighth of all iterations to go, warm-up included.
+  [[nodiscard]] Value store_late(Value value);
   /// A stored array that says, for each chain, whether it ended with NaN in the state behind this one.
   [[nodiscard]] Value lost(Value stored);
   [[nodiscard]] bool stores(Value input) const { return quantities_.contains(input->id); }
@@ -63,7 +67,7 @@ class Run {
     Values inputs;
     std::function<const double*(ChainBatch&)> read;
   };
-  enum class Moment { start, each_draw, end };
+  enum class Moment { start, each_draw, late, end };
   struct Quantity {
     Value value;  // for one chain at one moment
     Moment moment = Moment::each_draw;
