@@ -203,13 +203,26 @@ TEST(Causes, AStuckParameterIsSeenBehindAMeasureThatMixes) {
                {"id": "stuck: a prediction", "that": "noisy", "below": 2}])j");
 }
 
-// In each mode x^2 has the mean 25.25.
-TEST(Causes, AMeasureThatMirrorImagesShareNeedsNoCrossing) {
-  expect_outcomes_of_ids(R"j("runs": {"g": {"sampler": {"kind": "random_walk", "step": 0.7}, "chains": 4,
-      "target": {"parameters": {"x": "real", "y": "real"},
-                 "log_density": ["y ~ normal(0, 1)", "log_mix(0.5, normal_lpdf(x, 5, 0.5), normal_lpdf(x, -5, 0.5))"]}}},
-    "measures": {"square": "mean(g.x^2)"},
-    "claims": [{"id": "confirmed: the square", "that": "square", "equals": 25.25, "within": 0.5}])j");
+// The mean of y is 0.08, and that of x is 1.2 * (0.8 - 0.2).
+TEST(Causes, AParameterThatStaysInItsModeLeavesEveryClaimOpen) {
+  expect_outcomes_of_ids(R"j("runs": {
+      "g": {"sampler": {"kind": "random_walk", "step": 0.5}, "chains": 4, "target": {"parameters": {"x": "real", "y": "real"},
+        "log_density": ["y ~ normal(0.01 * x, 1)", "log_mix(0.9, normal_lpdf(x, 10, 1), normal_lpdf(x, -10, 1))"]}},
+      "h": {"sampler": {"kind": "hmc", "step": 0.3, "leapfrogs": 4}, "chains": 16, "warmup": 100, "draws": 4,
+        "target": {"parameters": {"x": "real[20]"},
+        "log_density": "log_mix(0.8, sum(normal_lpdf(x, 1.2, 1)), sum(normal_lpdf(x, -1.2, 1)))"}}},
+    "measures": {"y": "mean(g.y)", "x": "mean(h.x[:, :, 1])"},
+    "claims": [{"id": "stuck: another parameter", "that": "y", "below": 0.07},
+               {"id": "stuck: few draws", "that": "x", "below": 0.6}])j");
+}
+
+// Two spins agree with the probability 1 / (1 + exp(-2 * 4)), and seldom turn over.
+TEST(Causes, AMagnetWithNoTargetNeedNotTurnOver) {
+  expect_outcomes_of_ids(
+      R"j("runs": {"g": {"start": {"a": 1, "b": 1}, "chains": 32, "warmup": 50, "draws": 500,
+      "sampler": {"kind": "steps", "updates": ["a = 2 * bernoulli_logit_rng(8 * b) - 1", "b = 2 * bernoulli_logit_rng(8 * a) - 1"]}}},
+    "measures": {"m": "mean(g.a * g.b)"},
+    "claims": [{"id": "confirmed: the energy", "that": "m", "equals": "tanh(4)", "within": 0.001}])j");
 }
 
 TEST(Causes, TheEndsOfChainsMustHaveSettled) {

@@ -103,6 +103,24 @@ Problem disguised_averages(Stream& stream) {
       .at(one_of(stream, 10));
 }
 
+/// A slow parameter behind a measure that mixes, or behind a single draw.
+Problem hidden_parameters(Stream& stream) {
+  const double width = between(stream, 20, 2000);
+  const auto run = [&, chains = count_between(stream, 1, 17)](const std::string& keys) {
+    return fmt::format(
+        R"j("runs": {{"g": {{"sampler": {{"kind": "random_walk", "step": 1}}, "chains": {0}, {2},
+      "target": {{"parameters": {{"a": "real", "b": "real"}}, "log_density": ["a ~ normal(0, 1)", "b ~ normal({1}, {1})"]}}}}}}, )j",
+        chains, width, keys);
+  };
+  const std::string scaled = fmt::format("g.b / {}", width);
+  const std::string predicted = fmt::format(R"j("record": {{"y": "normal_rng(b / {}, 3)"}})j", width);
+  return std::array<Problem, 3>{
+      {{run(R"("draws": 500)") + measure("mean(g.a^2 + (" + scaled + ")^2)"), 3, 0.2},
+       {run(predicted) + measure("mean(g.y)"), 1, 0.2},
+       {run(R"("draws": 1)") + measure("mean(" + scaled + ")"), 1, 0.2}}}
+      .at(one_of(stream, 3));
+}
+
 Problem two_modes(Stream& stream) {
   const double weight = between(stream, 0.05, 0.4);
   const std::string density = fmt::format("log_mix({0}, normal_lpdf(x, {1}, 0.5), normal_lpdf(x, -{1}, 0.5))",
@@ -217,6 +235,7 @@ const std::array families{Family{"far_start", far_start},
                           Family{"short_warmup", short_warmup},
                           Family{"few_slow_chains", few_slow_chains},
                           Family{"disguised_averages", disguised_averages},
+                          Family{"hidden_parameters", hidden_parameters},
                           Family{"two_modes", two_modes},
                           Family{"short_chains", short_chains},
                           Family{"ratios", ratios},

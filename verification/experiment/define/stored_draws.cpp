@@ -86,6 +86,7 @@ Values groups_of(const Values& state) {
     const auto edge = [&](std::size_t group) { return group * variable->size / count; };
     for (std::size_t i = 0; i < count; ++i)
       groups.push_back(view(variable, edge(i), {edge(i + 1) - edge(i)}));
+    if (count > 1) groups.push_back(variable);  // modes may overlap in each element
   }
   return groups;
 }
@@ -169,9 +170,10 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   // One parameter that is stuck leaves the law of all the others wrong. A lone one shows it by itself.
   const Values& moving = draws.targetless ? state : parameters;
   const bool lone = moving == Values{value} && value->size == 1 && !draws.mostly_warmup;
-  // Noise in a record would hide that it differs between mirror images.
+  // A run with no target may stay in one of two mirror images, as a magnet does, if its measure can show a
+  // difference.
   if (!lone && !moving.empty() && (forgets || !started || chosen))
-    draws.last_moves = store_last_moves(run, moving, value->random);
+    draws.last_moves = store_last_moves(run, moving, !draws.targetless || value->random);
   return draws;
 }
 

@@ -18,9 +18,6 @@ double variance_ratio(Shift whole, Shift tilt) {
   return (tilt.error / whole.error) * (tilt.error / whole.error);
 }
 constexpr double ratio_if_slow = 0.36;  // below it, a warm-up of twice the draws leaves over 1% of the start
-/// Over the last eighth of a run it is 1/2 for chains that have mixed, and 1/32 for Brownian motion.
-constexpr double ratio_of_slight_move = 0.15;
-
 /// The factor by which a `variance_ratio` may be off.
 double chance_in_a_ratio(Shift whole) {
   return std::exp(errors_to_be_clear * 2 / std::sqrt(whole.count - 1));
@@ -139,13 +136,14 @@ bool may_be_diffusing(Shift whole, Shift tilt, Shift late, double warmup) {
   return ratio < if_diffusing * chance_in_a_ratio(whole);
 }
 
-bool hardly_moves(Shift end, Shift move) { return variance_ratio(end, move) < ratio_of_slight_move; }
-
-bool size_may_hardly_move(Shift end, Shift move) {
-  constexpr double if_diffusing = 0.08;
+bool may_hardly_move(Shift end, Shift move) {
   constexpr double rounding = 1e-12;
-  if (end.error <= rounding * end.mean) return false;  // as a spin's, it has nowhere to go
-  return hardly_moves(end, move) || variance_ratio(end, move) < if_diffusing * chance_in_a_ratio(end);
+  if (end.error <= rounding * std::abs(end.mean))
+    return false;  // as the size of a spin, it has nowhere to go
+  // The ratio is 1/2 for chains that have mixed.
+  constexpr double if_diffusing = 0.08;
+  constexpr double slight = 0.25;  // a correlation of 1/2
+  return variance_ratio(end, move) < std::max(slight, if_diffusing * chance_in_a_ratio(end));
 }
 
 Leeway memory_leeway(Shift whole, Shift tilt, Shift late, double warmup) {

@@ -52,12 +52,10 @@ struct Shift {
 /// draws.
 [[nodiscard]] bool may_be_diffusing(Shift whole, Shift tilt, Shift late, double warmup);
 
-/// Whether chains move so little in the last eighth of their run, beside how far they have spread, that they
-/// cannot have forgotten their starts. `move` is half of that move.
-[[nodiscard]] bool hardly_moves(Shift end, Shift move);
-
-/// The same for a size, which tells less. It is the contrary that must be shown.
-[[nodiscard]] bool size_may_hardly_move(Shift end, Shift move);
+/// Whether chains may move so little in the last eighth of their run, beside how far they have spread, that
+/// they cannot have forgotten their starts. It is the contrary that must be shown. `move` is half of that
+/// move.
+[[nodiscard]] bool may_hardly_move(Shift end, Shift move);
 
 /// What chains may keep of their arbitrary starts, if the parts of a replicate agree far better than
 /// replicates do.

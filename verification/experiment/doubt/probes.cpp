@@ -144,10 +144,9 @@ Leeway Doubts::*doubt_from(const Column& column, std::size_t margin, std::size_t
   if (role == Margin::Role::move || role == Margin::Role::approach) {
     if (role == Margin::Role::approach && course.early.clear()) return &Doubts::drift;
     const bool tuned = halves.targetless && course.early.mean == 0 && course.early.error == 0;
-    if (tuned || !hardly_moves(course.last, course.early)) return nullptr;
-    // Between mirror images, as of a magnet, the measure shows for itself whether it differs.
+    if (tuned || !may_hardly_move(course.last, course.early)) return nullptr;
     const Course size(column, margin + 1, replicates);
-    const bool stuck = size_may_hardly_move(size.last, size.early) && has_arbitrary_start(column, replicates);
+    const bool stuck = may_hardly_move(size.last, size.early) && has_arbitrary_start(column, replicates);
     return stuck ? &Doubts::stuck : nullptr;
   }
   const bool stands_in = role == Margin::Role::stand_in;

@@ -22,7 +22,7 @@ struct Margin {
     move,        // its first part is from late in the run, and the others from its end: see
                  // `DrawsOfRun::last_moves`
     approach,    // the same for a run whose draws are too brief to show a drift
-    size,        // follows each of those two, and is the same without the signs
+    size,        // follows each of those two, and is the same without the signs, unless they matter
     ingredient,  // an average of draws inside a curved measure
   };
   Parts parts;
