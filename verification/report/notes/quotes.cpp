@@ -97,7 +97,7 @@ class QuotedText {
       case U'-':
         return is_minus(at);
       case U'!':
-        return codes_[at + 1] == U'=';
+        return codes_[at + 1] == U'=' || is_numeral(codes_[at - 1]);
       case U'(':
         return ends_in(before(at), operators);
       case U')':
