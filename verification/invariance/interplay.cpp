@@ -29,6 +29,8 @@ class Twin {
     return chains_.batch().state;
   }
 
+  void restart(const models::Start& start) { chains_.restart(start, 0); }
+
   /// Of a place in the state.
   [[nodiscard]] bool was_changed(std::size_t i) const { return changed_[i % changed_.size()]; }
 
@@ -57,27 +59,48 @@ std::optional<std::size_t> spreads_in(const Trial& trial, const Change& change, 
   return std::nullopt;
 }
 
-}  // namespace
-
-Interplay find_interplay(const Trial& trial, std::size_t transitions, Seed seed) {
+Batch other_starts(const Trial& trial, Seed seed) {
   Batch others(trial.chains, trial.exact_start.state_size());
   Stream stream(seed.derive("others"));
   trial.exact_start.apply(others, 0, stream);
-  const auto replace = [&](simd::Buffer& state, std::size_t chain) {
-    for (std::size_t i = chain; i < state.size(); i += trial.chains) state[i] = others.state[i];
-  };
-  const auto first = spreads_in(trial, replace, transitions, seed.derive("chains"));
-  if (!first) return Interplay::none;
+  return others;
+}
 
-  const auto nudge = [&](simd::Buffer& state, std::size_t chain) {
+Change nudge_towards(const Batch& others, const Trial& trial) {
+  return [&](simd::Buffer& state, std::size_t chain) {
     constexpr double share = 1e-6;  // it seldom turns a decision, and single precision still sees it
     for (const Quantity& element : std::span(trial.statistics.quantities).first(trial.statistics.elements)) {
       const std::size_t i = element.source * trial.chains + chain;
       if (state[i] != std::round(state[i])) state[i] += share * (others.state[i] - state[i]);
     }
   };
-  return spreads_in(trial, nudge, *first + draws_after_start, seed.derive("chains")) ? Interplay::certain
-                                                                                     : Interplay::possible;
+}
+
+}  // namespace
+
+Interplay find_interplay(const Trial& trial, std::size_t transitions, Seed seed) {
+  const Batch others = other_starts(trial, seed);
+  const auto replace = [&](simd::Buffer& state, std::size_t chain) {
+    for (std::size_t i = chain; i < state.size(); i += trial.chains) state[i] = others.state[i];
+  };
+  const auto first = spreads_in(trial, replace, transitions, seed.derive("chains"));
+  if (!first) return Interplay::none;
+  return spreads_in(trial, nudge_towards(others, trial), *first + draws_after_start, seed.derive("chains"))
+             ? Interplay::certain
+             : Interplay::possible;
+}
+
+bool remembers(const Trial& trial, std::size_t transitions, Seed seed) {
+  const Batch others = other_starts(trial, seed);
+  const auto after_a_new_start = [&](bool nudged) {
+    Twin twin(trial, seed.derive("chains"), nudge_towards(others, trial),
+              [=](std::size_t /*chain*/) { return nudged; });
+    for (std::size_t i = 0; i < transitions; ++i) twin.step();
+    twin.restart(trial.exact_start);
+    for (std::size_t i = 1; i < draws_after_start; ++i) twin.step();
+    return simd::Buffer(twin.step());
+  };
+  return !std::ranges::equal(after_a_new_start(false), after_a_new_start(true));
 }
 
 }  // namespace mixwell::invariance

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether a sampler's chains affect one another, whatever it says of itself.
+// Whether a sampler's chains affect one another, or their own later starts, whatever it says of itself.
 
 #include "verification/invariance/replicates.h"
 
@@ -17,5 +17,9 @@ enum class Interplay {
 /// Runs a batch several times on the same random numbers, and changes some chains after the warm-up. Does a
 /// single bit of the rest change within so many transitions?
 [[nodiscard]] Interplay find_interplay(const Trial& trial, std::size_t transitions, Seed seed);
+
+/// Whether the sampler keeps anything of where its chains were in so many transitions after the warm-up, once
+/// they have started again.
+[[nodiscard]] bool remembers(const Trial& trial, std::size_t transitions, Seed seed);
 
 }  // namespace mixwell::invariance

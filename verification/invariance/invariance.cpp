@@ -118,18 +118,24 @@ class TargetTest {
   Finding run(const Ready& ready) {
     const models::Sampler& sampler = ready.sampler;
     if (sampler.population) result_.population = ready.chains;
-    result_.has_state = sampler.has_state;
     const Trial trial =
         trial_of(ready, sampler.population ? ready.chains : batch_size(sampler, ready.start.state_size()));
     const Schedule schedule = choose_schedule(trial);
+    result_.has_state =
+        sampler.has_state ||
+        (sampler.foreign &&
+         remembers(trial, long_thinning * options_.thin * draws_after_start, seed_.derive("memory")));
     std::vector<std::size_t> few;
     const Interplay interplay = interplay_in(trial, schedule);
-    if (interplay != Interplay::none) few = few_chains(sampler.least_chains, trial.chains);
+    // Code may also go wrong in one place of a batch, or use its size. That would show on any target.
+    const bool is_first = &result_ == whole_.targets.data();
+    if (interplay != Interplay::none || (sampler.foreign && is_first))
+      few = few_chains(sampler.least_chains, trial.chains);
     chains_ = trial.chains;
     sizes_ = 1 + few.size();
 
     Finding finding = test_invariance(trial, schedule);
-    if (finding == Finding::passed && sampler.has_state) finding = test_long_runs(trial, seed_);
+    if (finding == Finding::passed && result_.has_state) finding = test_long_runs(trial, seed_);
     if (finding == Finding::passed) finding = test_few_chains(few, schedule, tolerance_of_few(interplay));
     return finding == Finding::passed ? test_reach(trial) : finding;
   }
@@ -139,7 +145,7 @@ class TargetTest {
     if (!trial.sampler.foreign || trial.chains == 1) return Interplay::none;
     constexpr std::size_t least_thinning = 8;  // some samplers look at the other chains only now and then
     const std::size_t thin =
-        std::max(schedule.thin, (trial.sampler.has_state ? long_thinning : least_thinning) * options_.thin);
+        std::max(schedule.thin, (result_.has_state ? long_thinning : least_thinning) * options_.thin);
     const std::size_t transitions = thin * draws_after_start;
     const Seed seed = seed_.derive("interplay");
     const Interplay among_many = find_interplay(trial, transitions, seed);
@@ -322,6 +328,7 @@ class TargetTest {
     result_.share_outside = shifts.share_outside();
     result_.shifts = shifts.from_exact_starts(risks_of_one_shift());
     result_.travel = shifts.travel();
+    result_.idle_chain = shifts.idle_chain();
     result_.slowest = std::ranges::min_element(result_.travel) - result_.travel.begin();
     result_.lasting_bias_seen = options_.tolerance / result_.travel[result_.slowest];
   }
@@ -344,6 +351,7 @@ class TargetTest {
   std::optional<Finding> pace() {
     // A transform and its inverse move a value by rounding.
     constexpr double no_travel = 1e-26;
+    if (result_.idle_chain) return Finding::stuck;
     const double travel = result_.travel[result_.slowest];
     if (travel >= whole_.least_travel()) return std::nullopt;
     if (travel < no_travel) return Finding::stuck;
@@ -478,6 +486,7 @@ Result test_sampler(const Options& options, const Monitor& monitor) {
       throw;
     } catch (const std::exception& error) {
       result.targets[i].error = error.what();
+      if (result.targets[i].has_users_draws) result.targets[i].error += " (the starts are drawn by --exact)";
     }
   }
   return result;

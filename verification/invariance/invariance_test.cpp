@@ -291,10 +291,55 @@ TEST(Invariance, FindsTheFewestChainsThatASamplerTakes) {
   EXPECT_EQ(found.few_chains, 8);
 }
 
-TEST(Invariance, SparesIndependentChainsTheTestOfFew) {
-  const TargetResult found = test_batch_walk(BatchWalk::Scale::fixed);
-  EXPECT_EQ(found.finding, Finding::passed);
-  EXPECT_EQ(found.few_chains, 0);
+TEST(Invariance, TestsAFewIndependentChainsOnOneTarget) {
+  const auto make = [](Batch& batch) { return std::make_unique<BatchWalk>(batch, BatchWalk::Scale::fixed); };
+  const auto build = [&](auto&&... /*request*/) { return models::Sampler{.make = make, .foreign = true}; };
+  const Result found = test_sampler({{build}, {normals(1), normals(2)}, 0.05});
+  EXPECT_EQ(found.conclusion(), Conclusion::passed);
+  EXPECT_EQ(found.targets.at(0).few_chains, 4);
+  EXPECT_EQ(found.targets.at(1).few_chains, 0);
+  EXPECT_FALSE(found.targets.at(0).has_state);
+}
+
+// The variance is 1.14 with 4 chains, and 1.002 with 16.
+TEST(Invariance, FindsAFaultThatFadesWithTheSizeOfTheBatch) {
+  const TargetResult found = test_batch_rule(
+      [](simd::Buffer& x, Stream& stream) { walk_all(x, stream, 2.4, 1 - 8 / std::pow(x.size(), 3)); });
+  EXPECT_EQ(found.finding, Finding::not_invariant);
+  EXPECT_EQ(found.few_chains, 4);
+}
+
+TEST(Invariance, FindsAChainThatALoopLeavesOut) {
+  const TargetResult found = test_batch_rule([](simd::Buffer& x, Stream& stream) {
+    const double kept = x[2];
+    walk_all(x, stream, 2.4, 1);
+    x[2] = kept;
+  });
+  EXPECT_EQ(found.finding, Finding::stuck);
+  EXPECT_EQ(found.idle_chain, 2U);
+}
+
+// Each chain's step is set now and then by where it is, which favours the places that set a small one.
+TEST(Invariance, FindsAStateThatASamplerDoesNotDeclare) {
+  struct Refitting final : Kernel {
+    explicit Refitting(Batch& batch) : x(batch.state), steps(x.size(), 2) {}
+    void step(Stream& stream) override {
+      const bool refits = ++count % 250 == 0;
+      for (std::size_t k = 0; k < x.size(); ++k) {
+        if (refits) steps[k] = x[k] * x[k] / 4;
+        const double y = x[k] + steps[k] * stream.normal();
+        if (-stream.exponential() < (x[k] * x[k] - y * y) / 2) x[k] = y;
+      }
+    }
+    simd::Buffer& x;
+    std::vector<double> steps;
+    int count = 0;
+  };
+  const auto make = [](Batch& batch) { return std::make_unique<Refitting>(batch); };
+  const auto build = [&](auto&&... /*request*/) { return models::Sampler{.make = make, .foreign = true}; };
+  const TargetResult found = test_sampler({{build}, {normals(1)}, 0.05}).targets.at(0);
+  EXPECT_TRUE(found.has_state);
+  EXPECT_EQ(found.finding, Finding::not_invariant);
 }
 
 // The draw is exact but for a variance of 1 + 0.5 / other_count^3, which is 1.001 with 16 chains.

@@ -102,6 +102,18 @@ class SharedJumps {
   std::vector<std::array<double, 2>> starts_, squares_;
 };
 
+/// Counts the chains whose last draw is not their start, but for the rounding of a transform.
+void count_departures(const Meter& starts, const Meter& draws, std::size_t elements,
+                      std::vector<std::size_t>& departures) {
+  constexpr double rounding = 1e-12;
+  for (std::size_t chain = 0; chain < departures.size(); ++chain) {
+    bool left = false;
+    for (std::size_t i = 0; i < elements && !left; ++i)
+      left = std::abs(draws.z(i).last(departures.size())[chain] - starts.z(i)[chain]) > rounding;
+    if (left) ++departures[chain];
+  }
+}
+
 /// Appends the last `count` values of each element among `states`, which has `width` of each. Chains that
 /// share their random numbers may merge, and then count once.
 void add_ends(const Statistics& statistics, const double* states, std::size_t width, std::size_t count,
@@ -143,6 +155,7 @@ Replicate measure(const Trial& trial, models::ChainBatch& batch, const Schedule&
   Jumps jumps(statistics.elements, width);
   const bool may_swap = trial.chains > 1 && (trial.sampler.foreign || trial.sampler.population);
   SharedJumps shared_jumps(may_swap ? statistics.elements : 0, chains);
+  result.departures.resize(may_swap ? chains : 0);
   for (std::size_t start = 0; start < schedule.starts; ++start) {
     try {
       batch.restart(fixed != nullptr ? *fixed : trial.exact_start, 0);
@@ -162,6 +175,7 @@ Replicate measure(const Trial& trial, models::ChainBatch& batch, const Schedule&
       jumps.add(of_chains);
       shared_jumps.add(of_chains);
     }
+    count_departures(of_starts, of_chains, statistics.elements, result.departures);
     for (std::size_t taken = 0; taken < schedule.exact_draws; taken += exact_together) {
       draw_exactly.run({}, {exact_draws.data()}, &stream);
       of_exact.add(exact_draws.data());

@@ -26,6 +26,8 @@ struct Replicate {
   std::vector<std::array<double, 2>> squared_jumps;
   /// The same for the sum over the batch, if its chains may change places.
   std::vector<std::array<double, 2>> shared_jumps;
+  /// For each chain of such a batch: how many of its starts it left.
+  std::vector<std::size_t> departures;
   std::size_t rounds = 0;  // the starts of the whole batch
   /// From a fixed start, for each element: its last value in each run, and as many exact ones.
   std::vector<std::vector<double>> ends, exact_ends;

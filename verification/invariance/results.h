@@ -17,7 +17,7 @@ enum class Conclusion { passed, inconclusive, error, failed };
 
 enum class Finding {
   passed,
-  stuck,      // an element never moved
+  stuck,      // an element, or one chain of each batch, never moved
   too_slow,   // it moves too little for a bias to show
   undecided,  // the most replicates left a shift neither small nor certain
   unreached,  // chains from a fixed start were still far from the target
@@ -59,7 +59,7 @@ struct TargetResult {
 
   /// The chains behind `shifts`, if their number matters.
   std::size_t population = 0;
-  /// If the chains may affect one another: the few with which the test was repeated, and its tolerance.
+  /// If the number of chains may matter: the few with which the test was repeated, and its tolerance.
   std::size_t few_chains = 0;
   double few_tolerance = 0;
   bool has_state = false;
@@ -69,6 +69,7 @@ struct TargetResult {
   std::vector<Shift> shifts;   // for each statistic
   std::vector<double> travel;  // for each element, as Shifts::travel
   std::size_t slowest = 0;     // among the elements
+  std::optional<std::size_t> idle_chain;
   /// The tolerance over the least travel. A fault in the stationary law shows only as far as the chains
   /// forget their starts.
   double lasting_bias_seen = 0;

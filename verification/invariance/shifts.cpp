@@ -1,6 +1,7 @@
 #include "verification/invariance/shifts.h"
 
 #include <boost/math/distributions/students_t.hpp>
+#include <numeric>
 
 namespace mixwell::invariance {
 namespace {
@@ -34,6 +35,17 @@ void Shifts::add(const Replicate& replicate) {
   rounds_ += replicate.rounds;
   add_jumps(replicate.squared_jumps, squared_jumps_);
   add_jumps(replicate.shared_jumps, shared_jumps_);
+  departures_.resize(replicate.departures.size());
+  std::ranges::transform(departures_, replicate.departures, departures_.begin(), std::plus());
+}
+
+std::optional<std::size_t> Shifts::idle_chain() const {
+  constexpr std::size_t often = 30;  // the chance of none is then below exp(-30)
+  const auto idle = std::ranges::find(departures_, 0U);
+  if (idle == departures_.end() ||
+      std::reduce(departures_.begin(), departures_.end()) < often * (departures_.size() - 1))
+    return std::nullopt;
+  return idle - departures_.begin();
 }
 
 std::vector<Shift> Shifts::from_exact_starts(Risks risks) const {

@@ -3,6 +3,7 @@
 // How far the sampler moves the mean of each statistic, from the replicates so far.
 
 #include <cmath>
+#include <optional>
 
 #include "verification/invariance/replicates.h"
 
@@ -42,6 +43,8 @@ class Shifts {
   /// For each element, one less the correlation of its draws with their start, or that of their distances
   /// from the median if it is less: 0 for a chain that stays put, and 1 for one that forgets.
   [[nodiscard]] std::vector<double> travel() const;
+  /// A chain of the batch that never left a start, where the others did so too often for that to be chance.
+  [[nodiscard]] std::optional<std::size_t> idle_chain() const;
 
  private:
   /// Over replicates, of the errors y of the chains and c of their starts.
@@ -52,6 +55,7 @@ class Shifts {
   const Statistics& statistics_;
   std::vector<Sums> sums_;
   std::vector<std::array<double, 2>> squared_jumps_, shared_jumps_;
+  std::vector<std::size_t> departures_;
   std::size_t rounds_ = 0;
   std::size_t replicates_ = 0, starts_ = 0;
   double outside_ = 0;

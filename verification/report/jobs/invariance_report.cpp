@@ -76,6 +76,12 @@ std::string finding_words(const TargetResult& target, const std::string& sampler
     case Found::passed:
       return pass_words(target);
     case Found::stuck:
+      if (target.idle_chain) {
+        return fmt::format(
+            "INCONCLUSIVE: it never moves chain {} of a batch, counted from 0; check its loop over the "
+            "chains",
+            *target.idle_chain);
+      }
       return fmt::format(
           "INCONCLUSIVE: it never moves {}, or only flips it, so nothing was tested; check its step and its "
           "updates",
@@ -90,9 +96,7 @@ std::string finding_words(const TargetResult& target, const std::string& sampler
       return "FAILS: it gives NaN, or a value outside the support";
     case Found::not_invariant:
       return std::string("FAILS: it does not keep the target") +
-             (target.few_chains > 0
-                  ? fmt::format(" with {} chains, which affect one another", target.few_chains)
-                  : "") +
+             (target.few_chains > 0 ? fmt::format(" with {} chains", target.few_chains) : "") +
              (target.has_state ? ", or its state does not start from its stationary law" : "") +
              (target.has_users_draws ? ", or --exact does not draw from the target" : "");
     case Found::confined:
