@@ -165,9 +165,10 @@ def test_a_sampler_may_refuse_all_but_the_widest_batch() -> None:
     mw.assert_correct(Wide, space, **QUICK)
 
 
-def test_only_chains_that_affect_one_another_are_tested_when_few() -> None:
-    assert "chains" not in str(mw.test_sampler(Walk, NORMAL, **QUICK))
-    assert "with 4 chains" in str(mw.test_sampler(Learns, NORMAL, **QUICK))
+def test_independent_chains_are_tested_when_few_on_one_target_only() -> None:
+    targets = [NORMAL, {"parameters": {"x": "real"}, "log_density": "x ~ normal(1, 2)"}]
+    assert str(mw.test_sampler(Walk, targets, **QUICK)).count("with 4 chains") == 1
+    assert str(mw.test_sampler(Learns, targets, **QUICK)).count("with 4 chains") == 2
 
 
 def test_chains_that_only_take_turns_at_the_random_numbers_get_a_coarser_test_when_few() -> None:
