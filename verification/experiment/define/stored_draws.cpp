@@ -28,6 +28,20 @@ bool is_count_or_setting(Value node, models::Run& run) {
                        "step", "inverse_metric"});
 }
 
+bool is_of_settings(Value value, models::Run& run) {
+  return !value->random && std::ranges::all_of(formula::dependencies({value}), [&](Value node) {
+    return node->constant || (node->operation != nullptr ? !node->logical : is_count_or_setting(node, run));
+  });
+}
+
+auto range_of(Value value, models::Run& run) {
+  const auto known = [&](Value node, Bounds& bounds) {
+    bound_variates(node, bounds);
+    if (is_statistic(node, run, {"accept_prob", "accepted"})) bounds = {{0, 1}};
+  };
+  return hull(bounds_of({value}, known, 1)[0]);
+}
+
 Values parameters_of(const models::Run& run) {
   Values parameters;
   for (const models::StateVariable& variable : run.model().variables()) {
@@ -126,17 +140,8 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   const models::Lengths& lengths = run.lengths();
   const bool at_each_draw = run.stored(name)->shape.size() == value->shape.size() + 2;
   DrawsOfRun draws{.chains = lengths.chains, .draws = at_each_draw ? lengths.draws : 0};
-  draws.range = hull(bounds_of(
-      {value},
-      [&](Value node, Bounds& bounds) {
-        bound_variates(node, bounds);
-        if (is_statistic(node, run, {"accept_prob", "accepted"})) bounds = {{0, 1}};
-      },
-      1)[0]);
-  const Values needs = formula::dependencies({value});
-  draws.setting = !value->random && std::ranges::all_of(needs, [&](Value node) {
-    return node->constant || (node->operation != nullptr ? !node->logical : is_count_or_setting(node, run));
-  });
+  draws.range = range_of(value, run);
+  draws.setting = is_of_settings(value, run);
   if (lengths.restart > 0) return draws;
   const bool started = is_started(definition.run);
   draws.started = started;
@@ -148,6 +153,7 @@ DrawsOfRun describe_draws(models::Run& run, const RunDefinition& definition, std
   const Values parameters = parameters_of(run);
   draws.targetless = parameters.empty();
   Values state = draws.targetless ? run.model().inputs() : parameters;
+  const Values needs = formula::dependencies({value});
   std::erase_if(state, [&](Value variable) { return std::ranges::count(needs, variable) == 0; });
   const auto is_drawn = [&](const formula::NamedFormula& start) {
     return functions.draws(start.formula) || definition.run.model.functions.draws(start.formula);

@@ -3,6 +3,19 @@
 #include "mixwell/models/runs/batch_size.h"
 
 namespace mixwell::models {
+namespace {
+
+/// Passes the iterations on, and calls `act` once they go beyond `iteration`.
+OnIterations also_on_passing(std::size_t iteration, std::function<void()> act, OnIterations on_iterations) {
+  return [iteration, act = std::move(act), on_iterations = std::move(on_iterations),
+          done = 0UL](std::size_t more) mutable {
+    if (done <= iteration && iteration < done + more) act();
+    done += more;
+    if (on_iterations) on_iterations(more);
+  };
+}
+
+}  // namespace
 
 Recording::Group::Group(const Run& run, const Values& wanted, Run::Moment moment) {
   Values row;
@@ -171,11 +184,8 @@ void Recording::run(std::size_t batch, std::vector<Seeds> replicates, const Dest
   if (late_.arrays.empty() || late >= lengths.warmup) {
     chains.warm_up(lengths.warmup, on_iterations);
   } else {
-    chains.warm_up(lengths.warmup, [&, done = 0UL](std::size_t more) mutable {
-      if (done <= late && late < done + more) write_once(late_);
-      done += more;
-      if (on_iterations) on_iterations(more);
-    });
+    chains.warm_up(lengths.warmup, also_on_passing(
+                                       late, [&] { write_once(late_); }, on_iterations));
   }
   const std::size_t late_draw = late < lengths.warmup ? SIZE_MAX : (late - lengths.warmup) / lengths.thin;
   const std::size_t stretch = iterations_between_calls(lengths.draws);
