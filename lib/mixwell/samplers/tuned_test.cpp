@@ -6,7 +6,7 @@
 
 namespace {
 
-std::size_t allocations = 0;
+thread_local std::size_t allocations = 0;
 std::size_t peak_bytes = 0;
 bool watching_peak = false;
 

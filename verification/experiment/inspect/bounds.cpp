@@ -198,9 +198,12 @@ Bounds computed(Value node, const Arguments& in, std::size_t most_elements) {
   if (is_by_element(node)) return by_element(node, in);
   if (node->is(operations::matrix_product)) return multiplied(node, in);
   const bool accumulates = is_named(node, {"recur"}) && is_exact(in[0]) && hull(*in[0]).low >= 0;
-  if (rearranges(node) || accumulates || is_named(node, {"mean", "spread"}) ||
-      (node->is(operations::gathering) && is_exact(in[1])))
-    return at_both_ends(node, in);
+  if (rearranges(node) || accumulates || is_named(node, {"mean", "spread"})) return at_both_ends(node, in);
+  if (node->is(operations::gathering)) {
+    // A number that only stands in for a position may lie beyond the array.
+    const bool is_inside = hull(*in[1]).high < static_cast<double>(node->arguments[0]->size);
+    return is_exact(in[1]) && is_inside ? at_both_ends(node, in) : Bounds{roughly(node, in)};
+  }
   // An operation may refuse numbers that only stand in for a replicate's.
   return most_elements == SIZE_MAX && std::ranges::all_of(in, is_exact) ? at_both_ends(node, in)
                                                                         : Bounds{roughly(node, in)};
